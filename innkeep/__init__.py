@@ -1,0 +1,1 @@
+"""Innkeep: a self-hosted roleplay bot for Discord and Telegram."""

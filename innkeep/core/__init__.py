@@ -1,0 +1,1 @@
+"""Roleplay itself. Nothing here knows a chat platform."""

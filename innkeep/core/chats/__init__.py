@@ -1,0 +1,1 @@
+"""The message tree and what hangs on it."""

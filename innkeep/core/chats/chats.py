@@ -1,0 +1,104 @@
+"""Starting, finding and opening chats."""
+
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager
+
+from sqlalchemy import Select, func, select, true, update
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from innkeep.core.chats.players import Author, persona_of, seat
+from innkeep.core.chats.tree import Tree
+from innkeep.core.formats.personas import Persona
+from innkeep.core.library.documents import fold
+from innkeep.core.store.database import Database
+from innkeep.core.store.tables import CastMember, Chat, Document, Message, Role, Status
+
+
+async def current_chat(session: AsyncSession, space: str, room: str) -> Chat | None:
+    """The space counts too, because a DM's changes when its person becomes an owner or stops being one."""
+    return await session.scalar(select(Chat).filter_by(space=space, room=room))
+
+
+async def move_in(tree: Tree, room: str) -> None:
+    """Make a chat the room's current one. It leaves the room where it was."""
+    await _vacate(tree.session, room)
+    tree.chat.room = room
+
+
+class Chats:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    @asynccontextmanager
+    async def reading(self, chat_id: int) -> AsyncIterator[Tree]:
+        async with self._db.read() as session:
+            yield Tree(session, await session.get_one(Chat, chat_id))
+
+    @asynccontextmanager
+    async def writing(self, chat_id: int) -> AsyncIterator[Tree]:
+        async with self._db.write() as session:
+            yield Tree(session, await session.get_one(Chat, chat_id))
+
+    async def current(self, space: str, room: str) -> Chat | None:
+        async with self._db.read() as session:
+            return await current_chat(session, space, room)
+
+    async def start(
+        self, space: str, room: str, card: Document, author: Author, name: str, greet: Callable[[Persona], list[str]]
+    ) -> Chat:
+        """Begin a chat as the room's current one. The greetings are the swipes of its first message, by `name`."""
+        async with self._db.write() as session:
+            await _vacate(session, room)
+            chat = Chat(space=space, room=room, title=card.name)
+            session.add(chat)
+            await session.flush()
+            session.add(CastMember(chat_id=chat.id, card_id=card.id))
+            tree, first = Tree(session, chat), None
+            for text in greet(await persona_of(session, await seat(session, chat, author))):
+                greeting = Message(role=Role.CHARACTER, status=Status.DONE, card_id=card.id, name=name, text=text)
+                greeting.person, greeting.unsettled = author.person, first is None
+                if first:
+                    await tree.add_swipe(greeting, first)
+                else:
+                    first = await tree.append(greeting)
+            return chat
+
+    async def end(self, room: str) -> None:
+        async with self._db.write() as session:
+            await _vacate(session, room)
+
+    async def get(self, space: str, chat_id: int) -> Chat | None:
+        async with self._db.read() as session:
+            return await session.scalar(select(Chat).filter_by(space=space, id=chat_id))
+
+    async def page(self, space: str, limit: int, offset: int = 0) -> Sequence[Chat]:
+        async with self._db.read() as session:
+            return (await session.scalars(_latest_first(space).limit(limit).offset(offset))).all()
+
+    async def search(self, space: str, text: str, limit: int) -> Sequence[Chat]:
+        """The latest chats whose titles contain `text`."""
+        async with self._db.read() as session:
+            titles = await session.scalars(select(Chat.title).filter_by(space=space).distinct())
+            # Folded here because SQLite knows the case of ASCII letters only.
+            matching = [title for title in titles if fold(text) in fold(title)] if text else None
+            query = _latest_first(space).where(true() if matching is None else Chat.title.in_(matching[:10_000]))
+            return (await session.scalars(query.limit(limit))).all()
+
+    async def count(self, space: str) -> int:
+        async with self._db.read() as session:
+            return await session.scalar(select(func.count()).where(Chat.space == space)) or 0
+
+    async def unsettled(self, platform: str) -> Sequence[Chat]:
+        """The current chats of a platform's rooms that have something still to answer, finish or show."""
+        pending = select(Message.chat_id).where(Message.unsettled == true())
+        query = select(Chat).where(Chat.id.in_(pending), Chat.room.startswith(f"{platform}:"))
+        async with self._db.read() as session:
+            return (await session.scalars(query)).all()
+
+
+def _latest_first(space: str) -> Select[Chat]:
+    return select(Chat).filter_by(space=space).order_by(Chat.played_at.desc(), Chat.id.desc())
+
+
+async def _vacate(session: AsyncSession, room: str) -> None:
+    await session.execute(update(Chat).filter_by(room=room).values(room=None))

@@ -1,0 +1,47 @@
+"""Who plays in a chat, and under which persona."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import delete, select
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from innkeep.core.formats.personas import Persona
+from innkeep.core.store.tables import Chat, DefaultPersona, Document, Player
+
+
+@dataclass(frozen=True)
+class Author:
+    person: str
+    display_name: str
+
+
+async def seat(session: AsyncSession, chat: Chat, author: Author) -> Player:
+    """The author as a player of this chat. A newcomer wears the persona they last chose in its space."""
+    player = await session.get(Player, (chat.id, author.person))
+    if player is None:
+        default = await session.get(DefaultPersona, (chat.space, author.person))
+        player = Player(chat_id=chat.id, person=author.person, persona_id=default.persona_id if default else None)
+        session.add(player)
+    player.display_name = author.display_name
+    return player
+
+
+async def persona_of(session: AsyncSession, player: Player) -> Persona:
+    if player.persona_id and (body := await session.scalar(select(Document.body).filter_by(id=player.persona_id))):
+        return Persona.model_validate(body)
+    return Persona(name=player.display_name)
+
+
+async def wear(session: AsyncSession, space: str, chat: Chat | None, author: Author, persona: Document | None) -> None:
+    """Wear a persona, or none, in this chat and in those that the author enters later in this space."""
+    await session.execute(delete(DefaultPersona).filter_by(space=space, person=author.person))
+    if persona:
+        session.add(DefaultPersona(space=space, person=author.person, persona_id=persona.id))
+    if chat:
+        (await seat(session, chat, author)).persona_id = persona.id if persona else None
+
+
+async def worn_id(session: AsyncSession, space: str, chat: Chat | None, person: str) -> int | None:
+    if chat and (player := await session.get(Player, (chat.id, person))):
+        return player.persona_id
+    return await session.scalar(select(DefaultPersona.persona_id).filter_by(space=space, person=person))

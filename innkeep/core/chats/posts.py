@@ -1,0 +1,48 @@
+"""The record of which platform messages show which story messages."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import delete, select, true, update
+
+from innkeep.core.chats.tree import in_slot
+from innkeep.core.store.database import Database
+from innkeep.core.store.tables import Message, Post
+
+
+class Posts:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    async def slot_of(self, room: str, post_id: str) -> int | None:
+        async with self._db.read() as session:
+            return await session.scalar(select(Post.slot).filter_by(room=room, id=post_id))
+
+    async def room_of(self, key_prefix: str, post_id: str) -> str | None:
+        async with self._db.read() as session:
+            return await session.scalar(select(Post.room).where(Post.id == post_id, Post.room.startswith(key_prefix)))
+
+    async def showing(self, room: str, slot: int) -> Sequence[Post]:
+        async with self._db.read() as session:
+            return (await session.scalars(select(Post).filter_by(room=room, slot=slot).order_by(Post.part))).all()
+
+    async def keep(self, post: Post) -> None:
+        async with self._db.write() as session:
+            await session.merge(post)
+
+    async def forget(self, room: str, post_ids: Sequence[str]) -> None:
+        async with self._db.write() as session:
+            await session.execute(delete(Post).where(Post.room == room, Post.id.in_(post_ids)))
+
+    async def settle(self, message: Message, posts: Sequence[Post]) -> None:
+        """Record that the message is on screen in full, as these posts."""
+        async with self._db.write() as session:
+            await session.execute(update(Message).where(in_slot(message.slot)).values(unsettled=False))
+            for post in posts:
+                shown = update(Post).filter_by(room=post.room, id=post.id)
+                await session.execute(shown.values(digest=post.digest, swipeable=post.swipeable))
+
+    async def retire(self, room: str, but_slot: int = 0) -> Sequence[str]:
+        """The room's posts that still carry arrows, except one message's. They count as having none from now on."""
+        stale = update(Post).where(Post.room == room, Post.swipeable == true(), Post.slot != but_slot)
+        async with self._db.write() as session:
+            return (await session.scalars(stale.values(swipeable=False, digest="").returning(Post.id))).all()

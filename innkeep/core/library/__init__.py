@@ -1,0 +1,1 @@
+"""Cards, personas and presets, and the spaces that own them."""

@@ -1,0 +1,43 @@
+"""Lore entries are stored as rows, apart from their document, so that changing one writes one."""
+
+import copy
+from collections.abc import Sequence
+from typing import Any
+
+from innkeep.core.store.tables import Json
+
+ENTRY_PATHS = (("data", "character_book", "entries"), ("character_book", "entries"))
+
+Row = tuple[str | None, Json]
+
+
+def lift_entries(whole: Json) -> tuple[Json, list[Row]]:
+    """The document with its list or object of entries emptied, and those entries with their keys."""
+    body = holder = dict(whole)
+    if not (path := entry_path(whole)):
+        return body, []
+    for step in path[:-1]:
+        holder[step] = dict(holder[step])
+        holder = holder[step]
+    entries = holder[path[-1]]
+    holder[path[-1]] = type(entries)()
+    return body, list(entries.items()) if isinstance(entries, dict) else [(None, entry) for entry in entries]
+
+
+def restore_entries(body: Json, rows: Sequence[Row]) -> Json:
+    whole = holder = copy.deepcopy(body)
+    if path := entry_path(body):
+        for step in path[:-1]:
+            holder = holder[step]
+        holder[path[-1]] = dict(rows) if isinstance(holder[path[-1]], dict) else [entry for _, entry in rows]
+    return whole
+
+
+def entry_path(body: Json) -> tuple[str, ...] | None:
+    for path in ENTRY_PATHS:
+        node: Any = body
+        for step in path:
+            node = node.get(step) if isinstance(node, dict) else None
+        if isinstance(node, list | dict):
+            return path
+    return None

@@ -1,0 +1,1 @@
+"""Talking to models: one module per wire format, behind one queue per connection."""

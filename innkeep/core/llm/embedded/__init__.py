@@ -1,0 +1,1 @@
+"""A model that Innkeep downloads and serves itself. Needs the `embedded` extra."""

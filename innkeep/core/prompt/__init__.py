@@ -1,0 +1,1 @@
+"""From a scene to a request. Everything here is pure: values in, values out."""

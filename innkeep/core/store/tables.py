@@ -1,0 +1,198 @@
+"""Every table. A change here needs a migration; a test holds the two equal."""
+
+import time
+from enum import StrEnum
+from typing import Any, ClassVar
+
+from sqlalchemy import JSON, Double, Enum, ForeignKey, Index, MetaData, Text, UniqueConstraint, text
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+
+Json = dict[str, Any]
+
+# Ids travel in buttons that outlive their rows, so SQLite must never hand one out twice.
+NEVER_REUSE_IDS = {"sqlite_autoincrement": True}
+
+
+class Base(DeclarativeBase):
+    metadata = MetaData(
+        naming_convention={
+            "pk": "pk_%(table_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+        }
+    )
+    type_annotation_map: ClassVar = {
+        str: Text,
+        float: Double,  # Times are seconds since the epoch.
+        Json: JSON,
+        list[str]: JSON(none_as_null=True),
+        StrEnum: Enum(StrEnum, native_enum=False, length=20, values_callable=lambda kind: [*map(str, kind)]),
+    }
+
+
+class Kind(StrEnum):
+    CARD = "card"
+    PERSONA = "persona"
+    PRESET = "preset"
+
+
+class Role(StrEnum):
+    PLAYER = "player"
+    CHARACTER = "character"
+
+
+class Status(StrEnum):
+    INBOX = "inbox"  # A player's message that no turn has taken yet.
+    STREAMING = "streaming"  # A turn is writing it. One found so at start-up was interrupted.
+    DONE = "done"
+    CUT = "cut"  # Ended before the model had finished.
+    REMOVED = "removed"  # Out of the story. The row keeps its place, so that no depth changes.
+
+
+class Blob(Base):
+    """An image, stored once however many documents use it."""
+
+    __tablename__ = "blobs"
+    digest: Mapped[str] = mapped_column(primary_key=True)
+    data: Mapped[bytes]
+
+
+class Document(Base):
+    __tablename__ = "documents"
+    __table_args__ = (
+        UniqueConstraint("space", "kind", "folded_name"),
+        Index(None, "space", "digest"),
+        NEVER_REUSE_IDS,
+    )
+    id: Mapped[int] = mapped_column(primary_key=True)
+    space: Mapped[str]
+    kind: Mapped[Kind]
+    name: Mapped[str]  # Unique in its space, so it can differ from the name inside the document.
+    folded_name: Mapped[str]
+    revision: Mapped[int] = mapped_column(default=0)
+    digest: Mapped[str]  # Of what was imported, to recognise it when it comes again.
+    image: Mapped[str | None] = mapped_column(ForeignKey("blobs.digest"))
+    avatar: Mapped[str | None] = mapped_column(ForeignKey("blobs.digest"))
+    created_at: Mapped[float] = mapped_column(default=time.time)
+    body: Mapped[Json] = mapped_column(deferred=True, deferred_raiseload=True)  # Its lore entries are `Entry` rows.
+    original: Mapped[Json] = mapped_column(deferred=True, deferred_raiseload=True)
+
+
+class Entry(Base):
+    """One lore entry of a document, spelled as the document spells it."""
+
+    __tablename__ = "entries"
+    document_id: Mapped[int] = mapped_column(ForeignKey("documents.id", ondelete="CASCADE"), primary_key=True)
+    seq: Mapped[int] = mapped_column(primary_key=True)
+    key: Mapped[str | None]  # Where the document keeps its entries in an object rather than a list.
+    body: Mapped[Json]
+
+
+class Chat(Base):
+    __tablename__ = "chats"
+    __table_args__ = (Index(None, "space", "played_at"), NEVER_REUSE_IDS)
+    id: Mapped[int] = mapped_column(primary_key=True)
+    space: Mapped[str]
+    room: Mapped[str | None] = mapped_column(unique=True)  # Where it is the current chat.
+    title: Mapped[str]
+    head_id: Mapped[int | None]
+    settings: Mapped[Json] = mapped_column(default=dict)
+    created_at: Mapped[float] = mapped_column(default=time.time)
+    played_at: Mapped[float] = mapped_column(default=time.time)
+
+
+class CastMember(Base):
+    __tablename__ = "cast_members"
+    chat_id: Mapped[int] = mapped_column(ForeignKey("chats.id", ondelete="CASCADE"), primary_key=True)
+    card_id: Mapped[int] = mapped_column(ForeignKey("documents.id", ondelete="CASCADE"), primary_key=True, index=True)
+    seat: Mapped[int] = mapped_column(default=0)
+
+
+class Player(Base):
+    """Someone who plays in a chat, and the persona that they wear there."""
+
+    __tablename__ = "players"
+    chat_id: Mapped[int] = mapped_column(ForeignKey("chats.id", ondelete="CASCADE"), primary_key=True)
+    person: Mapped[str] = mapped_column(primary_key=True)
+    display_name: Mapped[str]
+    persona_id: Mapped[int | None] = mapped_column(ForeignKey("documents.id", ondelete="SET NULL"), index=True)
+
+
+class DefaultPersona(Base):
+    """What a person puts on when they enter a chat of this space."""
+
+    __tablename__ = "default_personas"
+    space: Mapped[str] = mapped_column(primary_key=True)
+    person: Mapped[str] = mapped_column(primary_key=True)
+    persona_id: Mapped[int] = mapped_column(ForeignKey("documents.id", ondelete="CASCADE"), index=True)
+
+
+class Message(Base):
+    """A node of a chat's tree. The story is the path from a root to the chat's head."""
+
+    __tablename__ = "messages"
+    __table_args__ = (
+        Index(None, "chat_id", "on_path", "depth"),
+        Index(
+            "ix_messages_unsettled", "chat_id", sqlite_where=text("unsettled = 1"), postgresql_where=text("unsettled")
+        ),
+        NEVER_REUSE_IDS,
+    )
+    id: Mapped[int] = mapped_column(primary_key=True)
+    chat_id: Mapped[int] = mapped_column(ForeignKey("chats.id", ondelete="CASCADE"))
+    parent_id: Mapped[int | None]
+    first_swipe_id: Mapped[int | None] = mapped_column(index=True)  # Empty on the first swipe itself.
+    depth: Mapped[int] = mapped_column(default=0)
+    on_path: Mapped[bool] = mapped_column(default=False)
+    status: Mapped[Status]
+    unsettled: Mapped[bool] = mapped_column(default=False)  # Still to be answered, finished or shown.
+    version: Mapped[int] = mapped_column(default=0)  # Counts changes to a finished text.
+    role: Mapped[Role]
+    person: Mapped[str | None]  # Who wrote it or, on a reply, who is being answered.
+    card_id: Mapped[int | None] = mapped_column(ForeignKey("documents.id", ondelete="SET NULL"), index=True)
+    witnesses: Mapped[list[str] | None]  # Empty means everyone.
+    name: Mapped[str]
+    text: Mapped[str] = mapped_column(default="")
+    reasoning: Mapped[str] = mapped_column(default="")
+    state: Mapped[Json] = mapped_column(default=dict)  # The snapshot that the next turn starts from.
+    extra: Mapped[Json] = mapped_column(default=dict)  # Kept for export, such as the model's name.
+    created_at: Mapped[float] = mapped_column(default=time.time)
+
+    @property
+    def slot(self) -> int:
+        """What all the swipes of one message have in common."""
+        return self.first_swipe_id or self.id
+
+
+class Post(Base):
+    """A platform message that shows a message, or one part of a long one. Swipes share their posts."""
+
+    __tablename__ = "posts"
+    __table_args__ = (
+        Index("ix_posts_swipeable", "room", sqlite_where=text("swipeable = 1"), postgresql_where=text("swipeable")),
+    )
+    id: Mapped[str] = mapped_column(primary_key=True)
+    room: Mapped[str] = mapped_column(primary_key=True)
+    slot: Mapped[int] = mapped_column(ForeignKey("messages.id", ondelete="CASCADE"), index=True)
+    part: Mapped[int] = mapped_column(default=0)
+    digest: Mapped[str] = mapped_column(default="")  # Of what it shows, to skip edits that change nothing.
+    swipeable: Mapped[bool] = mapped_column(default=False)  # It carries the arrows.
+
+
+class Grant(Base):
+    """Access given from chat. The config's grants are not stored."""
+
+    __tablename__ = "grants"
+    space: Mapped[str] = mapped_column(primary_key=True)
+    subject: Mapped[str] = mapped_column(primary_key=True)
+    level: Mapped[int]
+    name: Mapped[str]
+
+
+class SeenEvent(Base):
+    """A command that has run, so that it does not run again if the platform delivers it twice."""
+
+    __tablename__ = "seen_events"
+    id: Mapped[str] = mapped_column(primary_key=True)
+    at: Mapped[float] = mapped_column(default=time.time, index=True)

@@ -1,0 +1,1 @@
+"""Macros, token counts and the clean-up of replies."""

@@ -1,0 +1,13 @@
+"""The one kind of error that people are meant to read."""
+
+
+class UserError(Exception):
+    """An expected failure. `key` names the catalogue message that gives its cause and the next step.
+
+    Any other exception is a fault: it is logged under a short code, and only the code is shown.
+    """
+
+    def __init__(self, key: str, /, **details: str | int) -> None:
+        super().__init__(key)
+        self.key = key
+        self.details = details
