@@ -1,0 +1,49 @@
+"""The two sides of the contract."""
+
+from typing import Protocol
+
+from innkeep.adapters.commands import Choice, Menu
+from innkeep.adapters.events import Event, Person
+from innkeep.adapters.room import Room
+
+
+class Host(Protocol):
+    """The application, as an adapter sees it."""
+
+    @property
+    def menu(self) -> Menu: ...
+
+    def words(self, key: str, /, **details: str | int) -> str:
+        """A message of the catalogue."""
+        ...
+
+    async def handle(self, event: Event) -> None:
+        """Returns once a message is stored or a command answered; replies follow by themselves.
+
+        Raises only if a message, edit or deletion could not be stored, so that it can be delivered again.
+        """
+        ...
+
+    async def suggest(self, room: Room, person: Person, command: str, option: str, typed: str) -> list[Choice]: ...
+
+    async def room_showing(self, key_prefix: str, post_id: str) -> str | None:
+        """The key of the room in which that post shows a message of a chat. Other posts are not our business."""
+        ...
+
+    async def connected(self, adapter: "Adapter", account: str) -> None:
+        """The adapter can speak now."""
+        ...
+
+    async def settled(self) -> None:
+        """Wait until no reply is being written or shown."""
+        ...
+
+
+class Adapter(Protocol):
+    platform: str
+
+    async def run(self) -> None:
+        """Serve until cancelled. Raises UserError for what the operator has to fix."""
+        ...
+
+    def room(self, key: str) -> Room: ...

@@ -1,0 +1,143 @@
+"""The gateway's events, turned into the contract's."""
+
+import logging
+from dataclasses import replace
+from typing import Any, cast
+
+import discord
+from cachetools import LRUCache
+from discord import InteractionType, app_commands
+
+from innkeep.adapters.adapter import Host
+from innkeep.adapters.commands import Mention, unpack_action
+from innkeep.adapters.discord import commands
+from innkeep.adapters.discord.api import delivering, log_in, new_client
+from innkeep.adapters.discord.arrows import Arrows
+from innkeep.adapters.discord.people import person
+from innkeep.adapters.discord.responders import InteractionResponder, MessageResponder
+from innkeep.adapters.discord.room import DiscordRoom, Shared
+from innkeep.adapters.events import Command, Deleted, Edited, Said
+from innkeep.adapters.typed import TypedInput
+from innkeep.background import Background
+from innkeep.errors import UserError
+
+SPEECH = (discord.MessageType.default, discord.MessageType.reply)
+FORM_WORDS = ("skip", "cancel")
+
+log = logging.getLogger(__name__)
+
+
+class DiscordAdapter:
+    platform = "discord"
+
+    def __init__(self, host: Host, token: str, api_url: str | None) -> None:
+        self._host, self._token = host, token
+        self._client, self._typed = new_client(api_url), TypedInput(host)
+        self._shared = Shared(self._client, Background())
+        self._arrows = Arrows(self._client, host, self._typed)
+        self._rooms: LRUCache[int, DiscordRoom] = LRUCache(50_000)
+        for name in dir(self):
+            if name.startswith("on_"):
+                self._client.event(getattr(self, name))
+
+    async def run(self) -> None:
+        async with self._client as client, self._shared.background as background:
+            await log_in(client, self._token)
+            assert client.application_id
+            with delivering():
+                declared = cast(Any, commands.declarations(self._host.menu))
+                await client.http.bulk_upsert_global_commands(client.application_id, declared)
+            background.spawn(self._announce())
+            try:
+                await client.connect()
+            except discord.PrivilegedIntentsRequired:
+                raise UserError("platform-discord-intent") from None
+            except discord.ConnectionClosed as closed:
+                key = "platform-discord-token" if closed.code == 4004 else "platform-discord-closed"
+                raise UserError(key, code=str(closed.code)) from None
+
+    def room(self, key: str) -> DiscordRoom:
+        _, guild_id, channel_id = key.split(":")
+        return self._room(int(guild_id), int(channel_id))
+
+    async def on_message(self, message: discord.Message) -> None:
+        if message.author.bot or message.type not in SPEECH or not (text := message.clean_content.strip()):
+            return
+        room, who = self._room_of(message), person(message.author)
+        responder = MessageResponder(self._typed, room, who)
+        typed = self._typed.split(text)
+        # A slash command cannot reply to a message, so typed ones work too. Other slashes, as in "/me", are story.
+        if typed and not self._typed.knows(typed[0]) and typed[0] not in FORM_WORDS:
+            await self._host.handle(Said(room, who, str(message.id), text, responder))
+            return
+        event = self._typed.read(responder, str(message.id), text)
+        if isinstance(event, Command):
+            event = self._with_context(event, message)
+        await (self._host.handle(event) if isinstance(event, Said | Command) else event)
+
+    async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
+        message = event.message
+        if not message.author.bot and message.edited_at and (text := message.clean_content.strip()):
+            await self._host.handle(Edited(self._room_of(message), person(message.author), str(message.id), text))
+
+    async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
+        """A bulk deletion is a moderator tidying the channel, so that leaves the story alone."""
+        await self._host.handle(Deleted(self._room(event.guild_id, event.channel_id), str(event.message_id)))
+
+    async def on_raw_reaction_add(self, event: discord.RawReactionActionEvent) -> None:
+        await self._arrows.reacted(event, self._room(event.guild_id, event.channel_id))
+
+    async def on_raw_reaction_remove(self, event: discord.RawReactionActionEvent) -> None:
+        await self.on_raw_reaction_add(event)
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        if not interaction.channel_id:
+            return
+        room, data = self._room(interaction.guild_id, interaction.channel_id), cast(commands.Json, interaction.data)
+        who = person(interaction.user, interaction.locale.value)
+        if interaction.type is InteractionType.autocomplete:
+            name, options = commands.invoked(data)
+            focused = next(option for option in options if option.get("focused"))
+            found = await self._host.suggest(room, who, name, focused["name"], str(focused["value"]))
+            choices = [app_commands.Choice(name=choice.label[:100], value=choice.value) for choice in found[:25]]
+            await interaction.response.autocomplete(choices)
+            return
+        responder = InteractionResponder(interaction, room)
+        command = Command(room, who, "", responder, id=f"discord:{interaction.id}")
+        async with responder.in_time():
+            await self._host.handle(self._filled(command, interaction.type, data))
+
+    async def on_error(self, event: str, *_: object, **__: object) -> None:
+        log.exception("Discord's %s could not be handled", event)
+
+    def _filled(self, command: Command, kind: InteractionType, data: commands.Json) -> Command:
+        if kind is not InteractionType.application_command:  # A button or a modal.
+            name, values = unpack_action(data["custom_id"])
+            return replace(command, name=name, values=values | dict(commands.entered(data.get("components", []))))
+        if "target_id" in data:
+            names = (shape.name for shape in self._host.menu.commands if shape.menu_label == data["name"])
+            return replace(command, name=next(names, ""), target=data["target_id"])
+        (name, options), resolved = commands.invoked(data), data.get("resolved", {})
+        values = {option["name"]: commands.option_value(self._client, option, resolved) for option in options}
+        return replace(command, name=name, values=values)
+
+    def _with_context(self, command: Command, message: discord.Message) -> Command:
+        for file in message.attachments[:1]:
+            command = replace(command, attachment=commands.attachment(self._client, file.filename, file.size, file.url))
+        if (reference := message.reference) and reference.message_id:
+            command = replace(command, target=str(reference.message_id))
+            if isinstance(reference.resolved, discord.Message) and not (author := reference.resolved.author).bot:
+                command = replace(command, target_author=Mention(f"discord:{author.id}", author.display_name))
+        return command
+
+    def _room_of(self, message: discord.Message) -> DiscordRoom:
+        return self._room(message.guild.id if message.guild else None, message.channel.id)
+
+    def _room(self, guild_id: int | None, channel_id: int) -> DiscordRoom:
+        if channel_id not in self._rooms:
+            self._rooms[channel_id] = DiscordRoom(self._shared, guild_id, channel_id)
+        return self._rooms[channel_id]
+
+    async def _announce(self) -> None:
+        await self._client.wait_until_ready()
+        await self._host.connected(self, str(self._client.user))

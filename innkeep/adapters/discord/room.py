@@ -1,0 +1,194 @@
+"""A channel, thread or DM."""
+
+import logging
+from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
+from typing import Any
+
+import discord
+
+from innkeep.adapters.discord.api import UNKNOWN_WEBHOOK, delivering
+from innkeep.adapters.discord.avatars import Avatars
+from innkeep.adapters.discord.text import buttons, render, webhook_name
+from innkeep.adapters.discord.webhooks import Parent, Webhooks
+from innkeep.adapters.markup import Run, Style, Text
+from innkeep.adapters.pacing import Budget, Priority, paced
+from innkeep.adapters.room import NEXT, PREVIOUS, Capabilities, DeliveryError, Post, PostGoneError, Room
+from innkeep.background import Background
+
+ARROWS = {PREVIOUS: "◀️", NEXT: "▶️"}
+ARCHIVED_THREAD = 50083
+NAME_LENGTH = 64
+
+log = logging.getLogger(__name__)
+
+
+class Shared:
+    """What all of one bot's rooms have in common."""
+
+    def __init__(self, client: discord.Client, background: Background) -> None:
+        self.client, self.background = client, background
+        # Discord allows 50 calls a second, and counts webhook calls, which carry no token, apart.
+        self.signed, self.unsigned = Budget(48, 1), Budget(48, 1)
+        self.webhooks, self.avatars = Webhooks(client, self.signed), Avatars(client)
+
+
+class DiscordRoom(Room):
+    can = Capabilities(text_limit=1750, preview_seconds=1.2)
+
+    def __init__(self, shared: Shared, guild_id: int | None, channel_id: int) -> None:
+        self.key = f"discord:{guild_id or 0}:{channel_id}"
+        self.space = f"discord:guild:{guild_id}" if guild_id else None
+        self._shared, self._guild_id = shared, guild_id
+        self._channel = shared.client.get_partial_messageable(channel_id, guild_id=guild_id)
+        self._fetched: object = None
+        self._writes, self._reactions = Budget(5, 5), Budget(1, 0.25)
+        self._preview_budgets = (self._writes, shared.signed)
+        self._with_arrows: str | None = None
+
+    def measure(self, text: Text) -> int:
+        return len(render(text).encode("utf-16-le")) // 2
+
+    def has_spare(self) -> bool:
+        return all(budget.has_spare() for budget in self._preview_budgets)
+
+    async def post(self, post: Post) -> str:
+        try:
+            message = await self._send(post)
+        except PostGoneError:  # The webhook was deleted; a second try makes a new one.
+            message = await self._send(post)
+        self._offer_arrows(str(message.id), post)
+        return str(message.id)
+
+    async def edit(self, post_id: str, post: Post) -> None:
+        view = buttons([post.buttons])
+        with delivering():
+            if post.voice and (webhook := await self._webhook(create=False)):
+                async with self._through(webhook) as where:
+                    await webhook.edit_message(int(post_id), content=_content(post, named=False), view=view, **where)
+            else:
+                async with self.calling(self._writes):
+                    mentions = discord.AllowedMentions.none()  # An edit does not inherit the post's.
+                    await self._message(post_id).edit(content=_content(post), view=view, allowed_mentions=mentions)
+        self._offer_arrows(post_id, post)
+
+    async def delete(self, post_id: str, *, voiced: bool = True) -> None:
+        with suppress(PostGoneError), delivering():
+            if voiced and not await self.may_moderate() and (webhook := await self._webhook(create=False)):
+                async with self._through(webhook) as where:
+                    await webhook.delete_message(int(post_id), **where)
+            else:
+                async with self.calling():
+                    await self._message(post_id).delete()
+
+    async def delete_theirs(self, post_id: str) -> bool:
+        if allowed := await self.may_moderate():
+            await self.delete(post_id)
+        return allowed
+
+    async def remove_arrows(self, post_id: str) -> None:
+        if self._with_arrows == post_id:
+            self._with_arrows = None
+        me, moderates = self._shared.client.user, await self.may_moderate()
+        assert me
+        for arrow in [None] if moderates else ARROWS.values():
+            async with self.calling(self._reactions, priority=Priority.TRIMMING):
+                if self._with_arrows != post_id:  # An undo may have made it the latest again while this waited.
+                    message = self._message(post_id)
+                    await (message.remove_reaction(arrow, me) if arrow else message.clear_reactions())
+
+    async def show_typing(self) -> None:
+        if self._shared.signed.has_spare():
+            async with self.calling():
+                await self._channel.typing()
+
+    async def say(self, **message: Any) -> discord.Message:
+        """Send as the bot itself."""
+        async with self.calling(self._writes):
+            return await self._channel.send(suppress_embeds=True, **message)
+
+    @asynccontextmanager
+    async def calling(self, *budgets: Budget, priority: Priority = Priority.URGENT) -> AsyncIterator[None]:
+        """Around each call that carries the bot's token."""
+        async with paced(priority, *budgets, self._shared.signed):
+            with delivering():
+                yield
+
+    def reacting(self) -> AbstractAsyncContextManager[None]:
+        return self.calling(self._reactions)
+
+    async def may_moderate(self) -> bool:
+        parent = await self._parent()
+        return parent is not None and parent.permissions_for(parent.guild.me).manage_messages
+
+    async def _send(self, post: Post) -> discord.Message:
+        view = buttons([post.buttons])
+        with delivering():
+            if post.voice and (webhook := await self._webhook(create=True)):
+                name, avatar = webhook_name(post.voice.name), await self._shared.avatars.url(post.voice.avatar)
+                async with self._through(webhook) as where:
+                    looks = {"avatar_url": avatar, "view": view, "suppress_embeds": True, **where}
+                    try:
+                        return await webhook.send(_content(post, named=False), username=name, wait=True, **looks)
+                    except discord.HTTPException as error:
+                        if error.status != 400:
+                            raise
+                # The list of forbidden names changes without notice, so let the text name the speaker.
+                async with self._through(webhook):
+                    return await webhook.send(_content(post), wait=True, **looks)
+        return await self.say(content=_content(post), view=view)
+
+    @asynccontextmanager
+    async def _through(self, webhook: discord.Webhook) -> AsyncIterator[dict[str, Any]]:
+        """Around each call to the webhook; yields the arguments that address this room."""
+        self._preview_budgets = (self._shared.webhooks.budgets[webhook.channel_id or 0], self._shared.unsigned)
+        try:
+            async with paced(Priority.URGENT, *self._preview_budgets):
+                yield {} if webhook.channel_id == self._channel.id else {"thread": discord.Object(self._channel.id)}
+        except discord.HTTPException as error:
+            if error.code == UNKNOWN_WEBHOOK:
+                self._shared.webhooks.forget(webhook)
+            if error.code == ARCHIVED_THREAD:  # Only a new post wakes it.
+                raise PostGoneError from None
+            raise
+
+    async def _webhook(self, *, create: bool) -> discord.Webhook | None:
+        parent = await self._parent()
+        return await self._shared.webhooks.of(parent, create=create) if parent else None
+
+    async def _parent(self) -> Parent | None:
+        """The server channel whose permissions and webhook this room has."""
+        if not self._guild_id:
+            return None
+        client = self._shared.client
+        if not (channel := client.get_channel(self._channel.id) or self._fetched):  # An archived thread is not cached.
+            async with self.calling():
+                channel = self._fetched = await client.fetch_channel(self._channel.id)
+        parent = channel.parent if isinstance(channel, discord.Thread) else channel
+        return parent if isinstance(parent, Parent) else None
+
+    def _message(self, post_id: str) -> discord.PartialMessage:
+        return self._channel.get_partial_message(int(post_id))
+
+    def _offer_arrows(self, post_id: str, post: Post) -> None:
+        if post.arrows and self._with_arrows != post_id:
+            self._with_arrows = post_id
+            self._shared.background.spawn(self._add_arrows(post_id))
+
+    async def _add_arrows(self, post_id: str) -> None:
+        try:
+            for arrow in ARROWS.values():
+                async with self.calling(self._reactions, priority=Priority.TRIMMING):
+                    if self._with_arrows == post_id:
+                        await self._message(post_id).add_reaction(arrow)
+        except PostGoneError:
+            pass
+        except DeliveryError as error:
+            log.warning("The arrows could not be added in %s (%s)", self.key, error.key)
+
+
+def _content(post: Post, *, named: bool = True) -> str:
+    name = (Run(post.voice.name[:NAME_LENGTH], Style.BOLD), Run("\n")) if named and post.voice and post.opens else ()
+    position = "{}/{}".format(*post.arrows) if post.arrows and post.arrows[1] > 1 else ""
+    small_print = " · ".join(filter(None, (position, post.note)))
+    return render(name + post.text) + (f"\n-# {small_print}" if small_print else "")

@@ -1,0 +1,70 @@
+"""What people do, free of any SDK. Other bots, and this one's own echoes, never get this far."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from innkeep.adapters.answers import Responder
+from innkeep.adapters.commands import Attachment, Mention, Value
+from innkeep.adapters.room import Room
+
+
+@dataclass(frozen=True)
+class Person:
+    id: str  # "platform:ID"
+    name: str
+    groups: frozenset[str] = frozenset()  # Their roles here and now, as "platform:role:ID".
+    locale: str = ""
+
+
+@dataclass(frozen=True)
+class Said:
+    """A message. The same one may come twice."""
+
+    room: Room
+    person: Person
+    post_id: str
+    text: str = field(repr=False)
+    responder: Responder
+
+
+@dataclass(frozen=True)
+class Edited:
+    """The text may be what it was before."""
+
+    room: Room
+    person: Person
+    post_id: str
+    text: str = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Deleted:
+    room: Room
+    post_id: str
+
+
+@dataclass(frozen=True)
+class Moved:
+    """A space and its only room have new keys, as when a Telegram group becomes a supergroup."""
+
+    old: Room
+    new: Room
+
+
+@dataclass(frozen=True)
+class Command:
+    """A slash command, typed command, button, arrow, context menu or filled form. Trust none of its values."""
+
+    room: Room
+    person: Person
+    name: str
+    responder: Responder
+    values: Mapping[str, Value] = field(default_factory=dict, repr=False)
+    line: str = field(default="", repr=False)  # If it was typed: what follows its name.
+    attachment: Attachment | None = None  # If it was typed: the file that came with it.
+    target: str | None = None  # The post that it replies to or was chosen on.
+    target_author: Mention | None = None
+    id: str | None = None  # The same if it is delivered again.
+
+
+Event = Said | Edited | Deleted | Moved | Command

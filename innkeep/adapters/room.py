@@ -1,0 +1,106 @@
+"""A place to speak in: a channel, thread, forum topic, DM or terminal."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+
+from innkeep.adapters.answers import Button
+from innkeep.adapters.markup import Text, plain
+from innkeep.adapters.splitting import split
+from innkeep.errors import UserError
+
+PREVIOUS, NEXT = "previous", "next"  # The commands that a post's arrows run.
+STOP = "stop"
+
+
+class DeliveryError(UserError):
+    """The platform did not take a call. The same call may work later."""
+
+
+class PostGoneError(DeliveryError):
+    """The post was deleted, or can no longer be edited."""
+
+    def __init__(self) -> None:
+        super().__init__("platform-post-gone")
+
+
+@dataclass(frozen=True)
+class Capabilities:
+    text_limit: int  # What `Room.measure` may give for one post, leaving space for its name and footer.
+    preview_seconds: float | None  # The pause between two previews of a post; None where there are no previews.
+    drafts: bool = False
+
+
+@dataclass(frozen=True)
+class Avatar:
+    key: str  # The same for the same picture.
+    load: Callable[[], Awaitable[bytes]] = field(compare=False, repr=False)  # A small square PNG.
+
+
+@dataclass(frozen=True)
+class Voice:
+    """Who speaks, where it is not the bot itself."""
+
+    name: str
+    avatar: Avatar | None = None
+
+
+@dataclass(frozen=True)
+class Post:
+    """One platform message. It pings nobody, whatever it says."""
+
+    text: Text
+    voice: Voice | None = None
+    opens: bool = True  # The first part of its message: it names the speaker where a post cannot bear their name.
+    note: str = ""  # Small print at the end.
+    arrows: tuple[int, int] | None = None  # Offer ◀️ and ▶️, at this position of so many.
+    buttons: tuple[Button, ...] = ()
+    preview: bool = False  # Still being written.
+
+
+class Room(ABC):
+    """Calls wait for the platform's rate limits, and raise DeliveryError."""
+
+    key: str  # "platform:…", for ever the same.
+    space: str | None  # The server or group. A private room has none: it belongs to its person.
+    can: Capabilities
+
+    @property
+    def platform(self) -> str:
+        return self.key.partition(":")[0]
+
+    def measure(self, text: Text) -> int:
+        return len(plain(text))
+
+    def split(self, text: Text) -> list[Text]:
+        return split(text, self.can.text_limit, self.measure)
+
+    def has_spare(self) -> bool:
+        """Whether the rate limits leave room for a preview now."""
+        return True
+
+    @abstractmethod
+    async def post(self, post: Post) -> str:
+        """Returns the post's id, which is unique in this room."""
+
+    @abstractmethod
+    async def edit(self, post_id: str, post: Post) -> None: ...
+
+    @abstractmethod
+    async def delete(self, post_id: str, *, voiced: bool = True) -> None:
+        """Delete one of our posts, made with a voice or without. It is no error if it is gone already."""
+
+    @abstractmethod
+    async def delete_theirs(self, post_id: str) -> bool:
+        """Delete a person's post. False if the bot may not."""
+
+    @abstractmethod
+    async def remove_arrows(self, post_id: str) -> None: ...
+
+    @abstractmethod
+    async def show_typing(self) -> None:
+        """Show for about five seconds that a reply is coming."""
+
+    async def draft(self, post: Post) -> None:
+        """Where the room `can.drafts`: show a passing preview, which the next post replaces."""
+        raise NotImplementedError

@@ -1,0 +1,177 @@
+"""Telegram's updates, turned into the contract's events."""
+
+import asyncio
+from collections.abc import Coroutine
+from dataclasses import replace
+from typing import Any
+
+from aiogram.types import (
+    BotCommand,
+    CallbackQuery,
+    Message,
+    MessageGenerationStopped,
+    MessageReactionUpdated,
+    Update,
+    User,
+)
+from cachetools import LRUCache
+
+from innkeep.adapters.adapter import Host
+from innkeep.adapters.commands import Attachment, Mention, unpack_action
+from innkeep.adapters.events import Command, Edited, Moved, Said
+from innkeep.adapters.room import NEXT, PREVIOUS, STOP
+from innkeep.adapters.telegram.api import Api, connect, delivering
+from innkeep.adapters.telegram.polling import poll
+from innkeep.adapters.telegram.responders import ButtonResponder, MessageResponder, ReactionResponder, person
+from innkeep.adapters.telegram.room import POSITION, Chat, TelegramRoom
+from innkeep.adapters.telegram.text import typed_markup
+from innkeep.adapters.typed import TypedInput
+from innkeep.background import Background
+
+THUMBS_DOWN, SWIPE = "👎", "swipe"
+HEAD_START_SECONDS = 2
+SPINNER_SECONDS = 2
+
+Work = Coroutine[Any, Any, None]
+
+
+class TelegramAdapter:
+    platform = "telegram"
+    _api: Api
+
+    def __init__(self, host: Host, token: str, api_url: str | None) -> None:
+        self._host, self._token, self._api_url = host, token, api_url
+        self._typed, self._background = TypedInput(host), Background()
+        self._chats: LRUCache[int, Chat] = LRUCache(50_000)
+        self._rooms: LRUCache[tuple[int, int], TelegramRoom] = LRUCache(50_000)
+
+    async def run(self) -> None:
+        async with connect(self._token, self._api_url) as self._api, self._background:
+            with delivering():
+                await self._api.bot.delete_webhook()
+                await self._api.bot.set_my_commands(self._menu())
+            await self._host.connected(self, f"@{self._api.me.username}")
+            await poll(self._api.bot, self._take)
+
+    def room(self, key: str) -> TelegramRoom:
+        _, chat_id, topic = key.split(":")
+        return self._room(int(chat_id), int(topic))
+
+    def _menu(self) -> list[BotCommand]:
+        """Telegram has no subcommands, so a group is one entry, which offers its members as buttons."""
+        menu = self._host.menu
+        firsts = {shape.name.split()[0]: shape.description for shape in menu.commands} | menu.groups
+        return [BotCommand(command=name, description=description) for name, description in firsts.items()]
+
+    async def _take(self, updates: list[Update]) -> None:
+        """One chat's updates. Speech is stored before this returns; commands go on by themselves."""
+        for update in updates:
+            if work := await self._read(update):
+                task = self._background.spawn(work)
+                if update is not updates[-1]:  # So that "/chat start" and a first message keep their order.
+                    await asyncio.wait([task], timeout=HEAD_START_SECONDS)
+
+    async def _read(self, update: Update) -> Work | None:
+        if update.message:
+            return await self._message(update.message)
+        if (edited := update.edited_message) and (user := _human(edited)) and (text := _text(edited)):
+            await self._host.handle(Edited(self._room_of(edited), person(user), str(edited.message_id), text))
+        elif update.callback_query:
+            return self._pressed(update.callback_query)
+        elif update.message_reaction:
+            return self._reacted(update.message_reaction, f"telegram:update:{update.update_id}")
+        elif update.stopped_message_generation:
+            return self._stopped(update.stopped_message_generation)
+        return None
+
+    async def _message(self, message: Message) -> Work | None:
+        room = self._room_of(message)
+        if message.migrate_to_chat_id:
+            await self._host.handle(Moved(room, self._room(message.migrate_to_chat_id, 0)))
+        if not (user := _human(message)) or not (text := _text(message)):
+            return None
+        if (typed := self._typed.split(text)) and typed[1].lower() not in ("", (self._api.me.username or "").lower()):
+            return None  # For another bot.
+        event = self._typed.read(MessageResponder(self._typed, room, user), str(message.message_id), text)
+        if isinstance(event, Said):
+            await self._host.handle(event)
+            return None
+        return self._host.handle(self._with_context(event, message)) if isinstance(event, Command) else event
+
+    def _with_context(self, command: Command, message: Message) -> Command:
+        replied = message.reply_to_message
+        if replied and replied.forum_topic_created:  # In a topic, what replies to nothing replies to its opening.
+            replied = None
+        author = _human(replied) if replied else None
+        return replace(
+            command,
+            attachment=self._attachment(message) or (self._attachment(replied) if replied else None),
+            target=str(replied.message_id) if replied else None,
+            target_author=Mention(f"telegram:{author.id}", author.full_name) if author else None,
+        )
+
+    def _attachment(self, message: Message) -> Attachment | None:
+        if not (file := message.document or (message.photo[-1] if message.photo else None)):
+            return None
+
+        async def read() -> bytes:
+            with delivering():
+                download = await self._api.bot.download(file.file_id, timeout=120)
+            assert download
+            return download.read()
+
+        return Attachment(getattr(file, "file_name", None) or "photo.jpg", file.file_size or 0, read)
+
+    async def _pressed(self, query: CallbackQuery) -> None:
+        if not (source := query.message):
+            return
+        room = self._room_of(source) if isinstance(source, Message) else self._room(source.chat.id, 0)
+        responder = ButtonResponder(self._typed, room, query)
+        name, values = unpack_action(query.data or "")
+        if name != POSITION:
+            target = str(source.message_id) if name in (PREVIOUS, NEXT) else None
+            command = Command(room, responder.person, name, responder, values, target=target, id=f"telegram:{query.id}")
+            await asyncio.wait([self._background.spawn(self._host.handle(command))], timeout=SPINNER_SECONDS)
+        await responder.acknowledge()
+
+    async def _reacted(self, reaction: MessageReactionUpdated, event_id: str) -> None:
+        def thumbs(reactions: list[Any]) -> bool:
+            return any(getattr(each, "emoji", None) == THUMBS_DOWN for each in reactions)
+
+        if reaction.user and thumbs(reaction.new_reaction) and not thumbs(reaction.old_reaction):
+            # The update does not say in which topic the message is.
+            post_id = str(reaction.message_id)
+            if key := await self._host.room_showing(f"telegram:{reaction.chat.id}:", post_id):
+                responder = ReactionResponder(self._typed, self.room(key), reaction.user)
+                await self._host.handle(
+                    Command(responder.room, responder.person, SWIPE, responder, target=post_id, id=event_id)
+                )
+
+    async def _stopped(self, stop: MessageGenerationStopped) -> None:
+        """The stop button of a draft. Drafts are private, so the chat is the person."""
+        user = User(id=stop.chat.id, is_bot=False, first_name=stop.chat.first_name or "")
+        responder = ReactionResponder(self._typed, self._room(stop.chat.id, stop.message_thread_id or 0), user)
+        await self._host.handle(Command(responder.room, responder.person, STOP, responder))
+
+    def _room_of(self, message: Message) -> TelegramRoom:
+        # Plain reply chains have a thread id too.
+        return self._room(message.chat.id, (message.is_topic_message and message.message_thread_id) or 0)
+
+    def _room(self, chat_id: int, topic: int) -> TelegramRoom:
+        if chat_id not in self._chats:
+            self._chats[chat_id] = Chat(self._api, chat_id)
+        if (chat_id, topic) not in self._rooms:
+            self._rooms[chat_id, topic] = TelegramRoom(self._chats[chat_id], topic)
+        return self._rooms[chat_id, topic]
+
+
+def _human(message: Message) -> User | None:
+    """Channels and anonymous admins write through a stand-in user, which tells nothing about who they are."""
+    user = message.from_user
+    return user if user and not user.is_bot and not message.sender_chat else None
+
+
+def _text(message: Message) -> str:
+    return typed_markup(
+        message.text or message.caption or "", message.entities or message.caption_entities or []
+    ).strip()

@@ -1,0 +1,124 @@
+"""A private chat, a group or a forum topic."""
+
+import itertools
+import time
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from aiogram import methods
+from aiogram.enums import ChatMemberStatus
+from aiogram.methods import TelegramMethod
+from aiogram.types import InlineKeyboardMarkup
+
+from innkeep.adapters.answers import Button
+from innkeep.adapters.markup import Run, Style, Text
+from innkeep.adapters.pacing import Budget, Priority, paced
+from innkeep.adapters.room import NEXT, PREVIOUS, Capabilities, DeliveryError, Post, PostGoneError, Room
+from innkeep.adapters.telegram.api import Api, UnchangedError, delivering
+from innkeep.adapters.telegram.text import keyboard, measure, render
+
+PRIVATE = Capabilities(text_limit=3850, preview_seconds=1.1, drafts=True)
+GROUP = Capabilities(text_limit=3850, preview_seconds=4)
+POSITION = "position"  # The action of the button between the arrows, which only informs.
+NAME_LENGTH = 64
+ADMIN_CHECK_SECONDS = 60
+
+T = TypeVar("T")
+_draft_ids = itertools.count(1)
+
+
+class Chat:
+    """What all the topics of a chat share: its flood limits, and the bot's standing there."""
+
+    def __init__(self, api: Api, chat_id: int) -> None:
+        self.api, self.id, self.private = api, chat_id, chat_id > 0
+        self.budgets = (Budget(3, 3),) if self.private else (Budget(20, 60), Budget(3, 3))
+        self.drafts = Budget(3, 3)
+        self._admin, self._checked = False, -float("inf")
+
+    async def call(self, method: TelegramMethod[T]) -> T:
+        return await self.api.call(method, *self.budgets)
+
+    async def bot_is_admin(self) -> bool:
+        if time.monotonic() - self._checked > ADMIN_CHECK_SECONDS:
+            with delivering():
+                member = await self.api.bot.get_chat_member(self.id, self.api.me.id)
+            self._admin, self._checked = member.status == ChatMemberStatus.ADMINISTRATOR, time.monotonic()
+        return self._admin
+
+
+class TelegramRoom(Room):
+    def __init__(self, chat: Chat, topic: int) -> None:
+        self.chat = chat
+        self.key = f"telegram:{chat.id}:{topic}"
+        self.space = None if chat.private else f"telegram:chat:{chat.id}"
+        self.can = PRIVATE if chat.private else GROUP
+        self.where: dict[str, Any] = {"chat_id": chat.id, "message_thread_id": topic or None}
+        self._draft_id = next(_draft_ids)
+        self._with_arrows: str | None = None
+
+    def measure(self, text: Text) -> int:
+        return measure(text, self.can.text_limit)
+
+    def has_spare(self) -> bool:
+        return all(budget.has_spare() for budget in (*self.chat.budgets, self.chat.api.overall))
+
+    async def post(self, post: Post) -> str:
+        sent = await self.chat.call(methods.SendMessage(**self.where, **_content(post), reply_markup=_keys(post)))
+        self._draft_id = next(_draft_ids)
+        self._note_arrows(str(sent.message_id), post)
+        return str(sent.message_id)
+
+    async def edit(self, post_id: str, post: Post) -> None:
+        self._note_arrows(post_id, post)
+        with suppress(UnchangedError):
+            await self.chat.call(
+                methods.EditMessageText(**self._at(post_id), **_content(post), reply_markup=_keys(post))
+            )
+
+    async def draft(self, post: Post) -> None:
+        draft = methods.SendMessageDraft(**self.where, **_content(post), draft_id=self._draft_id, can_stop=True)
+        await self.chat.api.call(draft, self.chat.drafts)
+
+    async def delete(self, post_id: str, *, voiced: bool = True) -> None:
+        with suppress(PostGoneError):
+            await self.chat.api.call(methods.DeleteMessage(**self._at(post_id)))
+
+    async def delete_theirs(self, post_id: str) -> bool:
+        with suppress(DeliveryError):  # As with anything older than 48 hours.
+            if self.chat.private or await self.chat.bot_is_admin():
+                await self.delete(post_id)
+                return True
+        return False
+
+    async def remove_arrows(self, post_id: str) -> None:
+        if self._with_arrows == post_id:
+            self._with_arrows = None
+        async with paced(Priority.TRIMMING, *self.chat.budgets, self.chat.api.overall):
+            if self._with_arrows != post_id:  # An undo may have made it the latest again while this waited.
+                with suppress(UnchangedError), delivering():
+                    await self.chat.api.bot.edit_message_reply_markup(**self._at(post_id))
+
+    async def show_typing(self) -> None:
+        if self.chat.api.overall.has_spare():
+            await self.chat.api.call(methods.SendChatAction(**self.where, action="typing"))
+
+    def _at(self, post_id: str) -> dict[str, Any]:
+        return {"chat_id": self.chat.id, "message_id": int(post_id)}
+
+    def _note_arrows(self, post_id: str, post: Post) -> None:
+        if post.arrows:
+            self._with_arrows = post_id
+
+
+def _content(post: Post) -> dict[str, Any]:
+    name = (Run(post.voice.name[:NAME_LENGTH], Style.BOLD), Run("\n")) if post.voice and post.opens else ()
+    note = (Run("\n\n"), Run(f"({post.note})", Style.ITALIC)) if post.note else ()
+    return render(name + post.text + note)
+
+
+def _keys(post: Post) -> InlineKeyboardMarkup | None:
+    arrows = []
+    if post.arrows:
+        arrows = [Button("◀️", PREVIOUS), Button("{}/{}".format(*post.arrows), POSITION), Button("▶️", NEXT)]
+    return keyboard([arrows, post.buttons])

@@ -1,0 +1,1 @@
+"""The terminal: one private room, for whoever sits at the keyboard."""

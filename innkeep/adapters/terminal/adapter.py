@@ -1,0 +1,132 @@
+"""Lines from the keyboard or a pipe, turned into the contract's events."""
+
+import asyncio
+import os
+import re
+import sys
+import threading
+import uuid
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from prompt_toolkit.patch_stdout import patch_stdout
+from rich.text import Text as Styled
+
+from innkeep.adapters.adapter import Host
+from innkeep.adapters.commands import Attachment, OptionKind, unpack_action
+from innkeep.adapters.events import Command, Person, Said
+from innkeep.adapters.terminal.keyboard import Keyboard
+from innkeep.adapters.terminal.render import harmless
+from innkeep.adapters.terminal.room import TerminalResponder, TerminalRoom
+from innkeep.adapters.typed import TypedInput
+from innkeep.background import Background
+from innkeep.errors import UserError
+
+PERSON_ID = "terminal:0"
+QUIT = ("/quit", "/exit")
+
+
+class TerminalAdapter:
+    platform = "terminal"
+
+    def __init__(self, host: Host, name: str, opening: str) -> None:
+        """`opening` is the command to run before the first line is read."""
+        self._host, self._opening, self._person = host, opening, Person(PERSON_ID, name)
+        self._room = TerminalRoom(interactive=sys.stdin.isatty() and sys.stdout.isatty())
+        self._typed, self._background = TypedInput(host), Background()
+        self._responder = TerminalResponder(self._typed, self._room, self._person)
+
+    def room(self, key: str) -> TerminalRoom:
+        return self._room
+
+    async def run(self) -> None:
+        """Returns when the player leaves or the pipe ends."""
+        async with self._background:
+            await (self._converse() if self._room.interactive else self._answer_pipe())
+
+    async def _open(self) -> None:
+        await self._press(self._opening)
+        await self._host.connected(self, self._person.name)
+
+    async def _converse(self) -> None:
+        keyboard = Keyboard(self._typed, self._room, self._person, self._on_key)
+        with patch_stdout(raw=True):
+            await self._open()
+            while (line := await keyboard.read()) is not None and line.strip().lower() not in QUIT:
+                await self.enter(line)
+
+    async def _answer_pipe(self) -> None:
+        await self._open()
+        await self._host.settled()
+        async for line in _piped_lines():
+            if line.strip().lower() in QUIT:
+                break
+            await self.enter(line)
+            await self._host.settled()
+
+    async def enter(self, line: str) -> None:
+        """Take one line, as if it had been typed."""
+        if not (line := line.strip()):
+            return
+        numbered = {f"/{number}": button for number, button in enumerate(self._room.buttons, 1)}
+        if line in numbered:
+            await self._press(numbered[line].action)
+            return
+        post_id = uuid.uuid4().hex
+        event = self._typed.read(self._responder, post_id, line)
+        if isinstance(event, Said):
+            self._room.echo(post_id, self._person.name, line)
+        elif line.startswith("/"):
+            self._room.notice(Styled(f"> {harmless(line)}", "dim"))
+        if isinstance(event, Command):
+            event = self._with_file(event)
+        await (self._host.handle(event) if isinstance(event, Said | Command) else event)
+
+    def _on_key(self, command: str) -> None:
+        self._background.spawn(self._press(command))
+
+    async def _press(self, action: str) -> None:
+        name, values = unpack_action(action)
+        await self._host.handle(Command(self._room, self._person, name, self._responder, values))
+
+    def _with_file(self, command: Command) -> Command:
+        """Where a command needs a file, its first words are a path."""
+        options = next((shape.options for shape in self._host.menu.commands if shape.name == command.name), ())
+        if not command.line or not any(option.kind is OptionKind.FILE and option.required for option in options):
+            return command
+        path, rest = _leading_path(command.line)
+
+        def read() -> bytes:
+            try:
+                return path.read_bytes()
+            except OSError as error:
+                raise UserError("file-unreadable", path=str(path), reason=error.strerror or "") from None
+
+        size = 0
+        with suppress(OSError):  # Reading it will say what is wrong.
+            size = path.stat().st_size
+        return replace(command, line=rest, attachment=Attachment(path.name, size, lambda: asyncio.to_thread(read)))
+
+
+def _leading_path(line: str) -> tuple[Path, str]:
+    """A path in quotes or, as drag and drop leaves it, the whole line with its spaces escaped."""
+    quoted = re.match(r"""(["'])(.+?)\1\s*""", line)
+    path, rest = (quoted[2], line[quoted.end() :]) if quoted else (line.replace("\\ ", " "), "")
+    return Path(os.path.expanduser(path)), rest  # noqa: PTH111  (Path's own raises for an unknown ~user)
+
+
+async def _piped_lines() -> AsyncIterator[str]:
+    """Reads on a daemon thread, because a read of a pipe cannot be cancelled and must not hold up the exit."""
+    loop, lines = asyncio.get_running_loop(), asyncio.Queue[str | None]()
+
+    def pump() -> None:
+        with open(sys.stdin.fileno(), encoding="utf-8-sig", errors="replace", closefd=False) as source:
+            for line in source:
+                loop.call_soon_threadsafe(lines.put_nowait, line)
+        loop.call_soon_threadsafe(lines.put_nowait, None)
+
+    threading.Thread(target=pump, daemon=True).start()
+    while (line := await lines.get()) is not None:
+        yield line

@@ -1,0 +1,148 @@
+"""The terminal as a room. Finished posts are printed; the one being written is kept for the prompt to draw."""
+
+import asyncio
+import itertools
+import sys
+import uuid
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from rich.console import Console
+from rich.text import Text as Styled
+
+from innkeep.adapters.answers import Answer, Button, File, Tone
+from innkeep.adapters.markup import parse
+from innkeep.adapters.room import Capabilities, DeliveryError, Post, PostGoneError, Room
+from innkeep.adapters.terminal.render import harmless, post_text, styled
+from innkeep.adapters.typed import TypedResponder
+
+KEY = "terminal:0"
+REMEMBERED = 200  # Blocks, for redrawing the screen.
+MOST_COLUMNS = 100
+
+
+class TerminalRoom(Room):
+    key, space = KEY, None
+
+    def __init__(self, *, interactive: bool) -> None:
+        self.can = Capabilities(text_limit=sys.maxsize, preview_seconds=0.05 if interactive else None)
+        self.interactive = interactive
+        self.live: Styled | None = None
+        self.waiting = False
+        self.buttons: list[Button] = []  # Those on offer, by number.
+        self.prefill = ""
+        self.changed: Callable[[], None] = lambda: None
+        self._blocks: dict[str, Styled] = {}
+
+    async def post(self, post: Post) -> str:
+        post_id = uuid.uuid4().hex
+        self._show(post_id, post)
+        return post_id
+
+    async def edit(self, post_id: str, post: Post) -> None:
+        if post_id not in self._blocks:  # From an earlier run.
+            raise PostGoneError
+        self._show(post_id, post)
+
+    async def delete(self, post_id: str, *, voiced: bool = True) -> None:
+        if self._blocks.pop(post_id, None):
+            self._redraw()
+
+    async def delete_theirs(self, post_id: str) -> bool:
+        await self.delete(post_id)
+        return True
+
+    async def remove_arrows(self, post_id: str) -> None:
+        """The keys always act on the latest reply."""
+
+    async def show_typing(self) -> None:
+        self.waiting = True
+        self.changed()
+
+    def echo(self, post_id: str, name: str, text: str) -> None:
+        """Show what the player typed as part of the story."""
+        self._append(post_id, Styled.assemble((name, "bold green"), "\n", styled(parse(text))))
+
+    def notice(self, text: Styled, buttons: Sequence[Button] = ()) -> None:
+        if buttons:
+            self.buttons = list(buttons)
+            choices = (Styled.assemble((f"/{n}", "cyan"), " ", harmless(b.label)) for n, b in enumerate(buttons, 1))
+            text = Styled.assemble(text, "\n", Styled("   ").join(choices))
+        self._append(uuid.uuid4().hex, text)
+
+    def lines(self, text: Styled) -> list[str]:
+        """The text as wrapped lines with their colour codes."""
+        console = self._console()
+        with console.capture() as capture:
+            console.print(text)
+        return capture.get().splitlines()
+
+    def _show(self, post_id: str, post: Post) -> None:
+        self.waiting, text = False, post_text(post)
+        printed = bool(self._blocks.get(post_id))
+        if post.preview:
+            self.live, self._blocks[post_id] = text, Styled()
+            if printed:
+                self._redraw()
+        elif not post.voice:
+            self.notice(text, post.buttons)
+        elif self.interactive and post_id in self._blocks and (printed or next(reversed(self._blocks)) != post_id):
+            self.live, self._blocks[post_id] = self.live if printed else None, text
+            self._redraw()
+        else:
+            self.live = None
+            self._blocks.pop(post_id, None)
+            self._append(post_id, text)
+        self.changed()
+
+    def _append(self, block_id: str, text: Styled) -> None:
+        self._blocks[block_id] = text
+        if len(self._blocks) > REMEMBERED:
+            del self._blocks[next(iter(self._blocks))]
+        print(*self.lines(text), "", sep="\n", flush=True)
+
+    def _redraw(self) -> None:
+        """Printed text cannot be changed, so paint the last screenful again."""
+        if not self.interactive:
+            return
+        lines: list[str] = []
+        for text in filter(None, reversed(self._blocks.values())):
+            if len(lines) >= self._console().height:
+                break
+            lines = [*self.lines(text), "", *lines]
+        print("\x1b[H\x1b[J" + "\n".join(lines), flush=True)
+
+    def _console(self) -> Console:
+        console = Console(force_terminal=self.interactive, highlight=False, soft_wrap=not self.interactive)
+        console.width = min(console.width, MOST_COLUMNS)
+        return console
+
+
+class TerminalResponder(TypedResponder):
+    room: TerminalRoom
+
+    async def answer(self, answer: Answer) -> None:
+        if answer.tone is Tone.NOD:
+            return
+        text = styled(parse(answer.text))
+        for file in answer.files:
+            text.append(f"\n→ {harmless(str(await asyncio.to_thread(_save, file)))}", "cyan")
+        self.room.notice(text, [button for row in answer.buttons for button in row])
+
+    async def question(self, text: str, current: str) -> None:
+        await super().question(text, "" if self.room.interactive else current)
+        self.room.prefill = harmless(current)
+        self.room.changed()
+
+
+def _save(file: File) -> Path:
+    """Write into the working folder, under a name that no file has yet."""
+    name = Path(Path(file.name).name)
+    candidates = itertools.chain([name], (name.with_stem(f"{name.stem} ({n})") for n in itertools.count(2)))
+    path = next(path for path in candidates if not path.exists()).resolve()
+    try:
+        with path.open("xb") as out:
+            out.write(file.data)
+    except OSError as error:
+        raise DeliveryError("file-not-saved", path=str(path), reason=error.strerror or "") from None
+    return path
