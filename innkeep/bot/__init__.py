@@ -1,0 +1,1 @@
+"""The application: it joins the adapters to core."""

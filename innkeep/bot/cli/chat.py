@@ -1,0 +1,45 @@
+"""`innkeep chat`"""
+
+import getpass
+import io
+import sys
+from argparse import Namespace
+from contextlib import suppress
+
+from innkeep.adapters.terminal.adapter import PERSON_ID, TerminalAdapter
+from innkeep.bot.cli.models import any_model, embedded, model_problem, with_model_file
+from innkeep.bot.cli.process import run_until_stopped
+from innkeep.bot.config import Config, load_config
+from innkeep.bot.host import Innkeeper
+from innkeep.bot.inn import open_inn
+from innkeep.bot.locales import words
+from innkeep.bot.logs import set_up_logging
+from innkeep.core.llm.models import DEFAULT
+
+LOG_FILE = "terminal.log"
+
+
+def main(arguments: Namespace) -> None:
+    config = load_config(arguments.config)
+    if arguments.model or DEFAULT not in config.connections:
+        config.connections[DEFAULT] = embedded(arguments.model) if arguments.model else any_model()
+    config.connections = {name: with_model_file(each) for name, each in config.connections.items()}
+    config.access.owners = [*config.access.owners, PERSON_ID]  # Whoever has the keyboard has the database.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    set_up_logging(config.secrets, config.data_dir / LOG_FILE)
+    run_until_stopped(_chat(config))
+
+
+async def _chat(config: Config) -> None:
+    async with open_inn(config) as inn:
+        if problem := await model_problem(DEFAULT, inn.models[DEFAULT]):
+            print(problem, file=sys.stderr)
+        await TerminalAdapter(Innkeeper(inn), config.terminal.name or _login_name(), opening="chat open").run()
+
+
+def _login_name() -> str:
+    with suppress(OSError, KeyError):
+        if (name := getpass.getuser()) != "root":
+            return name.title()
+    return words("terminal-default-name")

@@ -1,0 +1,134 @@
+"""`innkeep init`: ask for a token and a model, check both, and write the config."""
+
+import asyncio
+import getpass
+import os
+import re
+import sys
+from argparse import Namespace
+from collections.abc import Callable
+from contextlib import aclosing
+from pathlib import Path
+from typing import Any, TypeVar
+
+import tomli_w
+from pydantic import SecretStr, ValidationError
+
+from innkeep.bot.cli.models import choose_download, embedded, model_problem, tell, with_model_file
+from innkeep.bot.config import DEFAULT_PATH, Account, Platform, read_settings
+from innkeep.bot.locales import words
+from innkeep.bot.platforms import invite_link
+from innkeep.core.formats.presets import Samplers
+from innkeep.core.llm.backend import ModelError
+from innkeep.core.llm.connection import Connection
+from innkeep.core.llm.discovery import find_local_model
+from innkeep.core.llm.embedded.catalogue import require_extra
+from innkeep.core.llm.models import DEFAULT, open_model
+from innkeep.core.llm.queue import Ticket
+from innkeep.core.prompt.scene import ChatMessage, Request
+from innkeep.errors import UserError
+
+EMBEDDED, LOCAL = "embedded", "local"
+TRIAL = Request([ChatMessage("user", "Say hello.")], 16, Samplers())
+
+Settings = dict[str, Any]
+T = TypeVar("T")
+
+
+def main(arguments: Namespace) -> None:
+    """Settings that the file has already are kept, so running this again adds the other platform."""
+    path: Path = arguments.config or DEFAULT_PATH
+    settings = read_settings(path) if path.exists() else {}
+    tell("setup-token-help")
+    platform, token, link = _until_it_works(lambda: _ask_token(settings))
+    settings.setdefault(platform, {})["token"] = token
+    connections = settings.setdefault("connections", {})
+    if DEFAULT not in connections:
+        tell("setup-model-help")
+        connections[DEFAULT] = _until_it_works(_ask_model)
+    _write(path, settings)
+    print(words(f"setup-done-{platform}", path=str(path), link=link))
+
+
+def _until_it_works(ask: Callable[[], T]) -> T:
+    while True:
+        try:
+            return ask()
+        except UserError as error:
+            tell(error.key, **error.details)
+        except EOFError:
+            raise UserError("setup-unfinished") from None
+
+
+def _ask(key: str, default: str = "", *, secret: bool = False) -> str:
+    prompt = f"{words(key)}{f' [{default}]' if default else ''}: "
+    return (getpass.getpass(prompt) if secret and sys.stdin.isatty() else input(prompt)).strip() or default
+
+
+def _ask_token(settings: Settings) -> tuple[Platform, str, str]:
+    token = _ask("setup-ask-token", secret=True)
+    if not re.fullmatch(r"[\w.:-]+", token, re.ASCII):
+        raise UserError("setup-not-a-token")
+    platform: Platform = "telegram" if re.match(r"\d+:", token) else "discord"
+    api_url = os.environ.get(f"INNKEEP_{platform.upper()}__API_URL") or settings.get(platform, {}).get("api_url")
+    return platform, token, asyncio.run(invite_link(platform, Account(token=SecretStr(token), api_url=api_url)))
+
+
+def _ask_model() -> Settings:
+    address = _ask("setup-ask-url", LOCAL)
+    if address == EMBEDDED:
+        require_extra()
+        connection = embedded(choose_download())
+        with_model_file(connection)
+        return connection.model_dump(exclude_unset=True)
+    if address == LOCAL:
+        if not (found := asyncio.run(find_local_model())):
+            raise UserError("setup-none-local")
+        settings = found.model_dump(mode="json", exclude_unset=True, exclude_none=True)
+    else:
+        settings = {"url": address if "://" in address else f"http://{address}"}
+        settings |= {"key": key} if (key := _ask("setup-ask-key", secret=True)) else {}
+    models = asyncio.run(_list_models(_connection(settings)))
+    if len(models) > 1:
+        tell("setup-models", models=", ".join(models[:20]), count=len(models))
+    settings["model"] = _ask("setup-ask-model", settings.get("model") or "".join(models[:1]))
+    settings["context"] = _ask("setup-ask-context", str(_connection(settings).context))
+    connection = _connection(settings)
+    asyncio.run(_try(connection))
+    return {"kind": connection.kind} | settings | {"context": connection.context}
+
+
+def _connection(settings: Settings) -> Connection:
+    try:
+        return Connection.model_validate(settings)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise UserError("setup-invalid", field=str(problem["loc"][0]), reason=problem["msg"]) from None
+
+
+async def _list_models(connection: Connection) -> list[str]:
+    async with open_model(connection) as model:
+        if problem := await model_problem(DEFAULT, model):
+            raise UserError("setup-problem", problem=problem)
+        return await model.backend.list_models()
+
+
+async def _try(connection: Connection) -> None:
+    """A model list may be open to all, so only a reply proves the key and the model's name."""
+    async with open_model(connection) as model, aclosing(model.stream(TRIAL, Ticket("", purpose="check"))) as reply:
+        try:
+            await anext(reply, None)
+        except ModelError as error:
+            if error.key == "model-bad-key":
+                raise UserError("setup-model-key", name=DEFAULT, host=connection.host) from None
+            raise
+
+
+def _write(path: Path, settings: Settings) -> None:
+    try:
+        if path.exists():  # Writing drops its comments.
+            path.replace(path.with_name(f"{path.name}.old"))
+        path.touch(mode=0o600)
+        path.write_text(f"# {words('setup-file-header')}\n\n{tomli_w.dumps(settings)}", encoding="utf-8")
+    except OSError as error:
+        raise UserError("file-not-saved", path=str(path), reason=error.strerror or "") from None

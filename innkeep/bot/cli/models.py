@@ -1,0 +1,78 @@
+"""Settling which model to use before play begins, and checking that it answers."""
+
+import asyncio
+import sys
+from pathlib import Path
+
+from rich.prompt import Confirm
+
+from innkeep.bot.locales import words
+from innkeep.core.llm.backend import ModelError
+from innkeep.core.llm.connection import Connection
+from innkeep.core.llm.discovery import SMALL_CONTEXT, find_local_model
+from innkeep.core.llm.embedded.catalogue import BETTER, DOWNLOADS, SMALL, fetch, require_extra
+from innkeep.core.llm.models import Model
+from innkeep.errors import UserError
+
+ADVICE = {"model-bad-key": "setup-model-key", "model-unreachable": "setup-model-unreachable"}
+
+
+def tell(key: str, /, **details: str | int) -> None:
+    print(words(key, **details), file=sys.stderr, flush=True)
+
+
+def any_model() -> Connection:
+    """A server that already runs on this machine or, failing that, an embedded model."""
+    if connection := asyncio.run(find_local_model()):
+        tell("setup-found", model=connection.model, host=connection.host)
+        return connection
+    return embedded("")
+
+
+def embedded(model: str) -> Connection:
+    return Connection(kind="embedded", model=model, context=SMALL_CONTEXT)
+
+
+def with_model_file(connection: Connection) -> Connection:
+    """An embedded connection with its model on disk, downloaded if need be. Others are returned as they are."""
+    if connection.kind != "embedded":
+        return connection
+    require_extra()
+    name = connection.model or choose_download()
+    if name not in DOWNLOADS and not Path(name).is_file():
+        raise UserError("setup-no-such-model", name=name, known=", ".join(DOWNLOADS))
+    path = _fetch(name) if name in DOWNLOADS else Path(name)
+    if name in DOWNLOADS and name != BETTER:
+        tell("setup-demo-quality", title=DOWNLOADS[name].title, better=BETTER)
+    return connection.model_copy(update={"model": str(path)})
+
+
+def choose_download() -> str:
+    """One that is here already; else the better one, if someone agrees to its size and it can be had."""
+    if here := next((name for name in (BETTER, SMALL) if DOWNLOADS[name].path.exists()), None):
+        return here
+    better, small = DOWNLOADS[BETTER], DOWNLOADS[SMALL]
+    offer = words("setup-offer", title=better.title, size=str(better.gigabytes), small=str(small.gigabytes))
+    if sys.stdin.isatty() and sys.stdout.isatty() and Confirm.ask(offer, default=True):
+        try:
+            _fetch(BETTER)
+            return BETTER
+        except UserError:
+            tell("setup-falling-back", title=better.title)
+    return SMALL
+
+
+def _fetch(name: str) -> Path:
+    if not (download := DOWNLOADS[name]).path.exists():
+        tell("setup-downloading", title=download.title, size=str(download.gigabytes), folder=str(download.path.parent))
+    return fetch(download)
+
+
+async def model_problem(name: str, model: Model) -> str | None:
+    """What the operator should do about a connection, if it shows a fault without a model call."""
+    where = {"name": name, "host": model.connection.host}
+    try:
+        models = await model.backend.list_models()
+    except ModelError as error:
+        return words(ADVICE.get(error.key, "setup-model-address"), **where)
+    return None if models or model.connection.model else words("setup-model-none", **where)

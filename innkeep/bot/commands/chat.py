@@ -1,0 +1,104 @@
+"""/chat"""
+
+from dataclasses import replace
+
+from innkeep.adapters.answers import Answer, Button, File
+from innkeep.adapters.commands import pack_action
+from innkeep.adapters.markup import parse, plain
+from innkeep.bot.access import Level
+from innkeep.bot.commands.call import Call, answer
+from innkeep.bot.commands.files import file_name
+from innkeep.bot.commands.finders import NamedCard, NamedChat, chat_label
+from innkeep.bot.commands.pages import PAGE_SIZE, Flag, Pages
+from innkeep.bot.commands.registry import command
+from innkeep.bot.locales import words
+from innkeep.bot.wording import excerpt, say
+from innkeep.core.chats.chats import move_in
+from innkeep.core.chats.export import export_chat
+from innkeep.core.store.tables import Chat, Role
+
+RECAP_MESSAGES = 3
+
+
+@command("chat start", Level.GAME_MASTER)
+async def start_chat(call: Call, card: NamedCard) -> None:
+    earlier = await _leave(call)
+    chat = await call.inn.scenes.open_chat(call.standing.space, call.room.key, card, call.standing.author)
+    lines = [say("chat-started" if chat.head_id else "chat-started-silent", name=card.name)]
+    lines += [say("chat-kept", id=str(earlier.id))] if earlier else []
+    await _announce(call, chat, Answer(" ".join(lines)))
+
+
+@command("chat list", Level.GAME_MASTER)
+async def list_chats(call: Call, page: int = 1, turned: Flag = 0) -> Answer:
+    space = call.standing.space
+    pages = Pages("chat list", await call.inn.chats.count(space), page, turned)
+    chats = await call.inn.chats.page(space, PAGE_SIZE, pages.offset)
+    places = {None: "ended", call.room.key: "here"}
+    lines = [say("chat-line", label=chat_label(chat), place=places.get(chat.room, "elsewhere")) for chat in chats]
+    others = [chat for chat in chats if chat.room != call.room.key]
+    return pages.answer([say("chat-list", count=pages.total), *lines], [*map(_resume_button, others)])
+
+
+@command("chat resume", Level.GAME_MASTER)
+async def resume_chat(call: Call, chat: NamedChat) -> None:
+    await _leave(call)
+    async with call.inn.director.hold(call.room, chat.id, interrupt=True), call.inn.chats.writing(chat.id) as tree:
+        await move_in(tree, call.room.key)
+        recent = await tree.latest(RECAP_MESSAGES + 1)
+        if reply := recent.pop() if recent and recent[-1].role is Role.CHARACTER else None:
+            reply.unsettled = True
+    if reply:  # Its old posts are far up the room, so it is posted afresh.
+        posts = call.inn.posts
+        await posts.forget(call.room.key, [post.id for post in await posts.showing(call.room.key, reply.slot)])
+    recap = [say("chat-recap", name=message.name, text=plain(parse(message.text[:1000]))) for message in recent]
+    await _announce(call, chat, Answer("\n".join([say("chat-resumed", name=chat.title, id=str(chat.id)), *recap])))
+
+
+@command("chat end", Level.GAME_MASTER)
+async def end_chat(call: Call) -> Answer:
+    chat = await call.chat()
+    await _leave(call)
+    return answer("chat-ended", _resume_button(chat), name=chat.title)
+
+
+@command("chat export")
+async def export(call: Call) -> Answer:
+    chat = await call.chat()
+    async with call.inn.chats.reading(chat.id) as tree:
+        data, count = await export_chat(tree)
+    file = File(file_name(f"{chat.title} - {chat.id}", ".jsonl"), data)
+    return replace(answer("chat-exported", name=chat.title, count=count), files=[file])
+
+
+@command("chat open", Level.GAME_MASTER, listed=False)
+async def open_chat(call: Call) -> None:
+    """Carry on with the room's chat or, if there has never been one, begin one with the bundled character."""
+    if chat := await call.current_chat():
+        await resume_chat(call, chat)
+    elif await call.inn.chats.count(call.standing.space):
+        await call.responder.answer(await list_chats(call))
+    else:
+        await start_chat(call, call.inn.built_in.card)
+
+
+async def _leave(call: Call) -> Chat | None:
+    """End the room's chat, if it has one. A reply that is being written is stopped and kept."""
+    if chat := await call.current_chat():
+        async with call.inn.director.hold(call.room, chat.id, interrupt=True) as hold:
+            await call.inn.chats.end(call.room.key)
+            await hold.retire_arrows()
+    return chat
+
+
+async def _announce(call: Call, chat: Chat, news: Answer) -> None:
+    """Answer first, so that the story's latest message is the last thing on screen."""
+    try:
+        await call.responder.answer(news)
+    finally:
+        call.inn.director.wake(call.room, chat.id)
+
+
+def _resume_button(chat: Chat) -> Button:
+    label = words("chat-resume-button", id=str(chat.id), name=excerpt(chat.title, 24))
+    return Button(label, pack_action("chat resume", chat=f"#{chat.id}"))

@@ -1,0 +1,103 @@
+"""Running a command: access first, whether it was typed, picked or pressed; and one place for its errors."""
+
+import logging
+
+from innkeep.adapters.answers import Answer, Button, Field, Form, Tone
+from innkeep.adapters.commands import Choice, OptionKind, pack_action
+from innkeep.adapters.events import Command, Person
+from innkeep.adapters.room import DeliveryError, Room
+from innkeep.bot.access import Level
+from innkeep.bot.commands.arguments import arguments
+from innkeep.bot.commands.call import Call, Outcome, Viewer
+from innkeep.bot.commands.pages import rows
+from innkeep.bot.commands.registry import COMMANDS, Declaration, Option
+from innkeep.bot.inn import Inn
+from innkeep.bot.locales import words
+from innkeep.bot.wording import excerpt, explain, say
+from innkeep.core.store.seen import first_sight
+from innkeep.errors import UserError
+
+MOST_CHOICES = 10
+
+log = logging.getLogger(__name__)
+
+
+async def run(inn: Inn, command: Command) -> None:
+    standing = inn.access.standing(command.room, command.person)
+    call = Call(inn, command.room, command.person, standing, command.responder, command.target)
+    try:
+        try:
+            if isinstance(outcome := await _outcome(call, command), Form):
+                await call.responder.ask(outcome)
+            elif outcome:
+                await call.responder.answer(outcome)
+        except Exception as error:
+            await call.responder.answer(Answer(explain(error), tone=Tone.PROBLEM))
+    except DeliveryError as error:
+        log.warning(
+            "/%s could not be answered in %s (%s)",
+            command.name if command.name in COMMANDS else "?",
+            call.room.key,
+            error.key,
+        )
+
+
+async def suggest(inn: Inn, room: Room, person: Person, name: str, option: str, typed: str) -> list[Choice]:
+    viewer, declared = Viewer(inn, room, person, inn.access.standing(room, person)), COMMANDS.get(name)
+    if not declared or viewer.standing.level < declared.level:
+        return []
+    finder = next((each.finder for each in declared.options if each.name == option), None)
+    return await finder.suggest(viewer, typed.strip()) if finder else []
+
+
+async def _outcome(call: Call, command: Command) -> Outcome:
+    declared = COMMANDS.get(command.name)
+    members = [each for each in COMMANDS.values() if each.listed and each.name.startswith(f"{command.name} ")]
+    if not (declared or members) and call.room.space and call.standing.level is Level.STRANGER:
+        return None  # Likely meant for another bot.
+    if call.standing.level < (declared.level if declared else Level.PLAYER):
+        return _refusal(call)
+    if command.id and call.standing.level > Level.STRANGER and not await first_sight(call.inn.db, command.id):
+        return None
+    if not declared:
+        if not members:
+            raise UserError("error-unknown-command", name=command.name)
+        return _group(call, command.name, members)
+    given = await arguments(call, declared, command)
+    if missing := [option for option in declared.options if option.required and option.name not in given]:
+        return await _ask_for(call, declared, missing[0])
+    return await declared.run(call, **given)
+
+
+def _refusal(call: Call) -> Answer:
+    key = "access-stranger" if call.standing.level is Level.STRANGER else "access-too-low"
+    return Answer(say(key, contact=call.inn.access.contact(call.room), id=call.person.id), tone=Tone.REFUSAL)
+
+
+def _group(call: Call, name: str, members: list[Declaration]) -> Answer:
+    """A group's bare name offers what is in it."""
+    if not (open_to_them := [each for each in members if each.level <= call.standing.level]):
+        return _refusal(call)
+    lines = [say("help-line", name=each.name, description=words(each.key)) for each in open_to_them]
+    buttons = [Button(each.name.removeprefix(f"{name} "), each.name) for each in open_to_them]
+    return Answer("\n".join(lines), rows(buttons[:15], 3))
+
+
+async def _ask_for(call: Call, declared: Declaration, option: Option) -> Outcome:
+    if option.kind is OptionKind.FILE:
+        raise UserError("file-needed")
+    if option.kind is OptionKind.MENTION:
+        raise UserError("access-who")
+    if option.finder or option.choices:
+        choices = await option.finder.suggest(call, "") if option.finder else [Choice(c, c) for c in option.choices]
+        buttons = [
+            Button(excerpt(choice.label, 40), pack_action(declared.name, **{option.name: choice.value}))
+            for choice in choices[:MOST_CHOICES]
+        ]
+        return Answer(say("form-choose" if buttons else "form-nothing-to-choose", name=declared.name), rows(buttons, 2))
+    fields = [
+        Field(each.name, words(f"{declared.key}.{each.name}"), required=each.required, long=not each.required)
+        for each in declared.options
+        if each.kind is OptionKind.TEXT and not (each.hidden or each.finder or each.choices)
+    ]
+    return Form(words(declared.key), declared.name, fields)

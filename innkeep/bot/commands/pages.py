@@ -1,0 +1,62 @@
+"""Lists in pages, and asking before what cannot be undone."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+from innkeep.adapters.answers import Answer, Button
+from innkeep.adapters.commands import pack_action
+from innkeep.bot.commands.call import Call
+from innkeep.bot.commands.registry import HIDDEN, command
+from innkeep.bot.locales import words
+from innkeep.bot.wording import say
+
+PAGE_SIZE = 8
+
+Flag = Annotated[int, HIDDEN]
+
+
+def rows(buttons: Sequence[Button], width: int) -> list[Sequence[Button]]:
+    return [buttons[start : start + width] for start in range(0, len(buttons), width)]
+
+
+@dataclass(frozen=True)
+class Pages:
+    """One page of the list that `command` shows. The command takes `page: int = 1, turned: Flag = 0`."""
+
+    command: str
+    total: int
+    wanted: int
+    turned: int
+
+    @property
+    def count(self) -> int:
+        return max(math.ceil(self.total / PAGE_SIZE), 1)
+
+    @property
+    def number(self) -> int:
+        return min(max(self.wanted, 1), self.count)
+
+    @property
+    def offset(self) -> int:
+        return (self.number - 1) * PAGE_SIZE
+
+    def answer(self, lines: Sequence[str], buttons: Sequence[Button] = ()) -> Answer:
+        turns = [
+            Button(words(key), pack_action(self.command, page=page, turned=1))
+            for key, page in (("form-earlier", self.number - 1), ("form-later", self.number + 1))
+            if 1 <= page <= self.count
+        ]
+        footer = [say("form-page", number=self.number, count=self.count)] if turns else []
+        return Answer("\n".join([*lines, *footer]), [*rows(buttons, 2), turns], replaces=bool(self.turned))
+
+
+def confirm(question: str, label: str, action: str) -> Answer:
+    """`action` runs if they agree. Its answer should set `replaces`, which takes the buttons away."""
+    return Answer(question, [[Button(label, action), Button(words("form-cancel-button"), "dismiss")]])
+
+
+@command("dismiss", listed=False)
+async def dismiss(call: Call) -> Answer:
+    return Answer(say("form-cancelled"), replaces=True)

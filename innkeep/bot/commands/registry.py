@@ -1,0 +1,100 @@
+"""Declaring a command. Its options are its function's parameters; its descriptions are in `command.ftl`."""
+
+import inspect
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
+
+from innkeep.adapters.commands import Attachment, Choice, CommandShape, Mention, Menu, OptionKind, OptionShape
+from innkeep.bot.access import Level
+from innkeep.bot.commands.call import Outcome, Viewer
+from innkeep.bot.locales import words
+from innkeep.errors import UserError
+
+Handler = TypeVar("Handler", bound=Callable[..., Awaitable[Outcome]])
+KINDS = {int: OptionKind.NUMBER, Attachment: OptionKind.FILE, Mention: OptionKind.MENTION}
+HIDDEN = object()  # In `Annotated`: the option is filled by buttons only.
+
+
+class Finder(ABC):
+    """In `Annotated`: the option names something that exists, and the command gets that thing."""
+
+    @abstractmethod
+    async def find(self, viewer: Viewer, text: str) -> object | None: ...
+
+    @abstractmethod
+    async def suggest(self, viewer: Viewer, typed: str) -> list[Choice]: ...
+
+    @abstractmethod
+    def missing(self, text: str) -> UserError: ...
+
+
+@dataclass(frozen=True)
+class Option:
+    name: str
+    kind: OptionKind
+    required: bool
+    choices: tuple[str, ...]
+    finder: Finder | None
+    hidden: bool
+
+
+@dataclass(frozen=True)
+class Declaration:
+    name: str
+    level: Level
+    run: Callable[..., Awaitable[Outcome]]
+    options: tuple[Option, ...]
+    listed: bool  # Otherwise only buttons run it.
+    in_message_menu: bool
+
+    @property
+    def key(self) -> str:
+        return "command-" + self.name.replace(" ", "-")
+
+    def shape(self) -> CommandShape:
+        options = [
+            OptionShape(o.name, words(f"{self.key}.{o.name}"), o.kind, o.required, o.choices, o.finder is not None)
+            for o in self.options
+            if not o.hidden
+        ]
+        label = words(f"{self.key}.menu") if self.in_message_menu else ""
+        return CommandShape(self.name, words(self.key), tuple(options), label)
+
+
+COMMANDS: dict[str, Declaration] = {}
+
+
+def command(
+    name: str, level: Level = Level.PLAYER, *, listed: bool = True, in_message_menu: bool = False
+) -> Callable[[Handler], Handler]:
+    def declare(run: Handler) -> Handler:
+        assert name not in COMMANDS, f"/{name} is declared twice"
+        _, *parameters = inspect.signature(run).parameters.values()
+        COMMANDS[name] = Declaration(name, level, run, tuple(map(_option, parameters)), listed, in_message_menu)
+        return run
+
+    return declare
+
+
+def menu() -> Menu:
+    shapes = tuple(declared.shape() for declared in COMMANDS.values() if declared.listed)
+    groups = dict.fromkeys(shape.name.split()[0] for shape in shapes if " " in shape.name)
+    return Menu(shapes, {group: words(f"command-{group}") for group in groups})
+
+
+def _option(parameter: inspect.Parameter) -> Option:
+    kind: Any = parameter.annotation
+    if get_origin(kind) in (Union, UnionType):
+        kind = next(each for each in get_args(kind) if each is not NoneType)
+    kind, *marks = get_args(kind) if get_origin(kind) is Annotated else [kind]
+    return Option(
+        parameter.name,
+        KINDS.get(kind, OptionKind.TEXT),
+        required=parameter.default is inspect.Parameter.empty,
+        choices=get_args(kind) if get_origin(kind) is Literal else (),
+        finder=next((mark for mark in marks if isinstance(mark, Finder)), None),
+        hidden=HIDDEN in marks,
+    )

@@ -1,0 +1,179 @@
+"""Steering the story: swipes, continue, stop, undo and edit."""
+
+from typing import Annotated, Literal
+
+from innkeep.adapters.answers import Answer, Field, Form
+from innkeep.adapters.commands import Attachment, pack_action
+from innkeep.adapters.markup import parse, plain
+from innkeep.adapters.room import NEXT, PREVIOUS, STOP
+from innkeep.bot.commands.call import Call, answer, nod
+from innkeep.bot.commands.files import download
+from innkeep.bot.commands.finders import NamedMessage
+from innkeep.bot.commands.pages import Flag
+from innkeep.bot.commands.registry import HIDDEN, command
+from innkeep.bot.locales import words
+from innkeep.bot.play.director import Hold
+from innkeep.bot.wording import excerpt, say
+from innkeep.core.chats.tree import Tree
+from innkeep.core.prompt.scene import Action
+from innkeep.core.store.tables import Message, Role
+from innkeep.errors import UserError
+
+TEXT_FILE_MEGABYTES = 1
+
+
+@command("swipe")
+async def swipe(call: Call, hint: str = "") -> Answer:
+    async with call.holding() as hold:
+        await _check_latest(call, hold)
+        hold.then_play(Action.SWIPE, hint)
+    return nod("story-writing")
+
+
+@command(PREVIOUS)
+async def previous_swipe(call: Call) -> Answer:
+    return await _browse(call, -1)
+
+
+@command(NEXT)
+async def next_swipe(call: Call) -> Answer:
+    return await _browse(call, +1)
+
+
+@command("continue")
+async def continue_reply(call: Call) -> Answer:
+    async with call.holding() as hold:
+        hold.then_play(Action.CONTINUE)
+    return nod("story-writing")
+
+
+@command(STOP)
+async def stop(call: Call) -> Answer:
+    if not call.inn.director.stop((await call.chat()).id):
+        raise UserError("story-nothing-to-stop")
+    return nod("story-stopped")
+
+
+@command("retry", listed=False)
+async def retry(call: Call, action: Literal["reply", "swipe", "continue"], head: int) -> Answer:
+    async with call.holding() as hold:
+        if ((await call.chat()).head_id or 0) != head:
+            raise UserError("turn-moved-on")
+        hold.then_play(Action(action))
+    return nod("story-writing")
+
+
+@command("resend", listed=False)
+async def resend(call: Call) -> Answer:
+    call.inn.director.wake(call.room, (await call.chat()).id)
+    return nod("story-writing")
+
+
+@command("undo")
+async def undo(call: Call) -> Answer:
+    async with call.holding() as hold:
+        async with call.inn.chats.writing(hold.chat_id) as tree:
+            await tree.take_inbox()
+            exchange = await tree.last_exchange()
+            if not exchange or (exchange[0].depth == 0 and exchange[0].role is Role.CHARACTER):
+                raise UserError("story-nothing-to-undo")
+            for message in exchange:
+                _check_theirs(call, message)
+                await tree.remove(message)
+            if (head := await tree.head()) and head.role is Role.CHARACTER:
+                head.unsettled = True  # It gets its arrows back.
+        still_shown = [message for message in exchange if not await _take_down(call, hold, message)]
+        hold.then_catch_up()
+    said = [excerpt(plain(parse(each.text)), 200) for each in reversed(exchange) if each.role is Role.PLAYER]
+    lines = [say("story-undone-with", text=" / ".join(said)) if said else say("story-undone")]
+    return Answer(" ".join(lines + [say("story-still-shown")] * bool(still_shown)))
+
+
+@command("edit", in_message_menu=True)
+async def edit(
+    call: Call,
+    message: NamedMessage | None = None,
+    text: str = "",
+    file: Attachment | None = None,
+    id: Flag = 0,
+    version: Annotated[int, HIDDEN] = -1,
+) -> Answer | Form:
+    """`id` and `version` come back with the form, so that it changes the message it showed and no newer text."""
+    text = await _read_text(file) if file else text
+    if not text:
+        async with call.inn.chats.reading((await call.chat()).id) as tree:
+            chosen = await _to_edit(call, tree, message.id if message else id)
+        action = pack_action("edit", id=chosen.id, version=chosen.version)
+        field = Field("text", words("story-edit-label"), chosen.text)
+        return Form(words("story-edit-title", name=chosen.name), action, [field])
+    async with call.holding() as hold:
+        async with call.inn.chats.writing(hold.chat_id) as tree:
+            chosen = await _to_edit(call, tree, message.id if message else id)
+            if version not in (-1, chosen.version):
+                raise UserError("story-edited-meanwhile")
+            tree.rewrite(chosen, text)
+        if chosen.role is Role.CHARACTER:
+            await hold.show(chosen.slot)
+    return answer("story-edited" if chosen.role is Role.CHARACTER else "story-edited-player", name=chosen.name)
+
+
+async def _browse(call: Call, step: int) -> Answer:
+    """Show a neighbouring swipe, which costs nothing. Past the last one, write a new one."""
+    async with call.holding() as hold:
+        await _check_latest(call, hold)
+        async with call.inn.chats.writing(hold.chat_id) as tree:
+            head = await tree.head()
+            swipes = await tree.swipes(head) if head else []
+            position = swipes.index(head) + step if head else step
+            if position < 0:
+                raise UserError("story-first-swipe")
+            if position >= len(swipes):
+                hold.then_play(Action.SWIPE)
+                return nod("story-writing")
+            await tree.choose(swipes[position])
+            swipes[position].unsettled = True
+        hold.then_catch_up()
+    return nod("story-position", number=position + 1, count=len(swipes))
+
+
+async def _check_latest(call: Call, hold: Hold) -> None:
+    """An arrow acts on the message that bears it, or not at all."""
+    if call.target:
+        slot = await call.inn.posts.slot_of(call.room.key, call.target)
+        async with call.inn.chats.reading(hold.chat_id) as tree:
+            head = await tree.head()
+        if not head or head.slot != slot or head.role is not Role.CHARACTER:
+            raise UserError("story-not-latest")
+
+
+def _check_theirs(call: Call, message: Message) -> None:
+    if message.role is Role.PLAYER and message.person != call.standing.author.person and not call.manages:
+        raise UserError("story-not-yours", name=message.name)
+
+
+async def _to_edit(call: Call, tree: Tree, message_id: int) -> Message:
+    if message_id:
+        message = await tree.session.scalar(tree.story().where(Message.id == message_id))
+    elif call.target:
+        message = await tree.shown_in(await call.inn.posts.slot_of(call.room.key, call.target) or 0)
+    else:
+        message = await tree.head()
+    if message is None:
+        raise UserError("story-not-in-story")
+    _check_theirs(call, message)
+    return message
+
+
+async def _take_down(call: Call, hold: Hold, message: Message) -> bool:
+    screen = await hold.screen(message.slot)
+    if message.role is Role.CHARACTER:
+        await screen.clear()
+        return True
+    return all([await call.room.delete_theirs(post.id) for post in screen.posts])
+
+
+async def _read_text(file: Attachment) -> str:
+    try:
+        return (await download(file, TEXT_FILE_MEGABYTES)).decode("utf-8-sig").replace("\r\n", "\n").strip()
+    except UnicodeDecodeError:
+        raise UserError("file-not-utf8") from None

@@ -1,0 +1,128 @@
+"""The operator's settings: a TOML file, with the environment laid over it."""
+
+import difflib
+import re
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal, get_args
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, SecretStr, ValidationError
+from pydantic_core import PydanticCustomError
+from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
+
+from innkeep.bot.locales import words
+from innkeep.core.llm.connection import Connection
+from innkeep.errors import UserError
+
+DEFAULT_PATH = Path("innkeep.toml")
+PERSON = re.compile(r"(discord|telegram):\d+", re.ASCII)
+SUBJECT = re.compile(r"(discord(:role|:guild)?:|telegram:|telegram:chat:-)\d+", re.ASCII)
+
+Platform = Literal["discord", "telegram"]
+PLATFORMS: tuple[Platform, ...] = get_args(Platform)
+
+
+def _shaped(pattern: re.Pattern[str], key: str) -> AfterValidator:
+    def check(value: str) -> str:
+        if not pattern.fullmatch(value):
+            raise PydanticCustomError("subject", "{advice}", {"advice": words(key)})
+        return value
+
+    return AfterValidator(check)
+
+
+Subjects = list[Annotated[str, _shaped(SUBJECT, "config-not-a-subject")]]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True)
+
+
+class Account(Section):
+    token: SecretStr
+    api_url: str | None = None
+
+
+class AccessConfig(Section):
+    owners: list[Annotated[str, _shaped(PERSON, "config-not-a-person")]] = []
+    game_masters: Subjects = []
+    players: Subjects = []
+    contact: str = ""
+
+
+class TerminalConfig(Section):
+    name: str = ""
+
+
+class Config(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="INNKEEP_", env_nested_delimiter="__", env_ignore_empty=True)
+
+    data_dir: Path = Path("data")
+    discord: Account | None = None
+    telegram: Account | None = None
+    terminal: TerminalConfig = TerminalConfig()
+    connections: dict[str, Connection] = {}
+    access: AccessConfig = AccessConfig()
+
+    @classmethod
+    def settings_customise_sources(cls, *_: Any, **sources: Any) -> tuple[PydanticBaseSettingsSource, ...]:
+        return sources["env_settings"], sources["init_settings"]
+
+    @property
+    def accounts(self) -> dict[Platform, Account]:
+        return {platform: account for platform in PLATFORMS if (account := getattr(self, platform))}
+
+    @property
+    def secrets(self) -> list[str]:
+        keys = [each.token for each in self.accounts.values()] + [each.key for each in self.connections.values()]
+        return [key.get_secret_value() for key in keys if key]
+
+
+def read_settings(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_text("utf-8-sig"))
+    except FileNotFoundError:
+        raise UserError("config-missing", path=str(path)) from None
+    except OSError as error:
+        raise UserError("file-unreadable", path=str(path), reason=error.strerror or "") from None
+    except UnicodeDecodeError:
+        raise UserError("config-not-utf8", path=str(path)) from None
+    except tomllib.TOMLDecodeError as error:
+        raise UserError("config-syntax", path=str(path), reason=str(error)) from None
+
+
+def load_config(path: Path | None) -> Config:
+    """Read `path`, or innkeep.toml if there is one. Relative paths in the file start at the file's folder."""
+    file = path or DEFAULT_PATH
+    try:
+        config = Config(**(read_settings(file) if path or file.exists() else {}))
+    except ValidationError as error:
+        raise _explain(error, file) from None
+    except ValueError:  # pydantic-settings could not read a variable as JSON.
+        raise UserError("config-environment") from None
+    config.data_dir = file.parent / config.data_dir.expanduser()
+    for name, connection in config.connections.items():
+        if connection.kind == "embedded" and connection.model.lower().endswith(".gguf"):
+            model = str(file.parent / Path(connection.model).expanduser())
+            config.connections[name] = connection.model_copy(update={"model": model})
+    return config
+
+
+def _explain(error: ValidationError, file: Path) -> UserError:
+    """The first problem, and never its value, which may be a secret. A mistyped key goes first: it causes others."""
+    problem = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+    *section, key = (str(part) for part in problem["loc"] if isinstance(part, str))
+    where = {"path": str(file), "key": ".".join([*section, key])}
+    if problem["type"] == "extra_forbidden":
+        sections: dict[str, type[BaseModel]] = {
+            "connections": Connection,
+            "access": AccessConfig,
+            "terminal": TerminalConfig,
+        }
+        known = list((sections.get(section[0], Account) if section else Config).model_fields)
+        if close := difflib.get_close_matches(key.lower(), known, 1, 0.5):
+            return UserError("config-mistyped", **where, guess=close[0])
+        return UserError("config-unknown", **where, known=", ".join(known))
+    if problem["type"] == "missing":
+        return UserError("config-needs", **where)
+    return UserError("config-invalid", **where, reason=problem["msg"][:1].lower() + problem["msg"][1:])

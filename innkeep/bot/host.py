@@ -1,0 +1,72 @@
+"""Where every event arrives."""
+
+import logging
+
+from cachetools import TTLCache
+
+from innkeep.adapters.adapter import Adapter
+from innkeep.adapters.commands import Choice
+from innkeep.adapters.events import Command, Deleted, Edited, Event, Moved, Person, Said
+from innkeep.adapters.room import Room
+from innkeep.bot.access import Level
+from innkeep.bot.commands import dispatch, menu
+from innkeep.bot.inn import Inn
+from innkeep.bot.locales import words
+from innkeep.core.store.spaces import move_space
+
+GUIDE_SECONDS = 60  # Someone who talks to no chat is told how to begin, this often at most.
+
+log = logging.getLogger(__name__)
+
+
+class Innkeeper:
+    def __init__(self, inn: Inn) -> None:
+        self._inn = inn
+        self.menu = menu()
+        self._guided: TTLCache[str, bool] = TTLCache(10_000, GUIDE_SECONDS)
+
+    def words(self, key: str, /, **details: str | int) -> str:
+        return words(key, **details)
+
+    async def handle(self, event: Event) -> None:
+        inn = self._inn
+        match event:
+            case Said():
+                await self._hear(event)
+            case Edited(room, person, post_id, text) if inn.access.standing(room, person).level >= Level.PLAYER:
+                await inn.inbox.edited(room.key, post_id, text)
+            case Deleted(room, post_id):
+                await inn.inbox.deleted(room.key, post_id)
+            case Command():
+                await dispatch.run(inn, event)
+            case Moved(old, new) if old.space and new.space:
+                await move_space(inn.db, old.space, new.space, old.key, new.key)
+                await inn.access.load()
+                if old.space in inn.access.configured:
+                    log.warning(words("access-moved", old=old.space, new=new.space))
+
+    async def suggest(self, room: Room, person: Person, command: str, option: str, typed: str) -> list[Choice]:
+        return await dispatch.suggest(self._inn, room, person, command, option, typed)
+
+    async def room_showing(self, key_prefix: str, post_id: str) -> str | None:
+        return await self._inn.posts.room_of(key_prefix, post_id)
+
+    async def connected(self, adapter: Adapter, account: str) -> None:
+        log.info(words("platform-connected", platform=adapter.platform.title(), account=account))
+        for chat in await self._inn.chats.unsettled(adapter.platform):
+            assert chat.room
+            self._inn.director.wake(adapter.room(chat.room), chat.id)
+
+    async def settled(self) -> None:
+        await self._inn.director.settled()
+
+    async def _hear(self, said: Said) -> None:
+        inn, room = self._inn, said.room
+        standing = inn.access.standing(room, said.person)
+        if standing.level >= Level.PLAYER and (
+            chat := await inn.inbox.receive(standing.space, room.key, said.post_id, standing.author, said.text)
+        ):
+            inn.director.wake(room, chat.id)
+        elif room.space is None and room.key not in self._guided:  # In a shared room, they are just talking.
+            self._guided[room.key] = True
+            inn.director.aside(dispatch.run(inn, Command(room, said.person, "start", said.responder)))

@@ -1,0 +1,51 @@
+"""Wiring: everything that one process has, opened and closed together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+from innkeep.background import Background
+from innkeep.bot import locales
+from innkeep.bot.access import Access
+from innkeep.bot.config import Config
+from innkeep.bot.play.director import Director
+from innkeep.bot.play.stage import Crew
+from innkeep.core.chats.chats import Chats
+from innkeep.core.chats.drafts import Autosave
+from innkeep.core.chats.inbox import Inbox
+from innkeep.core.chats.posts import Posts
+from innkeep.core.library.builtin import BuiltIn, install_built_in
+from innkeep.core.library.documents import Library
+from innkeep.core.llm.models import Model, open_models
+from innkeep.core.scenes import Scenes
+from innkeep.core.store.database import Database, open_database
+from innkeep.core.turn import Turns
+
+
+@dataclass(frozen=True)
+class Inn:
+    config: Config
+    db: Database
+    access: Access
+    library: Library
+    built_in: BuiltIn
+    chats: Chats
+    inbox: Inbox
+    posts: Posts
+    scenes: Scenes
+    models: dict[str, Model]
+    director: Director
+
+
+@asynccontextmanager
+async def open_inn(config: Config) -> AsyncIterator[Inn]:
+    locales.preload()
+    async with open_database(config.data_dir) as db, open_models(config.connections) as models:
+        access, library, built_in = Access(db, config.access), Library(db), await install_built_in(db)
+        await access.load()
+        chats, posts, autosave = Chats(db), Posts(db), Autosave(db)
+        scenes = Scenes(chats, library, built_in.preset)
+        director = Director(Crew(chats, posts, library, autosave, Turns(chats, scenes, autosave, models)))
+        async with Background() as upkeep, director.running():
+            upkeep.spawn(autosave.run())
+            yield Inn(config, db, access, library, built_in, chats, Inbox(db), posts, scenes, models, director)

@@ -1,0 +1,25 @@
+chat-none = There is no chat here. Begin one with `/chat start`.
+chat-unknown = There is no chat “{ $name }” here. `/chat list` shows them.
+chat-started = New chat with **{ $name }**. Just write to reply.
+chat-started-silent = New chat with **{ $name }**. This card has no greeting, so the first word is yours.
+chat-kept = The last one is kept as chat { $id }.
+chat-resumed = Back in the chat with **{ $name }**.
+chat-recap = **{ $name }:** { $text }
+chat-ended = The chat with **{ $name }** has ended. It is kept.
+chat-exported =
+    The chat with **{ $name }**, { $count ->
+        [one] 1 message
+       *[other] { $count } messages
+    }. SillyTavern can import this file.
+chat-list =
+    { $count ->
+        [0] No chats yet. Begin one with `/chat start`.
+       *[other] **Chats** ({ $count })
+    }
+chat-line =
+    { $label }{ $place ->
+        [here] { " " }· here
+        [elsewhere] { " " }· in another room
+       *[ended] { "" }
+    }
+chat-resume-button = Resume #{ $id } { $name }

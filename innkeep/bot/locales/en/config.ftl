@@ -1,0 +1,12 @@
+config-missing = There is no file { $path }; run `innkeep init` to write one.
+config-not-utf8 = { $path } is not UTF-8 text; save it again with that encoding.
+config-syntax = { $path } is not valid TOML ({ $reason }); fix that line, and write Windows paths in 'single quotes'.
+config-mistyped = { $path } has an unknown key, { $key }; did you mean { $guess }?
+config-unknown = { $path } has an unknown key, { $key }; remove it or use one of: { $known }.
+config-needs = { $key } is missing; add it to { $path } or set it in the environment.
+config-invalid = Fix { $key } in { $path }: { $reason }.
+config-environment = An INNKEEP_ variable that stands for a list or a table is not JSON; write it like ["discord:123"].
+config-not-a-person = write each as "discord:USER_ID" or "telegram:USER_ID"
+config-not-a-subject = write each as "discord:USER_ID", "discord:role:ID", "discord:guild:ID", "telegram:USER_ID" or "telegram:chat:-ID"
+config-no-platform = No bot token is configured; run `innkeep init`, or play in the terminal with `innkeep chat`.
+config-no-connection = No model is configured; run `innkeep init`, or add [connections.default] to the config.

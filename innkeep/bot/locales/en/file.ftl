@@ -1,0 +1,13 @@
+file-needed = That needs a file. Attach it with the command as its caption or, in the terminal, give its path after the command.
+file-too-large = That file is over the limit of { $limit } MB.
+file-image-too-large = That image is over the limit of { $limit } megapixels. Export the card with a smaller picture, or as JSON.
+file-unreadable = { $path } cannot be read ({ $reason }). Check the path.
+file-not-saved = { $path } cannot be written ({ $reason }). Try from another folder.
+file-photo = That is a photo, which holds no card. Send the original PNG as a file, not as a photo.
+file-png-without-card = That PNG holds no card. Sites and apps strip it when they resize a picture: download the original, and send it as a file.
+file-broken-png = That PNG is damaged or incomplete. Download it again.
+file-not-a-card = That is not a character card. Send one as PNG or JSON.
+file-json-without-card = That JSON is not a character card: it has no description or greeting. It may be a lorebook or a preset.
+file-not-utf8 = That file is not UTF-8 text. Save it again with that encoding.
+file-broken-json = That JSON is damaged: { $reason }. Fix that place, or export the file again.
+file-bad-field = The field “{ $field }” cannot be used: { $reason }. Fix it, and send the file again.

@@ -1,0 +1,15 @@
+model-unreachable = The model cannot be reached. Check that its server is running.
+model-stalled = The model stopped answering.
+model-dropped = The connection to the model broke.
+model-busy = The model is busy or failing (HTTP { $status }). Try again in a moment.
+model-bad-key = The model's server refused the API key. The bot's owner needs to correct it in the config.
+model-no-credit = The model's account is out of credit. The bot's owner needs to top it up.
+model-not-found = The model's server does not know that model or address. The bot's owner needs to correct the config.
+model-refused = The model's server refused the request (HTTP { $status }).
+model-overflow = The prompt is longer than the model can read. The bot's owner needs to lower `context` in the config.
+model-not-an-api = The model's address does not answer as an OpenAI-compatible server. The bot's owner needs to correct it.
+model-empty = The model returned nothing.
+model-only-thought = The model spent its whole reply thinking, and wrote nothing.
+model-embedded-missing = The embedded model is not installed; start Innkeep with the start script, or install it with the “embedded” extra, or start a model server.
+model-embedded-failed = { $path } could not be loaded; check that it is a whole GGUF file and that there is memory enough.
+model-download-failed = { $repository } could not be downloaded ({ $reason }); check the connection to huggingface.co and the free disk space, and try again.

@@ -1,0 +1,10 @@
+platform-connected = Connected to { $platform } as { $account }.
+platform-unreachable = { $platform } could not be reached; check this machine's internet connection, and api_url if you have set it.
+platform-discord-token = Discord refused the token; press Reset Token under Bot in the Developer Portal, and copy the new one into discord.token.
+platform-discord-intent = The bot may not read messages; switch on Message Content Intent under Bot in Discord's Developer Portal, and try again.
+platform-discord-closed = Discord closed the connection with code { $code }; look it up under Gateway Close Event Codes in Discord's documentation.
+platform-discord-permissions = I lack a permission here. A server admin can allow me to view, send, attach files, read history, add reactions and manage webhooks.
+platform-telegram-token = Telegram refused the token; send /token to @BotFather, and copy the answer into telegram.token.
+platform-failed = The chat service did not take that ({ $reason }). Try again in a moment.
+platform-post-gone = That message is gone.
+platform-file-too-large = That file is larger than this chat service allows for bots. The terminal has no such limit.

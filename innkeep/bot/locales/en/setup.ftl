@@ -1,0 +1,34 @@
+setup-found = Using { $model } at { $host }.
+setup-offer = No model server is running here, so Innkeep will run a model itself.
+    Download { $title } ({ $size } GB)? If not, you get a demo model ({ $small } GB)
+setup-falling-back = { $title } could not be downloaded, so the demo model will do for now.
+setup-downloading = Downloading { $title } ({ $size } GB) to { $folder }. This happens once.
+setup-demo-quality = { $title } is demo quality: it will often lose the thread. For better replies start KoboldCpp, llama.cpp or Ollama, or run `innkeep chat --model { $better }`.
+setup-no-such-model = There is no embedded model “{ $name }”; name a .gguf file that exists, or one of: { $known }.
+setup-claim = This bot has no owner yet. To become it, send the bot this in a private message:  /claim { $code }
+
+setup-model-unreachable = Nothing answers at { $host }; start the model server, or correct connections.{ $name }.url.
+setup-model-key = { $host } refused the API key; copy it again into connections.{ $name }.key.
+setup-model-address = { $host } did not list its models; wait until it has loaded, and check that connections.{ $name }.url is an OpenAI-compatible address, which usually ends in /v1.
+setup-model-none = { $host } has no model loaded; load one there, or set connections.{ $name }.model.
+setup-problem = { $problem }
+setup-invalid = That { $field } will not do: { $reason }.
+
+setup-token-help = First, a bot token.
+    Discord: at https://discord.com/developers/applications make an application, and under Bot switch on Message Content Intent and press Reset Token.
+    Telegram: send /newbot to @BotFather.
+setup-ask-token = Bot token (not shown)
+setup-not-a-token = That is not a bot token; paste it whole, with nothing around it.
+setup-model-help = The token works. Next, a model. Enter the address of an OpenAI-compatible server, such as https://openrouter.ai/api/v1; or “local” to find KoboldCpp, llama.cpp or Ollama on this machine; or “embedded” to have Innkeep run one.
+setup-ask-url = Model
+setup-none-local = No model server answers on this machine's usual ports; start one, or enter an address or “embedded”.
+setup-ask-key = API key, if it needs one (not shown)
+setup-models = It has { $count } models, among them: { $models }
+setup-ask-model = Model name
+setup-ask-context = Context size in tokens
+setup-unfinished = The input ended before setup had finished, so nothing was written.
+setup-file-header = Written by `innkeep init`. config.example.toml describes every setting.
+setup-done-discord = Wrote { $path }. Invite the bot to your server with this link, then start it with `innkeep run`:
+    { $link }
+setup-done-telegram = Wrote { $path }. Start the bot with `innkeep run`, then open:
+    { $link }

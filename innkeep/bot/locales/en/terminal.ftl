@@ -1,0 +1,3 @@
+terminal-idle = write, or /help · ← → swipe · Ctrl+D leaves
+terminal-busy = writing… Ctrl+C stops
+terminal-default-name = Traveller

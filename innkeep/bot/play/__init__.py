@@ -1,0 +1,1 @@
+"""Who replies when, one at a time in each chat, and how replies reach the screen."""

@@ -1,0 +1,125 @@
+"""Giving each chat to one task at a time, while chats run side by side."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from contextlib import AsyncExitStack, asynccontextmanager
+from typing import Any
+
+from cachetools import LRUCache
+
+from innkeep.adapters.answers import Button
+from innkeep.adapters.room import DeliveryError, Room
+from innkeep.background import Background
+from innkeep.bot.locales import words
+from innkeep.bot.play.stage import Crew, Floor, Stage
+from innkeep.bot.wording import explain, say
+from innkeep.core.prompt.scene import Action
+from innkeep.errors import UserError
+
+RESEND_SECONDS = (1, 3, 15, 60, 300)
+TELL_AFTER_FAILURES = 3
+MOST_FLOORS = 100_000  # Far more than can be in use at once.
+
+log = logging.getLogger(__name__)
+
+
+class Hold(Stage):
+    """A stage that a command holds. It can leave slow work to go on after the command has been answered."""
+
+    sequel: Callable[[], Awaitable[None]] | None = None
+    plays = False
+
+    def then_play(self, action: Action, hint: str = "") -> None:
+        self.sequel = lambda: self.play(action, hint)
+        self.plays = True
+
+    def then_catch_up(self) -> None:
+        self.sequel = self.catch_up
+
+
+class Director:
+    def __init__(self, crew: Crew) -> None:
+        self._crew = crew
+        self._floors: LRUCache[int, Floor] = LRUCache(MOST_FLOORS)
+        self._playing, self._asides = Background(), Background()
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        async with self._asides, self._playing:
+            yield
+
+    def wake(self, room: Room, chat_id: int) -> None:
+        """The chat has something to answer or show. Messages that arrive during a reply are answered together next."""
+        floor = self._floor(chat_id)
+        if not floor.woken:
+            floor.woken = True
+            self._playing.spawn(self._catch_up(floor, Stage(self._crew, floor, room, chat_id, self.aside)))
+
+    def stop(self, chat_id: int) -> bool:
+        """End the reply that is being written, if there is one. It waits for nothing."""
+        if stop := self._floor(chat_id).stop:
+            stop.set()
+        return stop is not None
+
+    @asynccontextmanager
+    async def hold(self, room: Room, chat_id: int, *, interrupt: bool = False) -> AsyncIterator[Hold]:
+        """Have the chat to oneself. A reply that is being written is stopped by `interrupt`, and otherwise refuses."""
+        floor = self._floor(chat_id)
+        turns = floor.turns
+        if interrupt:
+            self.stop(chat_id)
+        elif floor.stop:
+            raise UserError("turn-busy")
+        async with AsyncExitStack() as held:
+            await held.enter_async_context(floor.lock)
+            if floor.turns != turns and not interrupt:
+                raise UserError("turn-moved-on")
+            hold = Hold(self._crew, floor, room, chat_id, self.aside)
+            await hold.recover()
+            yield hold
+            if hold.plays:
+                floor.open_turn()
+            if hold.sequel:
+                self._playing.spawn(self._finish(floor, hold, hold.sequel, held.pop_all()))
+
+    def aside(self, work: Coroutine[Any, Any, None]) -> None:
+        """Do something that no reply waits for."""
+        self._asides.spawn(work)
+
+    async def settled(self) -> None:
+        await self._playing.drain()
+
+    def _floor(self, chat_id: int) -> Floor:
+        return self._floors.setdefault(chat_id, Floor())
+
+    async def _catch_up(self, floor: Floor, stage: Stage) -> None:
+        async with floor.lock:
+            floor.woken = False
+            await self._reporting(floor, stage, stage.catch_up)
+
+    async def _finish(
+        self, floor: Floor, stage: Stage, work: Callable[[], Awaitable[None]], held: AsyncExitStack
+    ) -> None:
+        async with held:
+            await self._reporting(floor, stage, work)
+
+    async def _reporting(self, floor: Floor, stage: Stage, work: Callable[[], Awaitable[None]]) -> None:
+        try:
+            await work()
+        except DeliveryError as error:
+            # The message stays unsettled in the database, so catching up sends it again without a model call.
+            log.warning("Not delivered to %s: %s", stage.room.key, words(error.key, **error.details))
+            floor.failed_deliveries += 1
+            if floor.failed_deliveries <= len(RESEND_SECONDS):
+                self.aside(self._wake_later(stage, RESEND_SECONDS[floor.failed_deliveries - 1]))
+            if floor.failed_deliveries == TELL_AFTER_FAILURES:
+                await stage.notify(
+                    f"{say('turn-undelivered')} {explain(error)}", Button(words("story-resend-button"), "resend")
+                )
+        except Exception as error:
+            await stage.notify(explain(error), Button(words("story-retry-button"), "resend"))
+
+    async def _wake_later(self, stage: Stage, seconds: float) -> None:
+        await asyncio.sleep(seconds)
+        self.wake(stage.room, stage.chat_id)

@@ -1,0 +1,179 @@
+"""One chat in one room, in the hands of one task: playing a turn, and putting the story on screen."""
+
+import asyncio
+import functools
+import logging
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from innkeep.adapters.answers import Button
+from innkeep.adapters.commands import pack_action
+from innkeep.adapters.markup import parse
+from innkeep.adapters.room import Avatar, DeliveryError, Post, Room, Voice
+from innkeep.bot.locales import words
+from innkeep.bot.play.live import previewing
+from innkeep.bot.play.screen import Screen, View
+from innkeep.bot.wording import explain, say
+from innkeep.core.chats.chats import Chats
+from innkeep.core.chats.drafts import Autosave, close_draft
+from innkeep.core.chats.posts import Posts
+from innkeep.core.library.documents import Library
+from innkeep.core.prompt.scene import Action
+from innkeep.core.store.tables import Document, Message, Role, Status
+from innkeep.core.turn import Turn, Turns
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Crew:
+    chats: Chats
+    posts: Posts
+    library: Library
+    autosave: Autosave
+    turns: Turns
+
+
+@dataclass
+class Floor:
+    """What a chat's tasks share. Only the one that holds `lock` changes the head, or the posts."""
+
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+    woken: bool = False  # A task is waiting to catch up, so no second one is needed.
+    stop: asyncio.Event | None = None  # There while a reply is being written.
+    turns: int = 0
+    failed_deliveries: int = 0
+    notice: tuple[Room, str] | None = None  # The last trouble reported, to be taken down when play goes on.
+
+    def open_turn(self) -> asyncio.Event:
+        if self.stop is None:
+            self.stop, self.turns = asyncio.Event(), self.turns + 1
+        return self.stop
+
+
+class Stage:
+    def __init__(
+        self, crew: Crew, floor: Floor, room: Room, chat_id: int, aside: Callable[[Coroutine[Any, Any, None]], None]
+    ) -> None:
+        self._crew, self._floor, self._aside = crew, floor, aside
+        self.room, self.chat_id = room, chat_id
+
+    async def recover(self) -> list[Message]:
+        """Close what a crash left streaming, and return what is still to be shown or answered here."""
+        async with self._crew.chats.reading(self.chat_id) as tree:
+            unsettled = await tree.unsettled()
+        if any(message.status is Status.STREAMING for message in unsettled):
+            async with self._crew.chats.writing(self.chat_id) as tree:
+                cut = [message for message in await tree.unsettled() if message.status is Status.STREAMING]
+                lost = [message for message in cut if not await close_draft(tree, message, Status.CUT)]
+                unsettled = await tree.unsettled()
+            if lost:
+                await self.notify(say("turn-interrupted"), self._retry(Action.SWIPE, tree.chat.head_id))
+        return unsettled if tree.chat.room == self.room.key else []
+
+    async def catch_up(self) -> None:
+        """Show what was never delivered, then answer what waits in the inbox."""
+        unsettled = await self.recover()
+        for message in unsettled:
+            if message.role is Role.CHARACTER:
+                await self.show(message.slot)
+        if any(message.status is Status.INBOX for message in unsettled):
+            await self.play(Action.REPLY)
+
+    async def play(self, action: Action, hint: str = "") -> None:
+        try:
+            turn, screen, trouble = await self._write(action, hint, self._floor.open_turn())
+        finally:
+            self._floor.stop = None
+        wrote = turn.draft.text != turn.reply.text
+        if wrote or turn.action is Action.CONTINUE:
+            await self.show(turn.reply.slot, screen)
+        if trouble:
+            log.warning("A reply failed in %s: %s", self.room.key, getattr(trouble, "key", "fault"))
+            again = Action.SWIPE if wrote and turn.action is not Action.CONTINUE else turn.action
+            await self.notify(explain(trouble), self._retry(again, turn.reply.id if wrote else turn.chat.head_id))
+
+    async def show(self, slot: int, screen: Screen | None = None) -> None:
+        """Put a slot's current swipe on screen. Only the latest has arrows, and is posted again if it is gone."""
+        async with self._crew.chats.reading(self.chat_id) as tree:
+            if not (message := await tree.shown_in(slot)):
+                return
+            swipes = [swipe.id for swipe in await tree.swipes(message)]
+            card = await tree.session.get(Document, message.card_id) if message.card_id else None
+        latest = message.id == tree.chat.head_id
+        note = words("story-cut") if latest and message.status is Status.CUT else ""
+        arrows = (swipes.index(message.id) + 1, len(swipes)) if latest else None
+        screen = screen or await self.screen(slot)
+        await screen.show(
+            View(message.text, self._voice(message, card), note, arrows), repost=latest or message.unsettled
+        )
+        await self._crew.posts.settle(message, screen.posts)
+        self._floor.failed_deliveries = 0
+        if latest:
+            await self.retire_arrows(but_slot=slot)
+
+    async def screen(self, slot: int) -> Screen:
+        return Screen(self.room, self._crew.posts, slot, await self._crew.posts.showing(self.room.key, slot))
+
+    async def retire_arrows(self, but_slot: int = 0) -> None:
+        for post_id in await self._crew.posts.retire(self.room.key, but_slot):
+            self._aside(_quietly(self.room.remove_arrows(post_id)))
+
+    async def notify(self, text: str, *buttons: Button) -> None:
+        """Tell the room of some trouble, if it can be told."""
+        self._take_notice_down()
+        with suppress(DeliveryError):
+            self._floor.notice = self.room, await self.room.post(Post(parse(f"⚠️ {text}"), buttons=buttons))
+
+    async def _write(self, action: Action, hint: str, stop: asyncio.Event) -> tuple[Turn, Screen, Exception | None]:
+        crew, trouble = self._crew, None
+        turn = await crew.turns.begin(self.chat_id, action, hint)
+        self._take_notice_down()
+        fresh = turn.action is Action.REPLY
+        screen = Screen(self.room, crew.posts, turn.reply.slot, []) if fresh else await self.screen(turn.reply.slot)
+        save = functools.partial(crew.autosave.save, turn.draft)
+        async with previewing(screen, turn.draft, self._voice(turn.reply, turn.speaker), save) as on_text:
+            try:
+                await _unless(stop, crew.turns.write(turn, on_text))
+            except asyncio.CancelledError:  # Shutting down. The next start marks the reply as cut.
+                await save()
+                raise
+            except Exception as error:
+                trouble = error
+            await crew.turns.end(turn)
+            self._floor.stop = None
+        return turn, screen, trouble
+
+    def _voice(self, message: Message, card: Document | None) -> Voice:
+        digest = card.avatar if card else None
+        return Voice(
+            message.name, Avatar(digest, functools.partial(self._crew.library.blob, digest)) if digest else None
+        )
+
+    def _retry(self, action: Action, head_id: int | None) -> Button:
+        return Button(words("story-retry-button"), pack_action("retry", action=action, head=head_id or 0))
+
+    def _take_notice_down(self) -> None:
+        if self._floor.notice:
+            (room, post_id), self._floor.notice = self._floor.notice, None
+            self._aside(_quietly(room.delete(post_id, voiced=False)))
+
+
+async def _unless(stop: asyncio.Event, work: Coroutine[Any, Any, None]) -> None:
+    """Do the work, or as much of it as is done before `stop` is set."""
+    tasks = [asyncio.create_task(work), asyncio.create_task(stop.wait())]
+    try:
+        await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)
+    if not tasks[0].cancelled():
+        tasks[0].result()
+
+
+async def _quietly(tidying: Coroutine[Any, Any, None]) -> None:
+    with suppress(DeliveryError):
+        await tidying

@@ -1,0 +1,36 @@
+"""Catalogue messages as chat markup, and the one place where errors become text."""
+
+import logging
+import secrets
+
+from innkeep.adapters.markup import escape
+from innkeep.bot.locales import words
+from innkeep.errors import UserError
+
+DETAIL_LENGTH = 300
+
+log = logging.getLogger(__name__)
+
+
+def say(key: str, /, **details: str | int) -> str:
+    """A message as markup. Its details stay text, whatever marks they hold."""
+    return words(key, **{name: _text(value) if isinstance(value, str) else value for name, value in details.items()})
+
+
+def excerpt(text: str, length: int) -> str:
+    """The beginning of `text`, on one line."""
+    line = " ".join(text[: length * 4].split())
+    return line if len(line) <= length else line[: length - 1].rstrip() + "…"
+
+
+def explain(error: Exception) -> str:
+    """What to tell people. A fault's own text could hold anything, so they get a code that leads to the log."""
+    if isinstance(error, UserError):
+        return say(error.key, **error.details)
+    code = secrets.token_hex(3)
+    log.error("Fault %s", code, exc_info=error)
+    return say("error-unexpected", code=code)
+
+
+def _text(detail: str) -> str:
+    return escape(excerpt(detail, DETAIL_LENGTH))
