@@ -32,7 +32,7 @@ TOKEN = re.compile(
     r"""
     (?=[\\`#*_~|h\n])(?:
       \\(?P<escaped>[\\`*_~|\#])
-    | ```(?:[\w+-]*\n)?(?P<block>.*?)(?:\n?```|\Z)
+    | ```(?:(?:json|yaml|xml|html|md|markdown|text|txt|python|js|css|diff|ini)?\n)?(?P<block>.*?)(?:\n?```|\Z)
     | `(?P<code>[^`\n]+)`
     | (?P<url>https?://[^\s*|]+)
     | (?P<heading>^\#{1,6}\ +)

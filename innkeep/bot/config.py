@@ -6,7 +6,7 @@ import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, SecretStr, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, SecretStr, ValidationError
 from pydantic_core import PydanticCustomError
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 
@@ -22,13 +22,13 @@ Platform = Literal["discord", "telegram"]
 PLATFORMS: tuple[Platform, ...] = get_args(Platform)
 
 
-def _shaped(pattern: re.Pattern[str], key: str) -> AfterValidator:
-    def check(value: str) -> str:
-        if not pattern.fullmatch(value):
+def _shaped(pattern: re.Pattern[str], key: str) -> BeforeValidator:
+    def check(value: object) -> object:
+        if not pattern.fullmatch(str(value).strip()):
             raise PydanticCustomError("subject", "{advice}", {"advice": words(key)})
         return value
 
-    return AfterValidator(check)
+    return BeforeValidator(check)
 
 
 Subjects = list[Annotated[str, _shaped(SUBJECT, "config-not-a-subject")]]

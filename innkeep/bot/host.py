@@ -1,5 +1,6 @@
 """Where every event arrives."""
 
+import asyncio
 import logging
 
 from cachetools import TTLCache
@@ -24,6 +25,18 @@ class Innkeeper:
         self._inn = inn
         self.menu = menu()
         self._guided: TTLCache[str, bool] = TTLCache(10_000, GUIDE_SECONDS)
+
+    async def serve(self, *adapters: Adapter) -> None:
+        """Run the adapters until one of them ends or fails."""
+        tasks = [asyncio.create_task(adapter.run()) for adapter in adapters]
+        try:
+            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            done.pop().result()
+        finally:
+            await self._inn.director.aclose()  # First, because replies speak through the adapters.
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
 
     def words(self, key: str, /, **details: str | int) -> str:
         return words(key, **details)

@@ -1,7 +1,7 @@
 """Wiring: everything that one process has, opened and closed together."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass
 
 from innkeep.background import Background
@@ -46,6 +46,6 @@ async def open_inn(config: Config) -> AsyncIterator[Inn]:
         chats, posts, autosave = Chats(db), Posts(db), Autosave(db)
         scenes = Scenes(chats, library, built_in.preset)
         director = Director(Crew(chats, posts, library, autosave, Turns(chats, scenes, autosave, models)))
-        async with Background() as upkeep, director.running():
+        async with Background() as upkeep, aclosing(director):
             upkeep.spawn(autosave.run())
             yield Inn(config, db, access, library, built_in, chats, Inbox(db), posts, scenes, models, director)

@@ -25,12 +25,17 @@ PERMISSIONS = discord.Permissions(
 )
 
 
+def point_at(api_url: str) -> None:
+    """Send discord.py's calls, its gateway and its images to another host, such as a proxy."""
+    root = URL(api_url).origin()
+    discord.http.Route.BASE, discord.Asset.BASE = api_url.rstrip("/"), str(root)
+    gateway = root.with_scheme("wss" if root.scheme == "https" else "ws") / "gateway"
+    discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = gateway
+
+
 def new_client(api_url: str | None) -> discord.Client:
     if api_url and URL(api_url).host != "discord.com":
-        root = URL(api_url).origin()
-        discord.http.Route.BASE, discord.Asset.BASE = api_url.rstrip("/"), str(root)
-        gateway = root.with_scheme("wss" if root.scheme == "https" else "ws") / "gateway"
-        discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = gateway
+        point_at(api_url)
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     return discord.Client(
         intents=discord.Intents(guilds=True, messages=True, reactions=True, message_content=True),

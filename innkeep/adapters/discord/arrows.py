@@ -4,6 +4,7 @@ Where the bot may, it takes a player's reaction off again, ready for the next pr
 player has to take it off, so a removal that the bot did not make counts as a press too.
 """
 
+import functools
 from contextlib import suppress
 
 import discord
@@ -38,10 +39,8 @@ class Arrows:
                 responder = ReactionResponder(self._typed, room, who)
                 await self._host.handle(Command(room, who, command, responder, target=str(event.message_id)))
             if added and await room.may_moderate():
-                message = self._client.get_partial_messageable(event.channel_id).get_partial_message(event.message_id)
-                async with room.reacting():
-                    self._taken_off[press] = True
-                    await message.remove_reaction(event.emoji, discord.Object(event.user_id))
+                expect = functools.partial(self._taken_off.__setitem__, press, True)
+                await room.take_off(str(event.message_id), event.emoji, event.user_id, expect)
 
     async def _presser(self, event: discord.RawReactionActionEvent, room: DiscordRoom) -> Person | None:
         if not (guild := self._client.get_guild(event.guild_id or 0)):

@@ -1,8 +1,9 @@
 """A channel, thread or DM."""
 
 import logging
-from collections.abc import AsyncIterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
+from collections import deque
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 import discord
@@ -45,6 +46,7 @@ class DiscordRoom(Room):
         self._writes, self._reactions = Budget(5, 5), Budget(1, 0.25)
         self._preview_budgets = (self._writes, shared.signed)
         self._with_arrows: str | None = None
+        self._deleted: deque[str] = deque(maxlen=20)
 
     def measure(self, text: Text) -> int:
         return len(render(text).encode("utf-16-le")) // 2
@@ -73,6 +75,7 @@ class DiscordRoom(Room):
         self._offer_arrows(post_id, post)
 
     async def delete(self, post_id: str, *, voiced: bool = True) -> None:
+        self._deleted.append(post_id)
         with suppress(PostGoneError), delivering():
             if voiced and not await self.may_moderate() and (webhook := await self._webhook(create=False)):
                 async with self._through(webhook) as where:
@@ -93,7 +96,8 @@ class DiscordRoom(Room):
         assert me
         for arrow in [None] if moderates else ARROWS.values():
             async with self.calling(self._reactions, priority=Priority.TRIMMING):
-                if self._with_arrows != post_id:  # An undo may have made it the latest again while this waited.
+                # While this waited, an undo may have made it the latest again, or deleted it.
+                if self._with_arrows != post_id and post_id not in self._deleted:
                     message = self._message(post_id)
                     await (message.remove_reaction(arrow, me) if arrow else message.clear_reactions())
 
@@ -114,8 +118,12 @@ class DiscordRoom(Room):
             with delivering():
                 yield
 
-    def reacting(self) -> AbstractAsyncContextManager[None]:
-        return self.calling(self._reactions)
+    async def take_off(self, post_id: str, emoji: discord.PartialEmoji, user_id: int, now: Callable[[], None]) -> None:
+        """Remove a person's reaction. `now` is called just before the call goes out."""
+        async with self.calling(self._reactions):
+            if post_id not in self._deleted:  # A shorter swipe has fewer parts.
+                now()
+                await self._message(post_id).remove_reaction(emoji, discord.Object(user_id))
 
     async def may_moderate(self) -> bool:
         parent = await self._parent()
@@ -179,7 +187,7 @@ class DiscordRoom(Room):
         try:
             for arrow in ARROWS.values():
                 async with self.calling(self._reactions, priority=Priority.TRIMMING):
-                    if self._with_arrows == post_id:
+                    if self._with_arrows == post_id and post_id not in self._deleted:
                         await self._message(post_id).add_reaction(arrow)
         except PostGoneError:
             pass

@@ -55,7 +55,8 @@ class TelegramRoom(Room):
         self.can = PRIVATE if chat.private else GROUP
         self.where: dict[str, Any] = {"chat_id": chat.id, "message_thread_id": topic or None}
         self._draft_id = next(_draft_ids)
-        self._with_arrows: str | None = None
+        self._with_arrows: dict[str, Post] = {}
+        self._losing_arrows: set[str] = set()
 
     def measure(self, text: Text) -> int:
         return measure(text, self.can.text_limit)
@@ -66,21 +67,26 @@ class TelegramRoom(Room):
     async def post(self, post: Post) -> str:
         sent = await self.chat.call(methods.SendMessage(**self.where, **_content(post), reply_markup=_keys(post)))
         self._draft_id = next(_draft_ids)
-        self._note_arrows(str(sent.message_id), post)
+        if post.arrows:
+            self._with_arrows[str(sent.message_id)] = post
         return str(sent.message_id)
 
     async def edit(self, post_id: str, post: Post) -> None:
-        self._note_arrows(post_id, post)
-        with suppress(UnchangedError):
-            await self.chat.call(
-                methods.EditMessageText(**self._at(post_id), **_content(post), reply_markup=_keys(post))
-            )
+        unchanged = self._with_arrows.get(post_id) == post
+        self._forget(post_id)
+        if not unchanged:
+            edit = methods.EditMessageText(**self._at(post_id), **_content(post), reply_markup=_keys(post))
+            with suppress(UnchangedError):
+                await self.chat.call(edit)
+        if post.arrows:
+            self._with_arrows[post_id] = post
 
     async def draft(self, post: Post) -> None:
         draft = methods.SendMessageDraft(**self.where, **_content(post), draft_id=self._draft_id, can_stop=True)
         await self.chat.api.call(draft, self.chat.drafts)
 
     async def delete(self, post_id: str, *, voiced: bool = True) -> None:
+        self._forget(post_id)
         with suppress(PostGoneError):
             await self.chat.api.call(methods.DeleteMessage(**self._at(post_id)))
 
@@ -92,10 +98,10 @@ class TelegramRoom(Room):
         return False
 
     async def remove_arrows(self, post_id: str) -> None:
-        if self._with_arrows == post_id:
-            self._with_arrows = None
+        self._losing_arrows.add(post_id)
         async with paced(Priority.TRIMMING, *self.chat.budgets, self.chat.api.overall):
-            if self._with_arrows != post_id:  # An undo may have made it the latest again while this waited.
+            if post_id in self._losing_arrows:  # While this waited, an undo may have changed or deleted the post.
+                self._forget(post_id)
                 with suppress(UnchangedError), delivering():
                     await self.chat.api.bot.edit_message_reply_markup(**self._at(post_id))
 
@@ -106,9 +112,9 @@ class TelegramRoom(Room):
     def _at(self, post_id: str) -> dict[str, Any]:
         return {"chat_id": self.chat.id, "message_id": int(post_id)}
 
-    def _note_arrows(self, post_id: str, post: Post) -> None:
-        if post.arrows:
-            self._with_arrows = post_id
+    def _forget(self, post_id: str) -> None:
+        self._losing_arrows.discard(post_id)
+        self._with_arrows.pop(post_id, None)
 
 
 def _content(post: Post) -> dict[str, Any]:

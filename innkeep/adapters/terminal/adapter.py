@@ -31,10 +31,10 @@ QUIT = ("/quit", "/exit")
 class TerminalAdapter:
     platform = "terminal"
 
-    def __init__(self, host: Host, name: str, opening: str) -> None:
+    def __init__(self, host: Host, name: str, opening: str, *, interactive: bool) -> None:
         """`opening` is the command to run before the first line is read."""
         self._host, self._opening, self._person = host, opening, Person(PERSON_ID, name)
-        self._room = TerminalRoom(interactive=sys.stdin.isatty() and sys.stdout.isatty())
+        self._room = TerminalRoom(interactive=interactive)
         self._typed, self._background = TypedInput(host), Background()
         self._responder = TerminalResponder(self._typed, self._room, self._person)
 

@@ -32,7 +32,7 @@ class TerminalRoom(Room):
         self.buttons: list[Button] = []  # Those on offer, by number.
         self.prefill = ""
         self.changed: Callable[[], None] = lambda: None
-        self._blocks: dict[str, Styled] = {}
+        self.blocks: dict[str, Styled] = {}  # What is on screen, by post id. A preview's is empty.
 
     async def post(self, post: Post) -> str:
         post_id = uuid.uuid4().hex
@@ -40,12 +40,12 @@ class TerminalRoom(Room):
         return post_id
 
     async def edit(self, post_id: str, post: Post) -> None:
-        if post_id not in self._blocks:  # From an earlier run.
+        if post_id not in self.blocks:  # From an earlier run.
             raise PostGoneError
         self._show(post_id, post)
 
     async def delete(self, post_id: str, *, voiced: bool = True) -> None:
-        if self._blocks.pop(post_id, None):
+        if self.blocks.pop(post_id, None):
             self._redraw()
 
     async def delete_theirs(self, post_id: str) -> bool:
@@ -63,12 +63,12 @@ class TerminalRoom(Room):
         """Show what the player typed as part of the story."""
         self._append(post_id, Styled.assemble((name, "bold green"), "\n", styled(parse(text))))
 
-    def notice(self, text: Styled, buttons: Sequence[Button] = ()) -> None:
+    def notice(self, text: Styled, buttons: Sequence[Button] = (), block_id: str = "") -> None:
         if buttons:
             self.buttons = list(buttons)
             choices = (Styled.assemble((f"/{n}", "cyan"), " ", harmless(b.label)) for n, b in enumerate(buttons, 1))
             text = Styled.assemble(text, "\n", Styled("   ").join(choices))
-        self._append(uuid.uuid4().hex, text)
+        self._append(block_id or uuid.uuid4().hex, text)
 
     def lines(self, text: Styled) -> list[str]:
         """The text as wrapped lines with their colour codes."""
@@ -79,26 +79,26 @@ class TerminalRoom(Room):
 
     def _show(self, post_id: str, post: Post) -> None:
         self.waiting, text = False, post_text(post)
-        printed = bool(self._blocks.get(post_id))
+        printed = bool(self.blocks.get(post_id))
         if post.preview:
-            self.live, self._blocks[post_id] = text, Styled()
+            self.live, self.blocks[post_id] = text, Styled()
             if printed:
                 self._redraw()
         elif not post.voice:
-            self.notice(text, post.buttons)
-        elif self.interactive and post_id in self._blocks and (printed or next(reversed(self._blocks)) != post_id):
-            self.live, self._blocks[post_id] = self.live if printed else None, text
+            self.notice(text, post.buttons, post_id)
+        elif self.interactive and post_id in self.blocks and (printed or next(reversed(self.blocks)) != post_id):
+            self.live, self.blocks[post_id] = self.live if printed else None, text
             self._redraw()
         else:
             self.live = None
-            self._blocks.pop(post_id, None)
+            self.blocks.pop(post_id, None)
             self._append(post_id, text)
         self.changed()
 
     def _append(self, block_id: str, text: Styled) -> None:
-        self._blocks[block_id] = text
-        if len(self._blocks) > REMEMBERED:
-            del self._blocks[next(iter(self._blocks))]
+        self.blocks[block_id] = text
+        if len(self.blocks) > REMEMBERED:
+            del self.blocks[next(iter(self.blocks))]
         print(*self.lines(text), "", sep="\n", flush=True)
 
     def _redraw(self) -> None:
@@ -106,7 +106,7 @@ class TerminalRoom(Room):
         if not self.interactive:
             return
         lines: list[str] = []
-        for text in filter(None, reversed(self._blocks.values())):
+        for text in filter(None, reversed(self.blocks.values())):
             if len(lines) >= self._console().height:
                 break
             lines = [*self.lines(text), "", *lines]

@@ -7,7 +7,7 @@ from argparse import Namespace
 from contextlib import suppress
 
 from innkeep.adapters.terminal.adapter import PERSON_ID, TerminalAdapter
-from innkeep.bot.cli.models import any_model, embedded, model_problem, with_model_file
+from innkeep.bot.cli.models import any_model, at_the_keyboard, embedded, model_problem, with_model_file
 from innkeep.bot.cli.process import run_until_stopped
 from innkeep.bot.config import Config, load_config
 from innkeep.bot.host import Innkeeper
@@ -35,7 +35,8 @@ async def _chat(config: Config) -> None:
     async with open_inn(config) as inn:
         if problem := await model_problem(DEFAULT, inn.models[DEFAULT]):
             print(problem, file=sys.stderr)
-        await TerminalAdapter(Innkeeper(inn), config.terminal.name or _login_name(), opening="chat open").run()
+        host, name = Innkeeper(inn), config.terminal.name or _login_name()
+        await host.serve(TerminalAdapter(host, name, opening="chat open", interactive=at_the_keyboard()))
 
 
 def _login_name() -> str:

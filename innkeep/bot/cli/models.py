@@ -21,6 +21,10 @@ def tell(key: str, /, **details: str | int) -> None:
     print(words(key, **details), file=sys.stderr, flush=True)
 
 
+def at_the_keyboard() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
 def any_model() -> Connection:
     """A server that already runs on this machine or, failing that, an embedded model."""
     if connection := asyncio.run(find_local_model()):
@@ -53,7 +57,7 @@ def choose_download() -> str:
         return here
     better, small = DOWNLOADS[BETTER], DOWNLOADS[SMALL]
     offer = words("setup-offer", title=better.title, size=str(better.gigabytes), small=str(small.gigabytes))
-    if sys.stdin.isatty() and sys.stdout.isatty() and Confirm.ask(offer, default=True):
+    if at_the_keyboard() and Confirm.ask(offer, default=True):
         try:
             _fetch(BETTER)
             return BETTER

@@ -1,6 +1,5 @@
 """`innkeep run`"""
 
-import asyncio
 import logging
 from argparse import Namespace
 
@@ -25,23 +24,18 @@ def main(arguments: Namespace) -> None:
         raise UserError("config-no-connection")
     config.connections = {name: with_model_file(each) for name, each in config.connections.items()}
     set_up_logging(config.secrets)
-    run_until_stopped(serve(config))
+    run_until_stopped(_serve(config))
 
 
-async def serve(config: Config) -> None:
+async def _serve(config: Config) -> None:
     async with open_inn(config) as inn:
         if code := inn.access.open_claim():
             tell("setup-claim", code=code)
         host = Innkeeper(inn)
         adapters = [new_adapter(platform, account, host) for platform, account in config.accounts.items()]
-        try:
-            async with asyncio.TaskGroup() as tasks:
-                for name, model in inn.models.items():
-                    tasks.create_task(_check(name, model))
-                for adapter in adapters:
-                    tasks.create_task(adapter.run())
-        except* UserError as errors:
-            raise errors.exceptions[0] from None
+        for name, model in inn.models.items():
+            inn.director.aside(_check(name, model))
+        await host.serve(*adapters)
 
 
 async def _check(name: str, model: Model) -> None:

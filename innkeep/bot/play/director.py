@@ -44,10 +44,10 @@ class Director:
         self._floors: LRUCache[int, Floor] = LRUCache(MOST_FLOORS)
         self._playing, self._asides = Background(), Background()
 
-    @asynccontextmanager
-    async def running(self) -> AsyncIterator[None]:
-        async with self._asides, self._playing:
-            yield
+    async def aclose(self) -> None:
+        """Cut every reply short. What is stored but not yet answered or shown waits for the next start."""
+        await self._playing.aclose()
+        await self._asides.aclose()
 
     def wake(self, room: Room, chat_id: int) -> None:
         """The chat has something to answer or show. Messages that arrive during a reply are answered together next."""

@@ -1,5 +1,4 @@
-help-steps =
-    **Three steps to a story**
+help-steps = **Three steps to a story**
     1. Bring a SillyTavern card: { $platform ->
         [discord] `/card import`, with its PNG or JSON as the file
         [telegram] send its PNG or JSON as a file, captioned `/card import`

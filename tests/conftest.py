@@ -1,0 +1,16 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def no_operator_settings(monkeypatch):
+    """A developer's own tokens must never reach a test."""
+    for name in [name for name in os.environ if name.startswith("INNKEEP_")]:
+        monkeypatch.delenv(name)

@@ -1,0 +1,49 @@
+import asyncio
+import os
+import re
+
+from tests.process.conftest import linux_only, run
+from tests.rig import Reply
+from tests.rig.launcher import INNKEEP
+
+
+def configure(folder, url):
+    (folder / "innkeep.toml").write_text(f'[connections.default]\nurl = "{url}"\n[terminal]\nname = "Ann"')
+
+
+async def test_piped_lines_are_answered_in_turn_and_the_chat_is_there_next_time(llm, tmp_path):
+    configure(tmp_path, llm.api_url)
+    llm.script("First reply", "Второй ответ")
+    status, output = await run(tmp_path, "chat", typed="Hello\r\n\r\nПривет\r\n")
+    assert status == 0 and re.search(r"Tell me, Ann.*Hello.*First reply.*Привет.*Второй ответ", output, re.DOTALL)
+
+    status, output = await run(tmp_path)
+    assert status == 0 and "Второй ответ" in output and len(llm.requests) == 2
+
+
+@linux_only
+async def test_the_keys_swipe_stop_and_leave(llm, tmp_path):
+    configure(tmp_path, llm.api_url)
+    (keyboard, terminal), screen = os.openpty(), bytearray()
+    ends = {"stdin": terminal, "stdout": terminal, "stderr": terminal}
+    process = await asyncio.create_subprocess_exec(*INNKEEP, "chat", cwd=tmp_path, **ends)
+    asyncio.get_running_loop().add_reader(keyboard, lambda: screen.extend(os.read(keyboard, 1 << 16)))
+
+    async def after(keys, text):
+        screen.clear()
+        os.write(keyboard, keys)
+        await llm.wait_for(lambda: text.encode() in screen, 90)
+
+    try:
+        await after(b"", "Ctrl+D")
+        await after(b"\x1b[C", "2/3")
+        llm.script(Reply("Halfway there", stall_after=1))
+        await after(b"Hello\r", "Halfway")
+        await after(b"\x03", "cut short")
+        os.write(keyboard, b"\x04")
+        assert await asyncio.wait_for(process.wait(), 60) == 0 and "One bed, one supper" in llm.requests[0].prompt
+    finally:
+        asyncio.get_running_loop().remove_reader(keyboard)
+        os.close(keyboard), os.close(terminal)
+        if process.returncode is None:
+            process.kill()

@@ -1,0 +1,26 @@
+from innkeep.bot.config import load_config
+from tests.process.conftest import run
+from tests.rig import FakeDiscord, FakeTelegram
+
+
+async def test_init_checks_asks_again_and_adds_a_second_platform(llm, tmp_path, monkeypatch):
+    llm.key = "right"
+    async with FakeDiscord() as discord, FakeTelegram() as telegram:
+        monkeypatch.setenv("INNKEEP_DISCORD__API_URL", discord.api_url)
+        monkeypatch.setenv("INNKEEP_TELEGRAM__API_URL", telegram.api_url)
+        answers = ["wrong.token", discord.token, llm.api_url, "wrong", llm.api_url, "right", "", "16384"]
+        status, output = await run(tmp_path, "init", typed="\n".join(answers) + "\n")
+        assert status == 0 and "Discord refused the token" in output and "refused the API key" in output
+        assert f"client_id={discord.bot.id}" in output and len(llm.requests) == 1
+
+        status, output = await run(tmp_path, "init", typed=telegram.token + "\n")
+        assert status == 0 and "https://t.me/rigbot" in output
+
+    config = load_config(tmp_path / "innkeep.toml")
+    assert config.secrets == [discord.token, telegram.token, "right"]
+    assert (config.connections["default"].model, config.connections["default"].context) == (llm.model, 16384)
+
+
+async def test_an_unfinished_init_writes_nothing(tmp_path):
+    status, output = await run(tmp_path, "init")
+    assert status == 1 and "nothing was written" in output and list(tmp_path.iterdir()) == []
