@@ -53,6 +53,7 @@ STYLES = {
     "~~": Style.STRIKE,
     "||": Style.SPOILER,
 }
+SENTENCE_ENDS = '.!?…"”'
 
 
 def escape(text: str) -> str:
@@ -138,7 +139,7 @@ class _Reader:
                 inside_word = before.isalnum() and before.isascii()
                 self.open[mark].append(_Opening(len(self.pieces), len(self.paragraph_ends), inside_word))
                 self.pieces.append(Run(""))
-            else:
+            elif not (mark == "*" and before in SENTENCE_ENDS):  # There, it closes an action that was never opened.
                 self.pieces.append(Run(mark))
 
     def _abandon(self, mark: str) -> None:

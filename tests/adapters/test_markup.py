@@ -49,6 +49,7 @@ def italics(markup, **options):
         ('*One\n\n"Two" *three*', 'One\n\n"Two" three', ["One", "three"]),
         ("*She said *no* softly*", "She said no softly", ["She said no softly"]),
         ("*Sloppy * end", "Sloppy  end", ["Sloppy "]),
+        ("She nods.* Yes.", "She nods. Yes.", []),
         ("她*微笑*了", "她微笑了", ["微笑"]),
         ("2*3*4 and snake_case_name, f*ck", "2*3*4 and snake_case_name, f*ck", []),
         ("* a list\n* of two", "* a list\n* of two", []),

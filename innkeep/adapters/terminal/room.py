@@ -31,6 +31,7 @@ class TerminalRoom(Room):
         self.waiting = False
         self.buttons: list[Button] = []  # Those on offer, by number.
         self.prefill = ""
+        self._chatter: set[str] = set()  # The blocks that are commands and their answers.
         self.changed: Callable[[], None] = lambda: None
         self.blocks: dict[str, Styled] = {}  # What is on screen, by post id. A preview's is empty.
 
@@ -68,7 +69,9 @@ class TerminalRoom(Room):
             self.buttons = list(buttons)
             choices = (Styled.assemble((f"/{n}", "cyan"), " ", harmless(b.label)) for n, b in enumerate(buttons, 1))
             text = Styled.assemble(text, "\n", Styled("   ").join(choices))
-        self._append(block_id or uuid.uuid4().hex, text)
+        if not block_id:
+            self._chatter.add(block_id := uuid.uuid4().hex)
+        self._append(block_id, text)
 
     def lines(self, text: Styled) -> list[str]:
         """The text as wrapped lines with their colour codes."""
@@ -102,9 +105,11 @@ class TerminalRoom(Room):
         print(*self.lines(text), "", sep="\n", flush=True)
 
     def _redraw(self) -> None:
-        """Printed text cannot be changed, so paint the last screenful again."""
+        """Printed text cannot be changed, so paint the last screenful again: the story alone, ending at its latest."""
         if not self.interactive:
             return
+        self.blocks = {key: text for key, text in self.blocks.items() if key not in self._chatter}
+        self._chatter.clear()
         lines: list[str] = []
         for text in filter(None, reversed(self.blocks.values())):
             if len(lines) >= self._console().height:
