@@ -101,6 +101,13 @@ class Room(ABC):
     async def show_typing(self) -> None:
         """Show for about five seconds that a reply is coming."""
 
+    async def is_age_restricted(self) -> bool:
+        return False
+
+    async def open_beside(self, title: str) -> "Room | None":
+        """A new thread or topic next to this room. None where there are none, or the bot may not make one."""
+        return None
+
     async def draft(self, post: Post) -> None:
         """Where the room `can.drafts`: show a passing preview, which the next post replaces."""
         raise NotImplementedError

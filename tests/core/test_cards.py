@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from innkeep.core.formats.cards import Card, read_card
+from innkeep.core.formats.card_files import read_card
+from innkeep.core.formats.cards import Card
 from innkeep.core.formats.lorebooks import Position
 from innkeep.errors import UserError
 from tests.samples import book, card_json, png

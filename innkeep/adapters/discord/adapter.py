@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any, cast
 
 import discord
-from cachetools import LRUCache
 from discord import InteractionType, app_commands
 
 from innkeep.adapters.adapter import Host
@@ -35,7 +34,6 @@ class DiscordAdapter:
         self._client, self._typed = new_client(api_url), TypedInput(host)
         self._shared = Shared(self._client, Background())
         self._arrows = Arrows(self._client, host, self._typed)
-        self._rooms: LRUCache[int, DiscordRoom] = LRUCache(50_000)
         for name in dir(self):
             if name.startswith("on_"):
                 self._client.event(getattr(self, name))
@@ -58,7 +56,7 @@ class DiscordAdapter:
 
     def room(self, key: str) -> DiscordRoom:
         _, guild_id, channel_id = key.split(":")
-        return self._room(int(guild_id), int(channel_id))
+        return self._shared.room(int(guild_id), int(channel_id))
 
     async def on_message(self, message: discord.Message) -> None:
         if message.author.bot or message.type not in SPEECH or not (text := message.clean_content.strip()):
@@ -82,10 +80,10 @@ class DiscordAdapter:
 
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
         """A bulk deletion is a moderator tidying the channel, so that leaves the story alone."""
-        await self._host.handle(Deleted(self._room(event.guild_id, event.channel_id), str(event.message_id)))
+        await self._host.handle(Deleted(self._shared.room(event.guild_id, event.channel_id), str(event.message_id)))
 
     async def on_raw_reaction_add(self, event: discord.RawReactionActionEvent) -> None:
-        await self._arrows.reacted(event, self._room(event.guild_id, event.channel_id))
+        await self._arrows.reacted(event, self._shared.room(event.guild_id, event.channel_id))
 
     async def on_raw_reaction_remove(self, event: discord.RawReactionActionEvent) -> None:
         await self.on_raw_reaction_add(event)
@@ -93,7 +91,10 @@ class DiscordAdapter:
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if not interaction.channel_id:
             return
-        room, data = self._room(interaction.guild_id, interaction.channel_id), cast(commands.Json, interaction.data)
+        room, data = (
+            self._shared.room(interaction.guild_id, interaction.channel_id),
+            cast(commands.Json, interaction.data),
+        )
         who = person(interaction.user, interaction.locale.value)
         if interaction.type is InteractionType.autocomplete:
             name, options = commands.invoked(data)
@@ -131,12 +132,7 @@ class DiscordAdapter:
         return command
 
     def _room_of(self, message: discord.Message) -> DiscordRoom:
-        return self._room(message.guild.id if message.guild else None, message.channel.id)
-
-    def _room(self, guild_id: int | None, channel_id: int) -> DiscordRoom:
-        if channel_id not in self._rooms:
-            self._rooms[channel_id] = DiscordRoom(self._shared, guild_id, channel_id)
-        return self._rooms[channel_id]
+        return self._shared.room(message.guild.id if message.guild else None, message.channel.id)
 
     async def _announce(self) -> None:
         await self._client.wait_until_ready()

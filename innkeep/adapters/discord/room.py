@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 import discord
+from cachetools import LRUCache
 
 from innkeep.adapters.discord.api import UNKNOWN_WEBHOOK, delivering
 from innkeep.adapters.discord.avatars import Avatars
@@ -32,6 +33,12 @@ class Shared:
         # Discord allows 50 calls a second, and counts webhook calls, which carry no token, apart.
         self.signed, self.unsigned = Budget(48, 1), Budget(48, 1)
         self.webhooks, self.avatars = Webhooks(client, self.signed), Avatars(client)
+        self._rooms: LRUCache[int, DiscordRoom] = LRUCache(50_000)
+
+    def room(self, guild_id: int | None, channel_id: int) -> "DiscordRoom":
+        if channel_id not in self._rooms:
+            self._rooms[channel_id] = DiscordRoom(self, guild_id, channel_id)
+        return self._rooms[channel_id]
 
 
 class DiscordRoom(Room):
@@ -105,6 +112,24 @@ class DiscordRoom(Room):
         if self._shared.signed.has_spare():
             async with self.calling():
                 await self._channel.typing()
+
+    async def is_age_restricted(self) -> bool:
+        parent = await self._parent()
+        return parent is not None and parent.nsfw
+
+    async def open_beside(self, title: str) -> Room | None:
+        parent = await self._parent()
+        if (
+            not isinstance(parent, discord.TextChannel)
+            or not parent.permissions_for(parent.guild.me).create_public_threads
+        ):
+            return None
+        here = self._shared.client.get_channel(self._channel.id) or self._fetched
+        if isinstance(here, discord.Thread) and here.is_private():  # A public thread would show its story to all.
+            return None
+        async with self.calling():
+            thread = await parent.create_thread(name=title[:100], type=discord.ChannelType.public_thread)
+        return self._shared.room(self._guild_id, thread.id)
 
     async def say(self, **message: Any) -> discord.Message:
         """Send as the bot itself."""

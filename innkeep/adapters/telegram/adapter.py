@@ -43,7 +43,6 @@ class TelegramAdapter:
         self._host, self._token, self._api_url = host, token, api_url
         self._typed, self._background = TypedInput(host), Background()
         self._chats: LRUCache[int, Chat] = LRUCache(50_000)
-        self._rooms: LRUCache[tuple[int, int], TelegramRoom] = LRUCache(50_000)
 
     async def run(self) -> None:
         async with connect(self._token, self._api_url) as self._api, self._background:
@@ -155,14 +154,14 @@ class TelegramAdapter:
 
     def _room_of(self, message: Message) -> TelegramRoom:
         # Plain reply chains have a thread id too.
-        return self._room(message.chat.id, (message.is_topic_message and message.message_thread_id) or 0)
+        room = self._room(message.chat.id, (message.is_topic_message and message.message_thread_id) or 0)
+        room.chat.forum = bool(message.chat.is_forum)
+        return room
 
     def _room(self, chat_id: int, topic: int) -> TelegramRoom:
         if chat_id not in self._chats:
             self._chats[chat_id] = Chat(self._api, chat_id)
-        if (chat_id, topic) not in self._rooms:
-            self._rooms[chat_id, topic] = TelegramRoom(self._chats[chat_id], topic)
-        return self._rooms[chat_id, topic]
+        return self._chats[chat_id].room(topic)
 
 
 def _human(message: Message) -> User | None:

@@ -34,7 +34,14 @@ class Chat:
         self.api, self.id, self.private = api, chat_id, chat_id > 0
         self.budgets = (Budget(3, 3),) if self.private else (Budget(20, 60), Budget(3, 3))
         self.drafts = Budget(3, 3)
+        self.forum = False
+        self._rooms: dict[int, TelegramRoom] = {}
         self._admin, self._checked = False, -float("inf")
+
+    def room(self, topic: int) -> "TelegramRoom":
+        if topic not in self._rooms:
+            self._rooms[topic] = TelegramRoom(self, topic)
+        return self._rooms[topic]
 
     async def call(self, method: TelegramMethod[T]) -> T:
         return await self.api.call(method, *self.budgets)
@@ -108,6 +115,16 @@ class TelegramRoom(Room):
     async def show_typing(self) -> None:
         if self.chat.api.overall.has_spare():
             await self.chat.api.call(methods.SendChatAction(**self.where, action="typing"))
+
+    async def open_beside(self, title: str) -> Room | None:
+        if not self.chat.forum:
+            return None
+        with delivering():
+            member = await self.chat.api.bot.get_chat_member(self.chat.id, self.chat.api.me.id)
+        if not getattr(member, "can_manage_topics", False):
+            return None
+        topic = await self.chat.call(methods.CreateForumTopic(chat_id=self.chat.id, name=title[:128]))
+        return self.chat.room(topic.message_thread_id)
 
     def _at(self, post_id: str) -> dict[str, Any]:
         return {"chat_id": self.chat.id, "message_id": int(post_id)}

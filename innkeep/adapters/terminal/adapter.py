@@ -25,6 +25,8 @@ from innkeep.background import Background
 from innkeep.errors import UserError
 
 PERSON_ID = "terminal:0"
+LINK = re.compile("https?://")
+MOST_WORDS_IN_A_PATH = 30
 QUIT = ("/quit", "/exit")
 
 
@@ -92,9 +94,9 @@ class TerminalAdapter:
         await self._host.handle(Command(self._room, self._person, name, self._responder, values))
 
     def _with_file(self, command: Command) -> Command:
-        """Where a command needs a file, its first words are a path."""
+        """Where a command's first option is a file, its first words are a path, unless they are a link."""
         options = next((shape.options for shape in self._host.menu.commands if shape.name == command.name), ())
-        if not command.line or not any(option.kind is OptionKind.FILE and option.required for option in options):
+        if not (command.line and options and options[0].kind is OptionKind.FILE) or LINK.match(command.line):
             return command
         path, rest = _leading_path(command.line)
 
@@ -111,10 +113,16 @@ class TerminalAdapter:
 
 
 def _leading_path(line: str) -> tuple[Path, str]:
-    """A path in quotes or, as drag and drop leaves it, the whole line with its spaces escaped."""
-    quoted = re.match(r"""(["'])(.+?)\1\s*""", line)
-    path, rest = (quoted[2], line[quoted.end() :]) if quoted else (line.replace("\\ ", " "), "")
-    return Path(os.path.expanduser(path)), rest  # noqa: PTH111  (Path's own raises for an unknown ~user)
+    """A path in quotes, or else the longest that exists. Drag and drop escapes its spaces."""
+    if quoted := re.match(r"""(["'])(.+?)\1\s*""", line):
+        splits = [(quoted[2], line[quoted.end() :])]
+    else:
+        words = line.replace("\\ ", " ").split(" ", MOST_WORDS_IN_A_PATH)
+        splits = [(" ".join(words[:count]), " ".join(words[count:])) for count in range(len(words), 0, -1)]
+    # Path's own methods would raise for an unknown ~user or an overlong name.
+    splits = [(os.path.expanduser(path), rest) for path, rest in splits]  # noqa: PTH111
+    path, rest = next((split for split in splits if os.path.isfile(split[0])), splits[0])  # noqa: PTH113
+    return Path(path), rest
 
 
 async def _piped_lines() -> AsyncIterator[str]:

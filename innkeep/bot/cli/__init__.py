@@ -14,15 +14,27 @@ def _parser() -> argparse.ArgumentParser:
     parser.set_defaults(subcommand="auto", config=None, model=None)
     subcommands = parser.add_subparsers()
 
-    def add(name: str) -> argparse.ArgumentParser:
+    def add(name: str, *, module: str = "", config: bool = True) -> argparse.ArgumentParser:
         subparser = subcommands.add_parser(name, help=words(f"cli-{name}"), description=words(f"cli-{name}"))
-        subparser.add_argument("--config", type=Path, metavar="FILE", help=words("cli-config"))
-        subparser.set_defaults(subcommand=name)
+        if config:
+            subparser.add_argument("--config", type=Path, metavar="FILE", help=words("cli-config"))
+        subparser.set_defaults(subcommand=module or name)
         return subparser
 
     add("chat").add_argument("--model", help=words("cli-chat.model"))
     add("init")
     add("run")
+
+    importing = add("import", module="bring_in")
+    importing.add_argument("paths", type=Path, nargs="+", metavar="PATH", help=words("cli-import.paths"))
+    importing.add_argument("--shared", action="store_true", help=words("cli-import.shared"))
+    exporting = add("export")
+    exporting.add_argument("folder", type=Path, metavar="DIR", help=words("cli-export.folder"))
+    exporting.add_argument("--space", help=words("cli-export.space"))
+    inspecting = add("inspect", config=False)
+    inspecting.add_argument("file", type=Path, metavar="FILE")
+    inspecting.add_argument("--json", action="store_true", help=words("cli-inspect.json"))
+    add("prompt", config=False).add_argument("case", type=Path, metavar="CASE.json", help=words("cli-prompt.case"))
     return parser
 
 

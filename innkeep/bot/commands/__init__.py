@@ -1,6 +1,11 @@
 """Chat commands: one module per group. Menus, typed parsing and help derive from each declaration."""
 
-from innkeep.bot.commands import access, card, chat, guide, persona, story  # noqa: F401  (importing declares them)
+import importlib
+import pkgutil
+
 from innkeep.bot.commands.registry import menu
 
 __all__ = ["menu"]
+
+for _module in pkgutil.iter_modules(__path__):  # Importing a module declares its commands.
+    importlib.import_module(f"{__name__}.{_module.name}")

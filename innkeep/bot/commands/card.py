@@ -1,20 +1,14 @@
 """/card"""
 
-import asyncio
-
 from innkeep.adapters.answers import Answer, Button
-from innkeep.adapters.commands import Attachment, pack_action
-from innkeep.bot.access import Level
-from innkeep.bot.commands.call import Call, answer
-from innkeep.bot.commands.files import download
+from innkeep.adapters.commands import pack_action
+from innkeep.bot.commands.call import Call
 from innkeep.bot.commands.finders import NamedCard
 from innkeep.bot.commands.pages import PAGE_SIZE, Flag, Pages
 from innkeep.bot.commands.registry import command
 from innkeep.bot.locales import words
 from innkeep.bot.wording import excerpt, say
-from innkeep.core.formats.cards import read_card
 from innkeep.core.formats.personas import Persona
-from innkeep.core.library.documents import NewDocument
 from innkeep.core.prompt.build import macro_values
 from innkeep.core.store.tables import Document, Kind
 from innkeep.core.text.tokens import count_tokens
@@ -22,15 +16,6 @@ from innkeep.core.text.tokens import count_tokens
 
 def play_button(card: Document) -> Button:
     return Button(words("card-play-button", name=excerpt(card.name, 40)), pack_action("chat start", card=f"#{card.id}"))
-
-
-@command("card import", Level.GAME_MASTER)
-async def import_card(call: Call, file: Attachment) -> Answer:
-    read = await asyncio.to_thread(read_card, await download(file))
-    new = NewDocument(Kind.CARD, read.card.name, read.body, read.image, read.avatar)
-    card, added = await call.inn.library.add(call.standing.space, new)
-    counts = {"greetings": len(read.card.greetings), "entries": len(read.card.character_book.entries)}
-    return answer("card-imported" if added else "card-already-here", play_button(card), name=card.name, **counts)
 
 
 @command("card list")

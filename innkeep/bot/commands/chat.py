@@ -1,20 +1,16 @@
 """/chat"""
 
-from dataclasses import replace
-
-from innkeep.adapters.answers import Answer, Button, File
+from innkeep.adapters.answers import Answer, Button
 from innkeep.adapters.commands import pack_action
 from innkeep.adapters.markup import parse, plain
 from innkeep.bot.access import Level
 from innkeep.bot.commands.call import Call, answer
-from innkeep.bot.commands.files import file_name
 from innkeep.bot.commands.finders import NamedCard, NamedChat, chat_label
 from innkeep.bot.commands.pages import PAGE_SIZE, Flag, Pages
 from innkeep.bot.commands.registry import command
 from innkeep.bot.locales import words
 from innkeep.bot.wording import excerpt, say
 from innkeep.core.chats.chats import move_in
-from innkeep.core.chats.export import export_chat
 from innkeep.core.store.tables import Chat, Role
 
 RECAP_MESSAGES = 3
@@ -60,15 +56,6 @@ async def end_chat(call: Call) -> Answer:
     chat = await call.chat()
     await _leave(call)
     return answer("chat-ended", _resume_button(chat), name=chat.title)
-
-
-@command("chat export")
-async def export(call: Call) -> Answer:
-    chat = await call.chat()
-    async with call.inn.chats.reading(chat.id) as tree:
-        data, count = await export_chat(tree)
-    file = File(file_name(f"{chat.title} - {chat.id}", ".jsonl"), data)
-    return replace(answer("chat-exported", name=chat.title, count=count), files=[file])
 
 
 @command("chat open", Level.GAME_MASTER, listed=False)

@@ -1,4 +1,4 @@
-"""The message catalogue, in Fluent. A key's first word names its file: `card-imported` is in `card.ftl`."""
+"""The message catalogue, in Fluent. A key's first word names its file: `card-list` is in `card[.*].ftl`."""
 
 import functools
 from importlib.resources import files
@@ -11,14 +11,16 @@ DEFAULT_LOCALE = "en"
 @functools.cache
 def _bundle(locale: str, topic: str) -> FluentBundle:
     bundle = FluentBundle([locale], use_isolating=False)
-    bundle.add_resource(FluentResource((files(__name__) / locale / f"{topic}.ftl").read_text("utf-8")))
+    for file in (files(__name__) / locale).iterdir():
+        if file.name.startswith(f"{topic}."):
+            bundle.add_resource(FluentResource(file.read_text("utf-8")))
     return bundle
 
 
 def preload() -> None:
     """Parse every file now, so that no reply waits for it."""
     for file in (files(__name__) / DEFAULT_LOCALE).iterdir():
-        _bundle(DEFAULT_LOCALE, file.name.removesuffix(".ftl"))
+        _bundle(DEFAULT_LOCALE, file.name.partition(".")[0])
 
 
 def words(key: str, /, **details: str | int) -> str:

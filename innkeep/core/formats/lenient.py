@@ -4,7 +4,6 @@ import re
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
-from pydantic_core import from_json
 
 from innkeep.errors import UserError
 
@@ -36,16 +35,6 @@ def _tidy(value: Any) -> Any:
 Prose = Annotated[str, BeforeValidator(_tidy)]
 Texts = Annotated[tuple[Prose, ...], BeforeValidator(_one_or_many)]
 Keywords = Annotated[tuple[Prose, ...], BeforeValidator(_comma_separated)]
-
-
-def read_json(data: bytes) -> Any:
-    """Parse JSON. Nesting beyond 200 levels is refused like any other syntax error."""
-    try:
-        return from_json(data.decode("utf-8-sig"), allow_inf_nan=False)
-    except UnicodeDecodeError:
-        raise UserError("file-not-utf8") from None
-    except ValueError as error:
-        raise UserError("file-broken-json", reason=str(error)) from None
 
 
 def bad_field(error: ValidationError) -> UserError:

@@ -18,6 +18,7 @@ from innkeep.core.store.database import Database
 from innkeep.core.store.tables import Blob, Document, Entry, Json, Kind
 
 BUILT_IN = "builtin"  # The read-only space of what ships with Innkeep.
+SHARED = "shared"  # What an owner has published to every space.
 MAX_NAME = 80
 COMPILED_FORMS = 512
 
@@ -31,6 +32,7 @@ class NewDocument:
     body: Json
     image: bytes | None = field(default=None, repr=False)
     avatar: bytes | None = field(default=None, repr=False)
+    source: Json = field(default_factory=dict)
 
     def digest(self) -> str:
         return _digest(json.dumps([self.kind, self.body], sort_keys=True).encode() + (self.image or b""))
@@ -104,7 +106,7 @@ async def fill(session: AsyncSession, document: Document, new: NewDocument) -> N
     """Give a document that has no entries the content of `new`."""
     document.image, document.avatar = await _keep(session, new.image), await _keep(session, new.avatar)
     document.body, entries = lift_entries(new.body)
-    document.original = new.body
+    document.original, document.source = new.body, new.source
     session.add(document)
     await session.flush()
     rows = [{"document_id": document.id, "seq": seq, "key": k, "body": body} for seq, (k, body) in enumerate(entries)]

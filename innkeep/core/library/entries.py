@@ -6,7 +6,7 @@ from typing import Any
 
 from innkeep.core.store.tables import Json
 
-ENTRY_PATHS = (("data", "character_book", "entries"), ("character_book", "entries"))
+ENTRY_PATHS = (("data", "character_book", "entries"), ("character_book", "entries"), ("data", "entries"), ("entries",))
 
 Row = tuple[str | None, Json]
 

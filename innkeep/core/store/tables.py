@@ -26,6 +26,7 @@ class Base(DeclarativeBase):
         str: Text,
         float: Double,  # Times are seconds since the epoch.
         Json: JSON,
+        list[Json]: JSON,
         list[str]: JSON(none_as_null=True),
         StrEnum: Enum(StrEnum, native_enum=False, length=20, values_callable=lambda kind: [*map(str, kind)]),
     }
@@ -34,12 +35,20 @@ class Base(DeclarativeBase):
 class Kind(StrEnum):
     CARD = "card"
     PERSONA = "persona"
-    PRESET = "preset"
+    LOREBOOK = "lorebook"
+    PRESET = "preset"  # For chat completion or for text completion; its fields tell which.
+    INSTRUCT = "instruct"
+    CONTEXT = "context"
+    SYSPROMPT = "sysprompt"
+    REASONING = "reasoning"
+    REGEX = "regex"
+    GROUP = "group"
 
 
 class Role(StrEnum):
     PLAYER = "player"
     CHARACTER = "character"
+    NARRATOR = "narrator"
 
 
 class Status(StrEnum):
@@ -74,6 +83,7 @@ class Document(Base):
     digest: Mapped[str]  # Of what was imported, to recognise it when it comes again.
     image: Mapped[str | None] = mapped_column(ForeignKey("blobs.digest"))
     avatar: Mapped[str | None] = mapped_column(ForeignKey("blobs.digest"))
+    source: Mapped[Json] = mapped_column(default=dict)  # Where it came from, such as its file's name.
     created_at: Mapped[float] = mapped_column(default=time.time)
     body: Mapped[Json] = mapped_column(deferred=True, deferred_raiseload=True)  # Its lore entries are `Entry` rows.
     original: Mapped[Json] = mapped_column(deferred=True, deferred_raiseload=True)
@@ -89,6 +99,40 @@ class Entry(Base):
     body: Mapped[Json]
 
 
+class Revision(Base):
+    """One change to a document, as RFC 6902 patches against its whole form."""
+
+    __tablename__ = "revisions"
+    document_id: Mapped[int] = mapped_column(ForeignKey("documents.id", ondelete="CASCADE"), primary_key=True)
+    number: Mapped[int] = mapped_column(primary_key=True)  # The document's revision after the change.
+    patch: Mapped[list[Json]]
+    inverse: Mapped[list[Json]]
+    author: Mapped[str]
+    author_name: Mapped[str]
+    created_at: Mapped[float] = mapped_column(default=time.time)
+
+
+class Binding(Base):
+    """A document in use: in a whole space, in one chat, or along with a card or a persona."""
+
+    __tablename__ = "bindings"
+    __table_args__ = (Index(None, "space", "chat_id", "holder_id"),)
+    id: Mapped[int] = mapped_column(primary_key=True)
+    space: Mapped[str]
+    chat_id: Mapped[int | None] = mapped_column(ForeignKey("chats.id", ondelete="CASCADE"), index=True)
+    holder_id: Mapped[int | None] = mapped_column(ForeignKey("documents.id", ondelete="CASCADE"), index=True)
+    document_id: Mapped[int] = mapped_column(ForeignKey("documents.id", ondelete="CASCADE"), index=True)
+
+
+class Setting(Base):
+    """One of a space's settings."""
+
+    __tablename__ = "settings"
+    space: Mapped[str] = mapped_column(primary_key=True)
+    name: Mapped[str] = mapped_column(primary_key=True)
+    value: Mapped[Json]
+
+
 class Chat(Base):
     __tablename__ = "chats"
     __table_args__ = (Index(None, "space", "played_at"), NEVER_REUSE_IDS)
@@ -98,6 +142,8 @@ class Chat(Base):
     title: Mapped[str]
     head_id: Mapped[int | None]
     settings: Mapped[Json] = mapped_column(default=dict)
+    digest: Mapped[str | None] = mapped_column(index=True)  # Of the file that it was imported from.
+    source: Mapped[Json] = mapped_column(default=dict)  # That file's name and header, kept for export.
     created_at: Mapped[float] = mapped_column(default=time.time)
     played_at: Mapped[float] = mapped_column(default=time.time)
 
@@ -147,6 +193,7 @@ class Message(Base):
     on_path: Mapped[bool] = mapped_column(default=False)
     status: Mapped[Status]
     unsettled: Mapped[bool] = mapped_column(default=False)  # Still to be answered, finished or shown.
+    hidden: Mapped[bool] = mapped_column(default=False)  # In the story, but kept out of prompts.
     version: Mapped[int] = mapped_column(default=0)  # Counts changes to a finished text.
     role: Mapped[Role]
     person: Mapped[str | None]  # Who wrote it or, on a reply, who is being answered.
@@ -163,6 +210,17 @@ class Message(Base):
     def slot(self) -> int:
         """What all the swipes of one message have in common."""
         return self.first_swipe_id or self.id
+
+
+class Derived(Base):
+    """Something that a turn worked out, such as its trace. It hangs on a message, and comes and goes with it."""
+
+    __tablename__ = "derived"
+    __table_args__ = (Index(None, "chat_id", "kind"),)
+    message_id: Mapped[int] = mapped_column(ForeignKey("messages.id", ondelete="CASCADE"), primary_key=True)
+    kind: Mapped[str] = mapped_column(primary_key=True)
+    chat_id: Mapped[int] = mapped_column(ForeignKey("chats.id", ondelete="CASCADE"))
+    body: Mapped[Json]
 
 
 class Post(Base):

@@ -1,4 +1,4 @@
-"""Documents, chats, messages, posts and grants."""
+"""The first tables."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -22,12 +22,15 @@ def upgrade() -> None:
         sa.Column("title", sa.Text(), nullable=False),
         sa.Column("head_id", sa.Integer(), nullable=True),
         sa.Column("settings", sa.JSON(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=True),
+        sa.Column("source", sa.JSON(), nullable=False),
         sa.Column("created_at", sa.Double(), nullable=False),
         sa.Column("played_at", sa.Double(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_chats")),
         sa.UniqueConstraint("room", name=op.f("uq_chats_room")),
         sqlite_autoincrement=True,
     )
+    op.create_index(op.f("ix_chats_digest"), "chats", ["digest"], unique=False)
     op.create_index(op.f("ix_chats_space_played_at"), "chats", ["space", "played_at"], unique=False)
     op.create_table(
         "grants",
@@ -45,11 +48,34 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_seen_events_at"), "seen_events", ["at"], unique=False)
     op.create_table(
+        "settings",
+        sa.Column("space", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("value", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("space", "name", name=op.f("pk_settings")),
+    )
+    op.create_table(
         "documents",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("space", sa.Text(), nullable=False),
         sa.Column(
-            "kind", sa.Enum("card", "persona", "preset", name="kind", native_enum=False, length=20), nullable=False
+            "kind",
+            sa.Enum(
+                "card",
+                "persona",
+                "lorebook",
+                "preset",
+                "instruct",
+                "context",
+                "sysprompt",
+                "reasoning",
+                "regex",
+                "group",
+                name="kind",
+                native_enum=False,
+                length=20,
+            ),
+            nullable=False,
         ),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("folded_name", sa.Text(), nullable=False),
@@ -57,6 +83,7 @@ def upgrade() -> None:
         sa.Column("digest", sa.Text(), nullable=False),
         sa.Column("image", sa.Text(), nullable=True),
         sa.Column("avatar", sa.Text(), nullable=True),
+        sa.Column("source", sa.JSON(), nullable=False),
         sa.Column("created_at", sa.Double(), nullable=False),
         sa.Column("body", sa.JSON(), nullable=False),
         sa.Column("original", sa.JSON(), nullable=False),
@@ -67,6 +94,28 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_documents_space_digest"), "documents", ["space", "digest"], unique=False)
+    op.create_table(
+        "bindings",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("space", sa.Text(), nullable=False),
+        sa.Column("chat_id", sa.Integer(), nullable=True),
+        sa.Column("holder_id", sa.Integer(), nullable=True),
+        sa.Column("document_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["chat_id"], ["chats.id"], name=op.f("fk_bindings_chat_id"), ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(
+            ["document_id"], ["documents.id"], name=op.f("fk_bindings_document_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["holder_id"], ["documents.id"], name=op.f("fk_bindings_holder_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_bindings")),
+    )
+    op.create_index(op.f("ix_bindings_chat_id"), "bindings", ["chat_id"], unique=False)
+    op.create_index(op.f("ix_bindings_document_id"), "bindings", ["document_id"], unique=False)
+    op.create_index(op.f("ix_bindings_holder_id"), "bindings", ["holder_id"], unique=False)
+    op.create_index(
+        op.f("ix_bindings_space_chat_id_holder_id"), "bindings", ["space", "chat_id", "holder_id"], unique=False
+    )
     op.create_table(
         "cast_members",
         sa.Column("chat_id", sa.Integer(), nullable=False),
@@ -115,8 +164,13 @@ def upgrade() -> None:
             nullable=False,
         ),
         sa.Column("unsettled", sa.Boolean(), nullable=False),
+        sa.Column("hidden", sa.Boolean(), nullable=False),
         sa.Column("version", sa.Integer(), nullable=False),
-        sa.Column("role", sa.Enum("player", "character", name="role", native_enum=False, length=20), nullable=False),
+        sa.Column(
+            "role",
+            sa.Enum("player", "character", "narrator", name="role", native_enum=False, length=20),
+            nullable=False,
+        ),
         sa.Column("person", sa.Text(), nullable=True),
         sa.Column("card_id", sa.Integer(), nullable=True),
         sa.Column("witnesses", sa.JSON(none_as_null=True), nullable=True),
@@ -157,6 +211,33 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("chat_id", "person", name=op.f("pk_players")),
     )
     op.create_index(op.f("ix_players_persona_id"), "players", ["persona_id"], unique=False)
+    op.create_table(
+        "revisions",
+        sa.Column("document_id", sa.Integer(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("patch", sa.JSON(), nullable=False),
+        sa.Column("inverse", sa.JSON(), nullable=False),
+        sa.Column("author", sa.Text(), nullable=False),
+        sa.Column("author_name", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["document_id"], ["documents.id"], name=op.f("fk_revisions_document_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("document_id", "number", name=op.f("pk_revisions")),
+    )
+    op.create_table(
+        "derived",
+        sa.Column("message_id", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("chat_id", sa.Integer(), nullable=False),
+        sa.Column("body", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["chat_id"], ["chats.id"], name=op.f("fk_derived_chat_id"), ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(
+            ["message_id"], ["messages.id"], name=op.f("fk_derived_message_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("message_id", "kind", name=op.f("pk_derived")),
+    )
+    op.create_index(op.f("ix_derived_chat_id_kind"), "derived", ["chat_id", "kind"], unique=False)
     op.create_table(
         "posts",
         sa.Column("id", sa.Text(), nullable=False),

@@ -18,7 +18,7 @@ JSON_FIELDS |= {"ephemeral_message_parameters"}
 PREFIX = {400: "Bad Request: ", 403: "Forbidden: ", 409: "Conflict: "}
 ADMIN_RIGHTS = (
     "be_edited manage_chat delete_messages manage_video_chats restrict_members promote_members change_info "
-    "invite_users post_stories edit_stories delete_stories send_welcome_messages"
+    "invite_users post_stories edit_stories delete_stories send_welcome_messages manage_topics"
 )
 
 
@@ -112,6 +112,14 @@ def call(w: World, method: str, p: Json) -> Any:
             require(open_, "late_ack", "query is too old and response timeout expired or query ID is invalid")
             require(len(p.get("text", "")) <= 200, "text_length", "MESSAGE_TOO_LONG")
             answer.update(p)
+        case "createforumtopic":
+            group = find_chat(w, p)
+            require(group.forum, "not_a_forum", "the chat is not a forum")
+            require(w.is_admin(group), "permissions", "not enough rights to create a topic")
+            require(1 <= len(p["name"]) <= 128, "text_length", "TOPIC_TITLE_INVALID")
+            return dict(
+                message_thread_id=w.topic(group, p["name"], w.bot).thread_id, name=p["name"], icon_color=0x6FB9F0
+            )
         case "getchatmember":
             members = find_chat(w, p).members
             user = next((u for u in members if u.id == int(p["user_id"])), User(int(p["user_id"]), "Stranger"))

@@ -36,13 +36,6 @@ class FakeTelegram(World):
         chat = Chat(id=key, name=name, members=dict.fromkeys(members, "member") | roles, forum=forum)
         return self.chats.setdefault((key, 0), chat)
 
-    def topic(self, group: Chat, name: str, creator: User) -> Chat:
-        if not group.forum:
-            raise ValueError(f"{group.name} is not a forum")
-        opening = self.post(group, creator, {"forum_topic_created": {"name": name, "icon_color": 0x6FB9F0}})
-        opening.chat = Chat(id=group.id, name=group.name, members=group.members, forum=True, thread_id=opening.id)
-        return self.chats.setdefault((group.id, opening.id), opening.chat)
-
     async def wait_ready(self, timeout: float = 60) -> None:
         """Wait for a poll that starts after this call, or for a webhook."""
         seen = self.polls

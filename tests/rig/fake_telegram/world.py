@@ -106,6 +106,13 @@ class World(Server):
         chat.messages[message.id] = self.messages[chat.id, message.id] = message
         return message
 
+    def topic(self, group: Chat, name: str, creator: User) -> Chat:
+        if not group.forum:
+            raise ValueError(f"{group.name} is not a forum")
+        opening = self.post(group, creator, {"forum_topic_created": {"name": name, "icon_color": 0x6FB9F0}})
+        opening.chat = Chat(id=group.id, name=group.name, members=group.members, forum=True, thread_id=opening.id)
+        return self.chats.setdefault((group.id, opening.id), opening.chat)
+
     def attach(self, message: Message, kind: str, file: File) -> None:
         key = secrets.token_hex(12)
         self.files[key], message.files = file, [file]

@@ -1,5 +1,3 @@
-card-imported = Imported **{ $name }**, with { card-counts }.
-card-already-here = **{ $name }** is here already.
 card-counts =
     { $greetings ->
         [one] 1 greeting

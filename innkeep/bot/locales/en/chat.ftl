@@ -6,11 +6,6 @@ chat-kept = The last one is kept as chat { $id }.
 chat-resumed = Back in the chat with **{ $name }**.
 chat-recap = **{ $name }:** { $text }
 chat-ended = The chat with **{ $name }** has ended. It is kept.
-chat-exported =
-    The chat with **{ $name }**, { $count ->
-        [one] 1 message
-       *[other] { $count } messages
-    }. SillyTavern can import this file.
 chat-list =
     { $count ->
         [0] No chats yet. Begin one with `/chat start`.

@@ -19,8 +19,6 @@ command-edit = Change a message: the one you reply to, or else the last
     .menu = Edit in the story
 
 command-card = Character cards
-command-card-import = Add a SillyTavern card
-    .file = The card, as PNG or JSON
 command-card-list = List the cards
     .page = Which page
 command-card-show = Describe a card
@@ -34,7 +32,6 @@ command-chat-list = List the chats
 command-chat-resume = Carry on with a chat here
     .chat = Which chat
 command-chat-end = End the chat here, and keep it
-command-chat-export = Get this chat as a SillyTavern file
 
 command-persona = Who you are in the story
 command-persona-new = Make a persona and wear it
@@ -54,3 +51,6 @@ command-access-revoke = Withdraw a grant
     .who = A person or a role
 command-access-list = List who has access
     .page = Which page
+
+command-lore = Lorebooks
+command-preset = How to prompt and sample

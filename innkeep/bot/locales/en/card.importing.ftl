@@ -1,0 +1,2 @@
+card-imported = Imported **{ $name }**, with { card-counts }.
+card-already-here = **{ $name }** is here already.

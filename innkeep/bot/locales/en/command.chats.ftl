@@ -1,0 +1,1 @@
+command-chat-export = Get this chat as a SillyTavern file

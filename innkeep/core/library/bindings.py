@@ -1,0 +1,51 @@
+"""Which documents are in use where. A binding always belongs to one space, even if its card is shared."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import asdict, dataclass
+
+from sqlalchemy import delete, select
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from innkeep.core.store.tables import Binding, Document, Kind
+
+STACKING = (Kind.LOREBOOK, Kind.REGEX)  # A scope has any number of these, and one of every other kind.
+
+
+@dataclass(frozen=True)
+class Scope:
+    """A whole space, or one chat in it, or one card or persona (the holder) as used in it."""
+
+    space: str
+    chat_id: int | None = None
+    holder_id: int | None = None
+
+
+async def bind(session: AsyncSession, scope: Scope, document: Document) -> None:
+    await unbind(session, scope, document if document.kind in STACKING else document.kind)
+    session.add(Binding(**asdict(scope), document_id=document.id))
+
+
+async def unbind(session: AsyncSession, scope: Scope, what: Document | Kind) -> bool:
+    """Unbind a document, or all of a kind. False if nothing was bound."""
+    matches = Document.id == what.id if isinstance(what, Document) else Document.kind == what
+    bound = select(Binding.id).filter_by(**asdict(scope)).join(Document, Document.id == Binding.document_id)
+    ids = (await session.scalars(bound.where(matches))).all()
+    if ids:
+        await session.execute(delete(Binding).where(Binding.id.in_(ids)))
+    return bool(ids)
+
+
+async def bound(
+    session: AsyncSession, space: str, chat_id: int | None = None, holder_ids: Collection[int] = ()
+) -> Sequence[tuple[Scope, Document]]:
+    """What is bound to the space itself, to that chat and to those holders, in the order of binding."""
+    query = select(Binding.chat_id, Binding.holder_id, Document).join(Document, Document.id == Binding.document_id)
+    query = query.where(
+        Binding.space == space,
+        Binding.chat_id.is_(None) | (Binding.chat_id == chat_id),
+        Binding.holder_id.is_(None) | Binding.holder_id.in_(holder_ids),
+    )
+    return [
+        (Scope(space, chat, holder), document)
+        for chat, holder, document in await session.execute(query.order_by(Binding.id))
+    ]
