@@ -16,6 +16,7 @@ class Button:
 class File:
     name: str
     data: bytes = field(repr=False)
+    decorative: bool = False  # A picture that only illustrates the text. Where it cannot be shown, it is left out.
 
 
 class Tone(Enum):

@@ -53,9 +53,11 @@ class MessageResponder(TypedResponder):
             else:
                 await self._chat.call(methods.SendMessage(**where, **content))
         for file in answer.files:
-            await self._chat.call(
-                methods.SendDocument(**where, **extras, document=BufferedInputFile(file.data, file.name))
-            )
+            upload = BufferedInputFile(file.data, file.name)
+            if file.decorative:
+                await self._chat.call(methods.SendPhoto(**where, **extras, photo=upload))
+            else:  # As a photo it would be recompressed, which destroys a card.
+                await self._chat.call(methods.SendDocument(**where, **extras, document=upload))
 
     async def question(self, text: str, current: str) -> None:
         self._wants_reply = not await self._ephemeral()

@@ -130,7 +130,7 @@ class TerminalResponder(TypedResponder):
         if answer.tone is Tone.NOD:
             return
         text = styled(parse(answer.text))
-        for file in answer.files:
+        for file in (file for file in answer.files if not file.decorative):
             text.append(f"\n→ {harmless(str(await asyncio.to_thread(_save, file)))}", "cyan")
         self.room.notice(text, [button for row in answer.buttons for button in row])
 
