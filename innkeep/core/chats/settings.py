@@ -1,0 +1,74 @@
+"""A chat's settings, and which preset and templates are in force in it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TypedDict, Unpack
+
+from pydantic import Field
+
+from innkeep.core.formats.lenient import View
+from innkeep.core.library.bindings import STACKING, Scope
+from innkeep.core.library.settings import SpaceSettings, changed
+from innkeep.core.store.tables import Chat, Document, Json, Kind
+
+
+class ChatSettings(View):
+    """An empty text leaves the choice to the config, the card or the preset."""
+
+    connection: str = ""
+    model: str = ""
+    system_prompt: str = ""
+    examples: bool = True
+    card_preset: str = ""  # The name of one of the presets that the card carries.
+    metadata: Json = Field(default_factory=dict)  # SillyTavern's chat_metadata.
+    group: Json = Field(default_factory=dict)  # SillyTavern's group settings.
+
+
+class Changes(TypedDict, total=False):
+    """None brings a default back."""
+
+    connection: str | None
+    model: str | None
+    system_prompt: str | None
+    examples: bool | None
+    card_preset: str | None
+    metadata: Json | None
+    group: Json | None
+
+
+def settings_of(chat: Chat) -> ChatSettings:
+    return ChatSettings.model_validate(chat.settings)
+
+
+def change_settings(chat: Chat, **changes: Unpack[Changes]) -> None:
+    """For a chat that was loaded in a writing session."""
+    chat.settings = changed(chat.settings, changes)
+
+
+def change_metadata(chat: Chat, changes: Mapping[str, object]) -> None:
+    change_settings(chat, metadata=changed(settings_of(chat).metadata, changes))
+
+
+def metadata_in_force(settings: ChatSettings, space: SpaceSettings) -> Json:
+    """The chat_metadata to prompt with: the space's note fills the gaps, and the chat's system prompt is in it."""
+    own_prompt = {"system_prompt": settings.system_prompt} if settings.system_prompt else {}
+    return space.note | settings.metadata | own_prompt
+
+
+@dataclass(frozen=True)
+class InForce:
+    """The one document of each kind that a chat is prompted with. A kind that is absent has its built-in default."""
+
+    documents: Mapping[Kind, Document]
+    scopes: Mapping[Kind, Scope]  # Where each of them is bound.
+    card_preset: str  # If the speaker's card carries a preset of this name, it is used instead of the document.
+
+
+def in_force(bound: Sequence[tuple[Scope, Document]], settings: ChatSettings, card_id: int | None) -> InForce:
+    """Choose from what `bindings.bound` found: the chat's beats the card's, which beats the space's."""
+    candidates = [pair for pair in bound if pair[1].kind not in STACKING and pair[0].holder_id in (None, card_id)]
+    candidates.sort(key=lambda pair: (pair[0].chat_id is not None, pair[0].holder_id is not None))
+    scopes = {document.kind: scope for scope, document in candidates}
+    chosen_for_chat = Kind.PRESET in scopes and scopes[Kind.PRESET].chat_id is not None
+    documents = {document.kind: document for _, document in candidates}
+    return InForce(documents, scopes, "" if chosen_for_chat else settings.card_preset)
