@@ -60,7 +60,7 @@ class Status(StrEnum):
 
 
 class Blob(Base):
-    """An image, stored once however many documents use it."""
+    """An image or an archive, stored once however many documents use it."""
 
     __tablename__ = "blobs"
     digest: Mapped[str] = mapped_column(primary_key=True)
@@ -83,6 +83,7 @@ class Document(Base):
     digest: Mapped[str]  # Of what was imported, to recognise it when it comes again.
     image: Mapped[str | None] = mapped_column(ForeignKey("blobs.digest"))
     avatar: Mapped[str | None] = mapped_column(ForeignKey("blobs.digest"))
+    assets: Mapped[str | None] = mapped_column(ForeignKey("blobs.digest"))  # A zip of a card's other files.
     source: Mapped[Json] = mapped_column(default=dict)  # Where it came from, such as its file's name.
     created_at: Mapped[float] = mapped_column(default=time.time)
     body: Mapped[Json] = mapped_column(deferred=True, deferred_raiseload=True)  # Its lore entries are `Entry` rows.
