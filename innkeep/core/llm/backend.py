@@ -1,16 +1,46 @@
 """What every wire format provides."""
 
 from collections.abc import AsyncGenerator
+from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from innkeep.core.prompt.scene import Request
+from innkeep.core.text.tokens import TokenCounter
 from innkeep.errors import UserError
+
+
+@dataclass(frozen=True)
+class Facts:
+    """What is known of one model on one connection."""
+
+    model: str
+    context: int  # Tokens for the prompt and the reply together.
+    template: str | None = None  # An instruct template's name: the connection's own choice, or else the detected one.
+    text_mode: bool = False  # It can take a raw text prompt.
+    prefers_text: bool = False  # The connection asks for text mode whatever the preset is.
+    prefill: bool = False  # It can go on with an open reply. If not, it is asked to in words.
+    samplers: frozenset[str] = frozenset()  # The fields of `Samplers` that reach it.
+    count_tokens: TokenCounter = field(default_factory=TokenCounter)
+    server: str = "plain"  # Which program or service this is, such as "llamacpp" or "openrouter".
+
+
+class Usage(NamedTuple):
+    """What a call cost. A count is None where the server does not report it."""
+
+    prompt_tokens: int | None = None  # The whole prompt, cached part included.
+    cached_tokens: int | None = None
+    reply_tokens: int | None = None  # Reasoning included.
+    first_token_seconds: float = 0  # From the request; time in the queue is left out.
+    seconds: float = 0
+    connection: str = ""  # Who answered, which may be a fallback.
+    model: str = ""
 
 
 class Delta(NamedTuple):
     text: str = ""
     reasoning: str = ""
     out_of_tokens: bool = False
+    usage: Usage | None = None
 
 
 class ModelError(UserError):
@@ -19,6 +49,17 @@ class ModelError(UserError):
     def __init__(self, key: str, /, *, retry_after: float | None = None, **details: str | int) -> None:
         super().__init__(key, **details)
         self.retry_after = retry_after  # None where trying again cannot help.
+
+
+class ContextOverflow(ModelError):
+    """The prompt did not fit. The model's facts have been corrected, so one built from them anew should."""
+
+    def __init__(self, prompt_tokens: int | None = None, context: int | None = None) -> None:
+        if prompt_tokens and context:
+            super().__init__("model-overflow-by", tokens=prompt_tokens, context=context)
+        else:
+            super().__init__("model-overflow")
+        self.prompt_tokens, self.context = prompt_tokens, context  # The server's own numbers, if it gave them.
 
 
 class Backend(Protocol):

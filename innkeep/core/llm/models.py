@@ -2,11 +2,12 @@
 
 import asyncio
 import random
-from collections.abc import AsyncGenerator, AsyncIterator, Mapping
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 
-from innkeep.core.llm.backend import Backend, Delta, ModelError
+from innkeep.core.llm.backend import Backend, Delta, Facts, ModelError
 from innkeep.core.llm.connection import Connection
+from innkeep.core.llm.dialects import DIALECTS
 from innkeep.core.llm.embedded.process import serving
 from innkeep.core.llm.openai import OpenAIBackend
 from innkeep.core.llm.queue import FairQueue, Ticket
@@ -16,6 +17,8 @@ DEFAULT = "default"
 BACKOFF_SECONDS = (0.5, 2)  # Before the second try and the third.
 LONGEST_WAIT = 20  # A server that asks for more is reported instead of waited for.
 
+Rebuild = Callable[[Facts], Awaitable[Request]]
+
 
 class Model:
     """A connection in use."""
@@ -24,8 +27,23 @@ class Model:
         self.connection, self.backend = connection, backend
         self._queue = FairQueue(connection.concurrency)
 
-    async def stream(self, request: Request, ticket: Ticket) -> AsyncGenerator[Delta]:
-        """The reply as it comes. A failure is retried only while nothing has been yielded."""
+    async def list_models(self) -> list[str]:
+        """The names that `facts` and `stream` take. Raises ModelError."""
+        return await self.backend.list_models()
+
+    async def facts(self, model: str = "") -> Facts:
+        """What to build a request for. Cached, and never fails: a server that is away gets cautious guesses."""
+        samplers = frozenset(DIALECTS[self.connection.dialect or "plain"].samplers)
+        return Facts(model or self.backend.model, self.connection.context, samplers=samplers)
+
+    async def stream(
+        self, request: Request, ticket: Ticket, model: str = "", rebuild: Rebuild | None = None
+    ) -> AsyncGenerator[Delta]:
+        """The reply as it comes. If it runs to its end, the last piece has no text, and has the usage.
+
+        A failure is retried, or passed to the fallback connection, only while nothing has been yielded. `rebuild`
+        makes the request again for other facts: once after an overflow, and for a fallback.
+        """
         async with self._queue.place(ticket):
             for backoff in (*BACKOFF_SECONDS, None):
                 started = False

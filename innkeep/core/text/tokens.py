@@ -1,13 +1,34 @@
 """Token counts without a tokenizer."""
 
 import math
+from typing import NamedTuple
 
-CHARACTERS_PER_TOKEN = 3.4
-TOKENS_PER_EXTRA_BYTE = 0.7
 MESSAGE_OVERHEAD = 5  # The role and the template's tags.
 
 
-def count_tokens(text: str) -> int:
-    """An estimate that errs high: about one token per Cyrillic letter and 1.7 per Chinese character."""
-    extra_bytes = 0 if text.isascii() else len(text.encode(errors="replace")) - len(text)
-    return math.ceil(len(text) / CHARACTERS_PER_TOKEN + extra_bytes * TOKENS_PER_EXTRA_BYTE)
+def count_scripts(text: str) -> tuple[int, int, int]:
+    """Characters by the kinds that `TokenCounter` prices, told apart by their size in UTF-8. An emoji is two wide."""
+    if text.isascii():
+        return len(text), 0, 0
+    plain = len(text.encode("ascii", "ignore"))
+    others = len(text) - plain
+    wide = len(text.encode(errors="replace")) - len(text) - others
+    return plain, max(others - wide, 0), max(wide, 0)
+
+
+class TokenCounter(NamedTuple):
+    """An estimate from tokens per character. It is a value, so counts can be cached by it.
+
+    The defaults err high for the tokenizers in use today; `core.llm.calibration` fits them to one model.
+    """
+
+    plain: float = 0.3  # ASCII.
+    alphabetic: float = 0.9  # Cyrillic, Greek, Arabic, Hebrew, accented Latin.
+    wide: float = 1.7  # Chinese, Japanese, Korean, Indic scripts, symbols.
+
+    def __call__(self, text: str) -> int:
+        plain, alphabetic, wide = count_scripts(text)
+        return math.ceil(plain * self.plain + alphabetic * self.alphabetic + wide * self.wide)
+
+
+count_tokens = TokenCounter()

@@ -7,6 +7,7 @@ model-no-credit = The model's account is out of credit. The bot's owner needs to
 model-not-found = The model's server does not know that model or address. The bot's owner needs to correct the config.
 model-refused = The model's server refused the request (HTTP { $status }).
 model-overflow = The prompt is longer than the model can read. The bot's owner needs to lower `context` in the config.
+model-overflow-by = The prompt came to { $tokens } tokens, and the model reads { $context } with its reply. Shorten the card or the lore, or have the bot's owner give the model a larger context.
 model-not-an-api = The model's address does not answer as an OpenAI-compatible server. The bot's owner needs to correct it.
 model-empty = The model returned nothing.
 model-only-thought = The model spent its whole reply thinking, and wrote nothing.
