@@ -94,6 +94,7 @@ class Entry(Base):
     """One lore entry of a document, spelled as the document spells it."""
 
     __tablename__ = "entries"
+    __table_args__ = (Index(None, "document_id", "key"),)
     document_id: Mapped[int] = mapped_column(ForeignKey("documents.id", ondelete="CASCADE"), primary_key=True)
     seq: Mapped[int] = mapped_column(primary_key=True)
     key: Mapped[str | None]  # Where the document keeps its entries in an object rather than a list.

@@ -152,6 +152,7 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("document_id", "seq", name=op.f("pk_entries")),
     )
+    op.create_index(op.f("ix_entries_document_id_key"), "entries", ["document_id", "key"], unique=False)
     op.create_table(
         "messages",
         sa.Column("id", sa.Integer(), nullable=False),
