@@ -1,39 +1,243 @@
-"""Chats as SillyTavern's JSON lines."""
+"""Chats as SillyTavern's JSON lines.
+
+A message keeps the line that it was read from, less its text. While nothing has happened to the message, that line is
+written back as it came. After an edit or a swipe, only the fields that those touch are written anew.
+"""
 
 import json
+import re
 from collections.abc import Iterable
-from dataclasses import dataclass
-from datetime import UTC, datetime
+from dataclasses import dataclass, field
 from typing import Any
 
+from innkeep.core.formats.dates import read_date, write_date
+from innkeep.core.formats.decoding import read_json
+from innkeep.errors import UserError
 
-@dataclass(frozen=True)
+Json = dict[str, Any]
+
+MOST_LINES = 500_000
+MOST_SWIPES = 5000
+NO_NAME = "unused"  # What newer headers give as both names.
+LIFTED = True  # Stands in a kept line for a text that is stored apart.
+HEADER_KEYS = {"chat_metadata", "user_name", "character_name", "create_date"}
+SWIPE_FIELDS = ("send_date", "gen_started", "gen_finished", "extra")  # A line repeats these from its chosen swipe.
+# JavaScript writes half a surrogate pair where a reply was stopped inside an emoji. UTF-8 has no way to hold one.
+HALF_PAIR = re.compile(rb"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
 class LoggedSwipe:
     text: str
-    sent_at: float
-    extra: dict[str, Any]
+    reasoning: str = ""
+    sent_at: float | None = field(default=None, compare=False)
+    extra: Json = field(default_factory=dict)  # What Innkeep has added, such as the model's name.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class LoggedMessage:
-    name: str
+    name: str  # Empty if the file gives none.
     is_user: bool
     swipes: list[LoggedSwipe]
     chosen: int = 0
+    hidden: bool = False
+    is_narrator: bool = False
+    avatar: str = ""  # The file name of the speaker's card, in a group.
+    kept: Json | None = None
 
 
-def write_chat(messages: Iterable[LoggedMessage], created_at: float) -> bytes:
-    header = {"user_name": "unused", "character_name": "unused", "create_date": _date(created_at), "chat_metadata": {}}
-    return "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in (header, *map(_line, messages))).encode()
+@dataclass(frozen=True)
+class ChatLog:
+    header: Json | None  # Old group chats have none.
+    messages: list[LoggedMessage]
+    damaged: list[int] = field(default_factory=list)  # The numbers of lines that could not be read.
+
+    @property
+    def name(self) -> str | None:
+        """The character's, if the header gives it."""
+        return self._named("character_name")
+
+    @property
+    def user_name(self) -> str | None:
+        return self._named("user_name")
+
+    @property
+    def metadata(self) -> Json:
+        return _object((self.header or {}).get("chat_metadata"))
+
+    def _named(self, key: str) -> str | None:
+        name = (self.header or {}).get(key)
+        return name if isinstance(name, str) and name not in ("", NO_NAME) else None
 
 
-def _line(message: LoggedMessage) -> dict[str, Any]:
-    infos = [{"send_date": _date(swipe.sent_at), "extra": swipe.extra} for swipe in message.swipes]
-    texts = [swipe.text for swipe in message.swipes]
-    line = {"name": message.name, "is_user": message.is_user, "is_system": False, "mes": texts[message.chosen]}
-    swipes = {} if message.is_user else {"swipe_id": message.chosen, "swipes": texts, "swipe_info": infos}
-    return line | infos[message.chosen] | swipes
+def is_chat(data: bytes) -> bool:
+    """Whether the first line is a chat's header or one of its messages."""
+    first = re.search(rb"\{[^\r\n]*", data)
+    try:
+        line = _read_line(data[: first.end()]) if first else {}
+    except UserError:
+        return False
+    return _is_message(line) or _is_header(line)
 
 
-def _date(seconds: float) -> str:
-    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+def read_chat(data: bytes) -> ChatLog:
+    """A damaged line costs only itself, as in SillyTavern: a crash often cuts the last one short."""
+    if not is_chat(data):
+        raise UserError("chat-file-unknown")
+    if max(data.count(b"\n"), data.count(b"\r")) > MOST_LINES:
+        raise UserError("chat-file-too-long", limit=MOST_LINES)
+    messages: list[LoggedMessage] = []
+    header, damaged = None, []
+    for number, text in enumerate(data.splitlines(), 1):
+        if not text.strip(b" \t\xef\xbb\xbf"):
+            continue
+        try:
+            line = _read_line(text)
+            if header is None and not messages and _is_header(line):
+                header = line
+            else:
+                messages.append(_message(line))
+        except (UserError, ValueError):
+            damaged.append(number)
+    return ChatLog(header, messages, damaged)
+
+
+def new_header(created_at: float) -> Json:
+    return {"user_name": NO_NAME, "character_name": NO_NAME, "create_date": write_date(created_at), "chat_metadata": {}}
+
+
+def write_chat(log: ChatLog) -> bytes:
+    lines: Iterable[Json] = (*([] if log.header is None else [log.header]), *map(_line, log.messages))
+    return "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines).encode()
+
+
+def _read_line(text: bytes) -> Json:
+    if b"\\ud" in text or b"\\uD" in text:
+        text = HALF_PAIR.sub(lambda match: match[1] or rb"\ufffd", text)
+    return _object(read_json(text))
+
+
+def _is_message(line: Json) -> bool:
+    return "mes" in line or "swipes" in line
+
+
+def _is_header(line: Json) -> bool:
+    # Old group files have a chat_metadata too.
+    return not (_is_message(line) or HEADER_KEYS.isdisjoint(line) or line.keys() & {"members", "name", "spec"})
+
+
+def _object(value: object) -> Json:
+    return value if isinstance(value, dict) else {}
+
+
+def _list(value: object) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def _string(value: object) -> str:
+    return value if isinstance(value, str) else ""
+
+
+def _text(value: object) -> str:
+    value = value.get("message") if isinstance(value, dict) else value  # Chub wraps it.
+    if isinstance(value, bool | list | dict):
+        raise ValueError("not a text")
+    return "" if value is None else str(value)
+
+
+def _flag(value: object) -> bool:
+    return value not in (None, False, "", "false")
+
+
+def _message(line: Json) -> LoggedMessage:
+    texts = [*map(_text, _list(line.get("swipes")))]
+    if not _is_message(line) or len(texts) > MOST_SWIPES:
+        raise ValueError("not a message")
+    chosen = _chosen(line, texts)
+    if line.get("mes") is not None or not texts:
+        texts[chosen : chosen + 1] = [_text(line.get("mes"))]  # What was on screen, even if its swipe is stale.
+    swipes = [
+        LoggedSwipe(text, _string(_object(info.get("extra")).get("reasoning")), read_date(info.get("send_date")))
+        for text, info in zip(texts, _infos(line, len(texts), chosen), strict=True)
+    ]
+    return LoggedMessage(
+        _string(line.get("name")),
+        _flag(line.get("is_user")),
+        swipes,
+        chosen,
+        hidden=_flag(line.get("is_system")),
+        is_narrator=_object(line.get("extra")).get("type") == "narrator",
+        avatar=_string(line.get("original_avatar")),
+        kept=_lift(line, texts, chosen),
+    )
+
+
+def _chosen(line: Json, texts: list[str]) -> int:
+    """A number that leads nowhere means the swipe with the message's text, or else one after the last."""
+    number = str(line.get("swipe_id"))
+    if number.isdecimal() and int(number) < len(texts):
+        return int(number)
+    if line.get("mes") is None:
+        return 0
+    return texts.index(shown) if (shown := _text(line["mes"])) in texts else len(texts)
+
+
+def _infos(line: Json, count: int, chosen: int) -> list[Json]:
+    """Each swipe's date and extras. Those of the chosen one are fresher on the line itself."""
+    infos = [*map(_object, _list(line.get("swipe_info"))[:count])]
+    infos += [{}] * (count - len(infos))
+    infos[chosen] = infos[chosen] | {key: line[key] for key in SWIPE_FIELDS if key in line}
+    return infos
+
+
+def _lift(line: Json, texts: list[str], chosen: int) -> Json:
+    """The line without its texts. One that spells them oddly stays whole."""
+    if line.get("mes") != texts[chosen]:
+        return line
+    if not line.get("swipes"):
+        return line | {"mes": LIFTED}
+    if line["swipes"] == texts and line.get("swipe_id") == chosen:
+        return line | {"mes": LIFTED, "swipes": [LIFTED] * len(texts)}
+    return line
+
+
+def _restore(kept: Json, texts: list[str]) -> Json:
+    if kept.get("mes") is not LIFTED:
+        return kept
+    if not kept.get("swipes"):
+        return kept | {"mes": texts[0]}
+    texts = texts[: len(kept["swipes"])]
+    return kept | {"mes": texts[min(int(kept["swipe_id"]), len(texts) - 1)], "swipes": texts}
+
+
+def _line(message: LoggedMessage) -> Json:
+    if message.kept is None:
+        line: Json = {"name": message.name, "is_user": message.is_user, "is_system": message.hidden}
+        line |= {"original_avatar": message.avatar} if message.avatar else {}
+        return _with_swipes(line, message, [], listed=not (message.is_user or message.is_narrator))
+    line = _restore(message.kept, [swipe.text for swipe in message.swipes])
+    was = _message(line)
+    if message.hidden != was.hidden:
+        line = line | {"is_system": message.hidden}
+    if (message.swipes, message.chosen) == (was.swipes, was.chosen):
+        return line
+    rest = {key: value for key, value in line.items() if key not in SWIPE_FIELDS}
+    return _with_swipes(rest, message, _infos(line, len(was.swipes), was.chosen), listed="swipes" in line)
+
+
+def _with_swipes(line: Json, message: LoggedMessage, known: list[Json], *, listed: bool) -> Json:
+    infos = [_info(swipe, known[n] if n < len(known) else {}, message) for n, swipe in enumerate(message.swipes)]
+    texts, shown = [swipe.text for swipe in message.swipes], infos[message.chosen]
+    line = line | {"mes": texts[message.chosen]} | {key: shown[key] for key in SWIPE_FIELDS if key in shown}
+    if listed or len(texts) > 1:
+        line |= {"swipe_id": message.chosen, "swipes": texts, "swipe_info": infos}
+    return line
+
+
+def _info(swipe: LoggedSwipe, known: Json, message: LoggedMessage) -> Json:
+    extra = _object(known.get("extra")) | swipe.extra
+    if swipe.reasoning or extra.get("reasoning"):
+        extra["reasoning"] = swipe.reasoning
+    if message.is_narrator:
+        extra["type"] = "narrator"
+    return ({"send_date": write_date(swipe.sent_at)} if swipe.sent_at else {}) | known | {"extra": extra}

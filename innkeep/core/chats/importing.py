@@ -1,0 +1,54 @@
+"""From a SillyTavern chat file to a chat."""
+
+import asyncio
+import time
+
+from innkeep.core.chats.planting import Swipes, planting
+from innkeep.core.chats.roster import Cast
+from innkeep.core.formats.chatlog import ChatLog
+from innkeep.core.formats.dates import read_date
+from innkeep.core.store.database import Database
+from innkeep.core.store.tables import CastMember, Chat, Role, Status
+
+KEPT = "imported"  # In the `extra` of a slot's first swipe: the line that it came from.
+
+
+async def import_chat(
+    db: Database, chat: Chat, log: ChatLog, cast: Cast, *, person: str | None = None, user_name: str = "User"
+) -> Chat:
+    """Store the file as `chat`, which is new. The players' messages become `person`'s."""
+    dates = [date for message in log.messages if (date := message.swipes[message.chosen].sent_at)]
+    chat.created_at = read_date((log.header or {}).get("create_date")) or min(dates, default=time.time())
+    chat.played_at = max(dates, default=chat.created_at)
+    chat.source = (chat.source or {}) | {"header": log.header}
+    chat.settings = (chat.settings or {}) | ({"metadata": log.metadata} if log.metadata else {})
+    chat.settings |= {} if cast.group is None else {"group": cast.group}
+    story = await asyncio.to_thread(_story, log, cast, chat, person, log.user_name or user_name)
+    async with planting(db, chat, story) as session:
+        session.add_all(CastMember(chat_id=chat.id, card_id=card.id, seat=n) for n, card in enumerate(cast.members))
+    return chat
+
+
+def _story(log: ChatLog, cast: Cast, chat: Chat, person: str | None, user_name: str) -> list[Swipes]:
+    story: list[Swipes] = []
+    sent_at = chat.created_at
+    for depth, message in enumerate(log.messages):
+        card, sent_at = cast.card_of(message), message.swipes[message.chosen].sent_at or sent_at
+        shared = {
+            "depth": depth,
+            "status": Status.DONE,
+            "hidden": message.hidden,
+            "role": Role.NARRATOR if message.is_narrator else Role.PLAYER if message.is_user else Role.CHARACTER,
+            "person": person,
+            "card_id": card.id if card else None,
+            "name": message.name or (user_name if message.is_user else log.name or (card.name if card else chat.title)),
+        }
+        story.append(
+            [
+                shared
+                | {"text": swipe.text, "reasoning": swipe.reasoning, "created_at": swipe.sent_at or sent_at}
+                | {"on_path": number == message.chosen, "extra": {} if number else {KEPT: message.kept}}
+                for number, swipe in enumerate(message.swipes)
+            ]
+        )
+    return story

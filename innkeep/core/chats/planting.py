@@ -1,0 +1,63 @@
+"""Storing a whole story at once, as an import or a branch does, without holding other writers up."""
+
+import time
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+
+from sqlalchemy import Update, bindparam, delete, false, func, insert, select, true, update
+from sqlalchemy.ext.asyncio import AsyncSession
+from sqlalchemy.orm import aliased
+
+from innkeep.core.store.database import Database
+from innkeep.core.store.tables import Chat, Json, Message
+
+SLICE = 500  # Messages in one transaction.
+UNFINISHED = "unfinished"  # The space where a long chat waits, unseen, until all of it is stored.
+ABANDONED_SECONDS = 3600
+
+Swipes = Sequence[Json]  # The rows of one slot, oldest first. One is on the path, and all have its depth.
+
+
+def _linking() -> Update:
+    """Ids are known only once rows are in, so parents and first swipes are found afterwards, by depth."""
+    other, anywhere = aliased(Message), (true(), false())  # Naming both values lets the index serve.
+    alike = other.chat_id == Message.chat_id
+    parent = select(other.id).where(alike, other.on_path == true(), other.depth == Message.depth - 1)
+    first = select(func.min(other.id)).where(alike, other.on_path.in_(anywhere), other.depth == Message.depth)
+    new = Message.chat_id == bindparam("chat"), Message.on_path.in_(anywhere), Message.depth >= bindparam("first")
+    links = {"parent_id": parent.scalar_subquery(), "first_swipe_id": func.nullif(first.scalar_subquery(), Message.id)}
+    return update(Message).where(*new).values(links)
+
+
+LINK = _linking()
+
+
+@asynccontextmanager
+async def planting(db: Database, chat: Chat, story: Sequence[Swipes]) -> AsyncIterator[AsyncSession]:
+    """Store a new chat. It appears in its space together with whatever the caller adds to the last transaction."""
+    space, played_at = chat.space, chat.played_at or time.time()
+    chat.space, chat.played_at = UNFINISHED, time.time()
+    *earlier, last = [story[start : start + SLICE] for start in range(0, len(story) or 1, SLICE)]
+    for some in earlier:
+        async with db.write() as session:
+            if chat.id is None:
+                abandoned = Chat.played_at < time.time() - ABANDONED_SECONDS
+                await session.execute(delete(Chat).where(Chat.space == UNFINISHED, abandoned))
+            await _grow(session, chat, some)
+    async with db.write() as session:
+        await _grow(session, chat, last)
+        chat.space, chat.played_at = space, played_at
+        if last:
+            head = select(Message.id).filter_by(chat_id=chat.id, on_path=True, depth=last[-1][0]["depth"])
+            chat.head_id = await session.scalar(head)
+        yield session
+
+
+async def _grow(session: AsyncSession, chat: Chat, slots: Sequence[Swipes]) -> None:
+    session.add(chat)
+    await session.flush()
+    if not slots:
+        return
+    connection = await session.connection()
+    await connection.execute(insert(Message), [row | {"chat_id": chat.id} for swipes in slots for row in swipes])
+    await connection.execute(LINK, {"chat": chat.id, "first": slots[0][0]["depth"]})

@@ -1,0 +1,1 @@
+"""Moving files into a space and out of it."""
