@@ -69,7 +69,7 @@ async def _history(tree: Tree, below: int, characters: int) -> list[Line]:
     query = tree.story().with_only_columns(Message.depth, Message.role, Message.name, Message.text).limit(PAGE)
     lines: list[Line] = []
     while characters > 0:
-        page = [Line(*row) for row in await tree.session.execute(query.where(Message.depth < below))]
+        page = [Line(*row) for row in await tree.session.execute(query.where(Message.depth < below, ~Message.hidden))]
         lines += page
         if len(page) < PAGE:
             break

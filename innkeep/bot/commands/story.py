@@ -1,10 +1,10 @@
-"""Steering the story: swipes, continue, stop, undo and edit."""
+"""Steering the story: swipes, continue, stop, undo, edit and hide."""
 
 from typing import Annotated, Literal
 
-from innkeep.adapters.answers import Answer, Field, Form
+from innkeep.adapters.answers import Answer, Button, Field, File, Form
 from innkeep.adapters.commands import Attachment, pack_action
-from innkeep.adapters.markup import parse, plain
+from innkeep.adapters.markup import escape, parse, plain
 from innkeep.adapters.room import NEXT, PREVIOUS, STOP
 from innkeep.bot.commands.call import Call, answer, nod
 from innkeep.bot.commands.files import download
@@ -20,6 +20,7 @@ from innkeep.core.store.tables import Message, Role
 from innkeep.errors import UserError
 
 TEXT_FILE_MEGABYTES = 1
+LONGEST_SHOWN = 1500  # Longer reasoning comes as a file.
 
 
 @command("swipe")
@@ -117,6 +118,49 @@ async def edit(
     return answer("story-edited" if chosen.role is Role.CHARACTER else "story-edited-player", name=chosen.name)
 
 
+@command("hide", in_message_menu=True)
+async def hide(call: Call, message: NamedMessage | None = None) -> Answer:
+    chosen = await _set_hidden(call, message, hidden=True)
+    again = Button(words("story-unhide-button"), pack_action("unhide", message=f"#{chosen.depth + 1}"))
+    return answer("story-hidden", again, name=chosen.name, number=str(chosen.depth + 1))
+
+
+@command("unhide")
+async def unhide(call: Call, message: NamedMessage | None = None) -> Answer:
+    if not (message or call.target):
+        async with call.inn.chats.reading((await call.chat()).id) as tree:
+            if not (message := await tree.session.scalar(tree.story().where(Message.hidden).limit(1))):
+                raise UserError("story-nothing-hidden")
+    chosen = await _set_hidden(call, message, hidden=False)
+    return answer("story-unhidden", name=chosen.name, number=str(chosen.depth + 1))
+
+
+@command("reasoning")
+async def show_reasoning(call: Call, message: NamedMessage | None = None) -> Answer:
+    async with call.inn.chats.reading((await call.chat()).id) as tree:
+        if not (message or call.target):
+            message = await tree.session.scalar(tree.story().where(Message.role == Role.CHARACTER).limit(1))
+        chosen = message or await _pointed_at(call, tree, 0)
+    if not (thought := chosen.reasoning.strip()):
+        raise UserError("story-no-reasoning", name=chosen.name)
+    heading = say("story-reasoning", name=chosen.name, number=str(chosen.depth + 1))
+    if len(thought) > LONGEST_SHOWN:
+        return Answer(heading, files=[File("reasoning.txt", thought.encode())])
+    return Answer(f"{heading}\n{escape(thought)}")
+
+
+async def _set_hidden(call: Call, message: Message | None, *, hidden: bool) -> Message:
+    """All of a message's swipes go together, so that browsing them does not bring it back."""
+    async with call.holding() as hold:
+        async with call.inn.chats.writing(hold.chat_id) as tree:
+            chosen = await _to_edit(call, tree, message.id if message else 0)
+            for swipe in await tree.swipes(chosen):
+                swipe.hidden = hidden
+        if chosen.role is Role.CHARACTER:
+            await hold.show(chosen.slot)
+    return chosen
+
+
 async def _browse(call: Call, step: int) -> Answer:
     """Show a neighbouring swipe, which costs nothing. Past the last one, write a new one."""
     async with call.holding() as hold:
@@ -152,6 +196,12 @@ def _check_theirs(call: Call, message: Message) -> None:
 
 
 async def _to_edit(call: Call, tree: Tree, message_id: int) -> Message:
+    _check_theirs(call, message := await _pointed_at(call, tree, message_id))
+    return message
+
+
+async def _pointed_at(call: Call, tree: Tree, message_id: int) -> Message:
+    """The message of that id, or else the one that the command replies to, or else the last."""
     if message_id:
         message = await tree.session.scalar(tree.story().where(Message.id == message_id))
     elif call.target:
@@ -160,7 +210,6 @@ async def _to_edit(call: Call, tree: Tree, message_id: int) -> Message:
         message = await tree.head()
     if message is None:
         raise UserError("story-not-in-story")
-    _check_theirs(call, message)
     return message
 
 

@@ -104,6 +104,7 @@ class Stage:
             card = await tree.session.get(Document, message.card_id) if message.card_id else None
         latest = message.id == tree.chat.head_id
         note = words("story-cut") if latest and message.status is Status.CUT else ""
+        note = words("story-hidden-note") if message.hidden else note
         arrows = (swipes.index(message.id) + 1, len(swipes)) if latest else None
         screen = screen or await self.screen(slot)
         await screen.show(

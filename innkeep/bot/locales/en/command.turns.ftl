@@ -1,0 +1,17 @@
+command-hide = Keep a message out of the prompt: the one you reply to, or else the last
+    .message = Which message, such as #3
+    .menu = Hide from the model
+command-unhide = Let the model see a hidden message again
+    .message = Which message, such as #3; the last hidden one unless you say
+command-reasoning = Show what the model thought before a reply
+    .message = Which reply, such as #3; the last unless you say
+command-impersonate = Have the model draft your next message
+    .hint = What it should be about
+command-prompt = Show what the model is sent
+    .which = The last request, or the next as things stand
+command-lore-trace = Show which lore entries fired, and what set each off
+    .page = Which page
+command-lore-why = Say why a lore entry did or did not fire
+    .entry = Its title, or one of its keys
+command-doctor = Look for trouble in the recent replies, and offer fixes
+    .trouble = Get advice on this one, whether or not it shows

@@ -1,0 +1,1 @@
+"""Looking into turns: what each one left behind, and what is wrong with them."""

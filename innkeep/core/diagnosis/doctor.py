@@ -1,0 +1,214 @@
+"""The usual troubles: how each is recognised in recent turns, and what cures it."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from statistics import median
+
+from innkeep.core.diagnosis import symptoms
+from innkeep.core.diagnosis.traces import Trace
+from innkeep.core.formats.presets import Samplers
+
+ENOUGH = 3  # Turns. Fewer show no habit.
+HOT, COLD = 1.3, 0.6
+HARSH_PENALTY, NARROW_MIN_P = 1.2, 0.2
+SHORT_WORDS = 20
+SLOW_SPEED, SLOW_WAIT = 4, 30
+POOR_REUSE = 0.5
+
+
+class Trouble(StrEnum):
+    JUNK = "junk-tags"
+    LOOPS = "loops"
+    INCOHERENCE = "incoherence"
+    MONOTONY = "monotony"
+    FORGETTING = "forgetting"
+    SHORT = "short-replies"
+    CUT = "cut-replies"
+    REFUSALS = "refusals"
+    LANGUAGE = "wrong-language"
+    DRIFT = "style-drift"
+    SLOW = "slow"
+    CACHE = "cache"
+
+
+class Cure(StrEnum):
+    TEMPLATE = "template"
+    DRY = "dry"
+    PENALTY = "penalty"
+    TEMPERATURE = "temperature"
+    MIN_P = "min-p"
+    LONGER = "longer"
+    STABLE = "stable"
+    LENGTH_NOTE = "length-note"
+    LANGUAGE_NOTE = "language-note"
+    SYSTEM = "system"
+    EDIT = "edit"
+    LORE = "lore"
+    EXAMPLES = "examples"
+
+
+SAMPLER_CURES = {
+    Cure.DRY: "dry_multiplier",
+    Cure.PENALTY: "repetition_penalty",
+    Cure.TEMPERATURE: "temperature",
+    Cure.MIN_P: "min_p",
+}
+
+
+@dataclass(frozen=True)
+class Patient:
+    """A chat's recent turns, oldest first, and its settings as they are now."""
+
+    replies: Sequence[str] = ()
+    said: Sequence[str] = ()
+    traces: Sequence[Trace] = ()
+    samplers: Samplers = field(default_factory=Samplers)
+    honoured: Collection[str] = frozenset(Samplers.model_fields)  # The samplers that reach the backend.
+    stable: bool = True
+    text_mode: bool = False
+    examples: bool = False  # Example dialogues take room in the prompt.
+
+    @property
+    def latest(self) -> Sequence[str]:
+        """What is older may have been cured already."""
+        return self.replies[-ENOUGH:]
+
+
+@dataclass(frozen=True)
+class Sign:
+    """What was seen: a catalogue key and its details."""
+
+    key: str
+    details: dict[str, str | int] = field(default_factory=dict)
+
+
+def diagnose(patient: Patient) -> dict[Trouble, Sign]:
+    return {trouble: sign for trouble, examine in EXAMINATIONS.items() if (sign := examine(patient))}
+
+
+def cures(trouble: Trouble, patient: Patient) -> list[Cure]:
+    """Those that would change something."""
+    samplers = patient.samplers
+    temperature, min_p, penalty = _temperature(patient), samplers.min_p or 0, samplers.repetition_penalty or 1
+    helps: dict[Trouble, dict[Cure, bool]] = {
+        Trouble.JUNK: {Cure.TEMPLATE: patient.text_mode, Cure.EDIT: True},
+        Trouble.LOOPS: {Cure.DRY: not samplers.dry_multiplier, Cure.PENALTY: penalty < 1.05, Cure.EDIT: True},
+        Trouble.INCOHERENCE: {
+            Cure.TEMPERATURE: temperature > 1.1,
+            Cure.MIN_P: min_p < 0.05,
+            Cure.PENALTY: penalty > HARSH_PENALTY,
+        },
+        Trouble.MONOTONY: {Cure.TEMPERATURE: temperature < 0.9, Cure.MIN_P: min_p > 0.1, Cure.EDIT: True},
+        Trouble.FORGETTING: {Cure.LORE: True, Cure.EXAMPLES: patient.examples},
+        Trouble.SHORT: {Cure.LENGTH_NOTE: True},
+        Trouble.CUT: {Cure.LONGER: True},
+        Trouble.REFUSALS: {Cure.SYSTEM: True},
+        Trouble.LANGUAGE: {Cure.LANGUAGE_NOTE: True},
+        Trouble.DRIFT: {Cure.EDIT: True},
+        Trouble.CACHE: {Cure.STABLE: not patient.stable},
+    }
+    useless = {cure for cure, sampler in SAMPLER_CURES.items() if sampler not in patient.honoured}
+    return [cure for cure, would in helps.get(trouble, {}).items() if would and cure not in useless]
+
+
+def _junk(patient: Patient) -> Sign | None:
+    return _quoting("doctor-sign-junk", *map(symptoms.junk_tag, patient.latest))
+
+
+def _loops(patient: Patient) -> Sign | None:
+    return _quoting("doctor-sign-loop", symptoms.looping_phrase(patient.replies[-5:]))
+
+
+def _incoherence(patient: Patient) -> Sign | None:
+    if _temperature(patient) > HOT:
+        return Sign("doctor-sign-hot", {"value": f"{_temperature(patient):g}"})
+    if (penalty := patient.samplers.repetition_penalty or 1) > HARSH_PENALTY:
+        return Sign("doctor-sign-harsh", {"value": f"{penalty:g}"})
+    return Sign("doctor-sign-garbled") if any(map(symptoms.is_garbled, patient.latest)) else None
+
+
+def _monotony(patient: Patient) -> Sign | None:
+    if _temperature(patient) < COLD:
+        return Sign("doctor-sign-cold", {"value": f"{_temperature(patient):g}"})
+    if (min_p := patient.samplers.min_p or 0) > NARROW_MIN_P:
+        return Sign("doctor-sign-narrow", {"value": f"{min_p:g}"})
+    return _quoting("doctor-sign-opening", symptoms.shared_opening(patient.replies))
+
+
+def _forgetting(patient: Patient) -> Sign | None:
+    last = patient.traces[-1] if patient.traces else Trace()
+    if last.lore_left_out:
+        return Sign("doctor-sign-lore", {"count": last.lore_left_out})
+    return Sign("doctor-sign-window", {"count": last.messages_left_out}) if last.messages_left_out else None
+
+
+def _short(patient: Patient) -> Sign | None:
+    length = _typical(len(symptoms.words_of(reply)) for reply in patient.replies)
+    short = length is not None and length < SHORT_WORDS and not _cut(patient)
+    return Sign("doctor-sign-short", {"count": round(length or 0)}) if short else None
+
+
+def _cut(patient: Patient) -> Sign | None:
+    count = sum(trace.out_of_tokens for trace in patient.traces[-ENOUGH:])
+    return Sign("doctor-sign-cut", {"count": count}) if count > 1 else None
+
+
+def _refusals(patient: Patient) -> Sign | None:
+    return _quoting("doctor-sign-refusal", *map(symptoms.refusal, patient.latest))
+
+
+def _language(patient: Patient) -> Sign | None:
+    differ = symptoms.languages_differ(" ".join(patient.said[-5:]), " ".join(patient.replies[-1:]))
+    return Sign("doctor-sign-language") if differ else None
+
+
+def _drift(patient: Patient) -> Sign | None:
+    earlier = patient.replies[:-ENOUGH][:5]
+    habit = symptoms.drifted_habit(earlier, patient.latest) if len(earlier) >= ENOUGH else None
+    return Sign("doctor-sign-drift", {"habit": habit}) if habit else None
+
+
+def _slow(patient: Patient) -> Sign | None:
+    if (speed := _typical((trace.speed for trace in patient.traces), least=1)) is not None and speed < SLOW_SPEED:
+        return Sign("doctor-sign-slow", {"value": f"{speed:.1f}"})
+    waited = _typical(trace.waited for trace in patient.traces) or 0
+    return Sign("doctor-sign-waiting", {"count": round(waited)}) if waited > SLOW_WAIT else None
+
+
+def _cache(patient: Patient) -> Sign | None:
+    reused, cached = _typical(each.reused for each in patient.traces), _typical(each.cached for each in patient.traces)
+    if reused is not None and reused < POOR_REUSE:
+        return Sign("doctor-sign-changing", {"share": round(reused * 100)})
+    if reused is not None and cached is not None and cached < reused / 2:
+        return Sign("doctor-sign-uncached", {"share": round(reused * 100), "cached": round(cached * 100)})
+    return None
+
+
+def _temperature(patient: Patient) -> float:
+    return 1 if patient.samplers.temperature is None else patient.samplers.temperature
+
+
+def _quoting(key: str, *found: str | None) -> Sign | None:
+    return next((Sign(key, {"text": text}) for text in reversed(found) if text), None)
+
+
+def _typical(figures: Iterable[float | None], least: int = ENOUGH) -> float | None:
+    known = [figure for figure in figures if figure is not None][-5:]
+    return median(known) if len(known) >= least else None
+
+
+EXAMINATIONS: dict[Trouble, Callable[[Patient], Sign | None]] = {
+    Trouble.JUNK: _junk,
+    Trouble.LOOPS: _loops,
+    Trouble.INCOHERENCE: _incoherence,
+    Trouble.MONOTONY: _monotony,
+    Trouble.FORGETTING: _forgetting,
+    Trouble.SHORT: _short,
+    Trouble.CUT: _cut,
+    Trouble.REFUSALS: _refusals,
+    Trouble.LANGUAGE: _language,
+    Trouble.DRIFT: _drift,
+    Trouble.SLOW: _slow,
+    Trouble.CACHE: _cache,
+}
