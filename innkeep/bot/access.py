@@ -74,7 +74,7 @@ class Access:
             self._owner_names[person.id] = person.name
         own_space = OWNERS_SPACE if level is Level.OWNER else person.id
         if room.space:
-            return Standing(level, room.space, own_space, Author(person.id, person.name))
+            return Standing(level, room.space, own_space, Author(person.id, person.name, own_space))
         # Alone in their space, a person is its game master, and the same player on every platform.
         return Standing(level and max(level, Level.GAME_MASTER), own_space, own_space, Author(own_space, person.name))
 

@@ -11,11 +11,21 @@ from innkeep.bot.access import Level, Standing
 from innkeep.bot.inn import Inn
 from innkeep.bot.play.director import Hold
 from innkeep.bot.wording import say
-from innkeep.core.library.documents import BUILT_IN
+from innkeep.core.library.documents import READ_ONLY, Kinds
 from innkeep.core.store.tables import Chat, Kind
 from innkeep.errors import UserError
 
 Outcome = Answer | Form | None
+
+
+class Question(Exception):
+    """Raised before a command has changed anything. If they agree, it runs again with `Call.agreed`.
+
+    Where its options do not fit in a button, the button runs `otherwise`.
+    """
+
+    def __init__(self, text: str, label: str, otherwise: str = "") -> None:
+        self.text, self.label, self.otherwise = text, label, otherwise
 
 
 @dataclass(frozen=True)
@@ -31,9 +41,11 @@ class Viewer:
     def manages(self) -> bool:
         return self.standing.level >= Level.GAME_MASTER
 
-    def spaces(self, kind: Kind) -> Sequence[str]:
+    def spaces(self, kind: Kinds) -> Sequence[str]:
         """Where documents of that kind are looked for, in order."""
-        return [self.standing.own_space] if kind is Kind.PERSONA else [self.standing.space, BUILT_IN]
+        if kind is Kind.PERSONA:
+            return [self.standing.own_space]
+        return [*dict.fromkeys([self.standing.space, self.standing.own_space]), *READ_ONLY]
 
     async def current_chat(self) -> Chat | None:
         return await self.inn.chats.current(self.standing.space, self.room.key)
@@ -43,6 +55,7 @@ class Viewer:
 class Call(Viewer):
     responder: Responder
     target: str | None  # The post that the command replies to or was chosen on.
+    agreed: bool = False  # They have said yes to the `Question` that this command raised.
 
     async def chat(self) -> Chat:
         if chat := await self.current_chat():

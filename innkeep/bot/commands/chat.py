@@ -1,13 +1,17 @@
 """/chat"""
 
+from collections.abc import Sequence
+
 from innkeep.adapters.answers import Answer, Button
 from innkeep.adapters.commands import pack_action
 from innkeep.adapters.markup import parse, plain
+from innkeep.adapters.room import Room
 from innkeep.bot.access import Level
 from innkeep.bot.commands.call import Call, answer
 from innkeep.bot.commands.finders import NamedCard, NamedChat, chat_label
 from innkeep.bot.commands.pages import PAGE_SIZE, Flag, Pages
 from innkeep.bot.commands.registry import command
+from innkeep.bot.commands.scopes import usable
 from innkeep.bot.locales import words
 from innkeep.bot.wording import excerpt, say
 from innkeep.core.chats.chats import move_in
@@ -18,11 +22,12 @@ RECAP_MESSAGES = 3
 
 @command("chat start", Level.GAME_MASTER)
 async def start_chat(call: Call, card: NamedCard) -> None:
-    earlier = await _leave(call)
+    card = await usable(call, card)
+    earlier = await leave(call)
     chat = await call.inn.scenes.open_chat(call.standing.space, call.room.key, card, call.standing.author)
     lines = [say("chat-started" if chat.head_id else "chat-started-silent", name=card.name)]
     lines += [say("chat-kept", id=str(earlier.id))] if earlier else []
-    await _announce(call, chat, Answer(" ".join(lines)))
+    await _announce(call, call.room, chat, Answer(" ".join(lines)))
 
 
 @command("chat list", Level.GAME_MASTER)
@@ -33,29 +38,36 @@ async def list_chats(call: Call, page: int = 1, turned: Flag = 0) -> Answer:
     places = {None: "ended", call.room.key: "here"}
     lines = [say("chat-line", label=chat_label(chat), place=places.get(chat.room, "elsewhere")) for chat in chats]
     others = [chat for chat in chats if chat.room != call.room.key]
-    return pages.answer([say("chat-list", count=pages.total), *lines], [*map(_resume_button, others)])
+    return pages.answer([say("chat-list", count=pages.total), *lines], [*map(resume_button, others)])
 
 
 @command("chat resume", Level.GAME_MASTER)
 async def resume_chat(call: Call, chat: NamedChat) -> None:
-    await _leave(call)
-    async with call.inn.director.hold(call.room, chat.id, interrupt=True), call.inn.chats.writing(chat.id) as tree:
-        await move_in(tree, call.room.key)
+    await enter(call, chat, [say("chat-resumed", name=chat.title, id=str(chat.id))])
+
+
+async def enter(call: Call, chat: Chat, news: Sequence[str], room: Room | None = None) -> None:
+    """Make a chat the current one here, or in a new `room`, and answer with `news` and its last few messages."""
+    if room is None:
+        room = call.room
+        await leave(call)
+    async with call.inn.director.hold(room, chat.id, interrupt=True), call.inn.chats.writing(chat.id) as tree:
+        await move_in(tree, room.key)
         recent = await tree.latest(RECAP_MESSAGES + 1)
         if reply := recent.pop() if recent and recent[-1].role is Role.CHARACTER else None:
             reply.unsettled = True
     if reply:  # Its old posts are far up the room, so it is posted afresh.
         posts = call.inn.posts
-        await posts.forget(call.room.key, [post.id for post in await posts.showing(call.room.key, reply.slot)])
+        await posts.forget(room.key, [post.id for post in await posts.showing(room.key, reply.slot)])
     recap = [say("chat-recap", name=message.name, text=plain(parse(message.text[:1000]))) for message in recent]
-    await _announce(call, chat, Answer("\n".join([say("chat-resumed", name=chat.title, id=str(chat.id)), *recap])))
+    await _announce(call, room, chat, Answer("\n".join([*news, *recap])))
 
 
 @command("chat end", Level.GAME_MASTER)
 async def end_chat(call: Call) -> Answer:
     chat = await call.chat()
-    await _leave(call)
-    return answer("chat-ended", _resume_button(chat), name=chat.title)
+    await leave(call)
+    return answer("chat-ended", resume_button(chat), name=chat.title)
 
 
 @command("chat open", Level.GAME_MASTER, listed=False)
@@ -69,7 +81,7 @@ async def open_chat(call: Call) -> None:
         await start_chat(call, call.inn.built_in.card)
 
 
-async def _leave(call: Call) -> Chat | None:
+async def leave(call: Call) -> Chat | None:
     """End the room's chat, if it has one. A reply that is being written is stopped and kept."""
     if chat := await call.current_chat():
         async with call.inn.director.hold(call.room, chat.id, interrupt=True) as hold:
@@ -78,14 +90,14 @@ async def _leave(call: Call) -> Chat | None:
     return chat
 
 
-async def _announce(call: Call, chat: Chat, news: Answer) -> None:
+async def _announce(call: Call, room: Room, chat: Chat, news: Answer) -> None:
     """Answer first, so that the story's latest message is the last thing on screen."""
     try:
         await call.responder.answer(news)
     finally:
-        call.inn.director.wake(call.room, chat.id)
+        call.inn.director.wake(room, chat.id)
 
 
-def _resume_button(chat: Chat) -> Button:
+def resume_button(chat: Chat) -> Button:
     label = words("chat-resume-button", id=str(chat.id), name=excerpt(chat.title, 24))
     return Button(label, pack_action("chat resume", chat=f"#{chat.id}"))

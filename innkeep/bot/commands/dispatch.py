@@ -1,6 +1,8 @@
 """Running a command: access first, whether it was typed, picked or pressed; and one place for its errors."""
 
 import logging
+from contextlib import suppress
+from typing import Any
 
 from innkeep.adapters.answers import Answer, Button, Field, Form, Tone
 from innkeep.adapters.commands import Choice, OptionKind, pack_action
@@ -8,23 +10,27 @@ from innkeep.adapters.events import Command, Person
 from innkeep.adapters.room import DeliveryError, Room
 from innkeep.bot.access import Level
 from innkeep.bot.commands.arguments import arguments
-from innkeep.bot.commands.call import Call, Outcome, Viewer
-from innkeep.bot.commands.pages import rows
+from innkeep.bot.commands.call import Call, Outcome, Question, Viewer
+from innkeep.bot.commands.pages import confirm, rows
 from innkeep.bot.commands.registry import COMMANDS, Declaration, Option
 from innkeep.bot.inn import Inn
 from innkeep.bot.locales import words
 from innkeep.bot.wording import excerpt, explain, say
 from innkeep.core.store.seen import first_sight
+from innkeep.core.store.tables import Chat, Document
 from innkeep.errors import UserError
 
 MOST_CHOICES = 10
+AGREED = "ok"
 
 log = logging.getLogger(__name__)
 
 
 async def run(inn: Inn, command: Command) -> None:
     standing = inn.access.standing(command.room, command.person)
-    call = Call(inn, command.room, command.person, standing, command.responder, command.target)
+    call = Call(
+        inn, command.room, command.person, standing, command.responder, command.target, AGREED in command.values
+    )
     try:
         try:
             if isinstance(outcome := await _outcome(call, command), Form):
@@ -51,8 +57,8 @@ async def suggest(inn: Inn, room: Room, person: Person, name: str, option: str, 
 
 
 async def _outcome(call: Call, command: Command) -> Outcome:
-    declared = COMMANDS.get(command.name)
     members = [each for each in COMMANDS.values() if each.listed and each.name.startswith(f"{command.name} ")]
+    declared = COMMANDS.get(command.name) or _stand_in(call, command, members)
     if not (declared or members) and call.room.space and call.standing.level is Level.STRANGER:
         return None  # Likely meant for another bot.
     if call.standing.level < (declared.level if declared else Level.PLAYER):
@@ -66,7 +72,28 @@ async def _outcome(call: Call, command: Command) -> Outcome:
     given = await arguments(call, declared, command)
     if missing := [option for option in declared.options if option.required and option.name not in given]:
         return await _ask_for(call, declared, missing[0])
-    return await declared.run(call, **given)
+    try:
+        return await declared.run(call, **given)
+    except Question as question:
+        return confirm(question.text, question.label, _again(declared, given) or question.otherwise)
+
+
+def _stand_in(call: Call, command: Command, members: list[Declaration]) -> Declaration | None:
+    """The member that runs when only its group is named."""
+    if command.line:
+        return next((each for each in members if each.takes_line), None)
+    show = COMMANDS.get(f"{command.name} show")
+    runs = show and show.level <= call.standing.level and not any(option.required for option in show.options)
+    return show if runs else None
+
+
+def _again(declared: Declaration, given: dict[str, Any]) -> str | None:
+    """The same command as a button that says yes, if it fits in one."""
+    values = {name: f"#{value.id}" if isinstance(value, Document | Chat) else value for name, value in given.items()}
+    if all(isinstance(value, str | int) for value in values.values()):
+        with suppress(ValueError):
+            return pack_action(declared.name, **values, **{AGREED: 1})
+    return None
 
 
 def _refusal(call: Call) -> Answer:

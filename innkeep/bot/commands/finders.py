@@ -8,8 +8,9 @@ from innkeep.adapters.commands import Choice
 from innkeep.adapters.markup import parse, plain
 from innkeep.bot.commands.call import Viewer
 from innkeep.bot.commands.registry import Finder
+from innkeep.bot.locales import words
 from innkeep.bot.wording import excerpt
-from innkeep.core.library.documents import fold
+from innkeep.core.library.documents import BUILT_IN, PRESET_KINDS, SHARED, Kinds, fold
 from innkeep.core.store.tables import Chat, Document, Kind, Message
 from innkeep.errors import UserError
 
@@ -25,9 +26,23 @@ def chat_label(chat: Chat) -> str:
     return f"#{chat.id} {chat.title} · {datetime.fromtimestamp(chat.played_at, UTC).astimezone():%Y-%m-%d %H:%M}"
 
 
+def document_label(viewer: Viewer, document: Document) -> str:
+    """Its name, and what tells it from others of that name: its kind among presets, and whose it is."""
+    marks = [kind_word(document.kind)] if document.kind in PRESET_KINDS[1:] else []
+    if document.space == SHARED:
+        marks.append(words("library-mark-shared"))
+    elif document.kind is not Kind.PERSONA and document.space not in (viewer.standing.space, BUILT_IN):
+        marks.append(words("library-mark-yours"))
+    return f"{document.name} ({', '.join(marks)})" if marks else document.name
+
+
+def kind_word(kind: Kind) -> str:
+    return words("library-kind", kind=kind)
+
+
 class Documents(Finder):
-    def __init__(self, kind: Kind) -> None:
-        self._kind = kind
+    def __init__(self, kind: Kinds, unknown: str) -> None:
+        self._kind, self._unknown = kind, unknown
 
     async def find(self, viewer: Viewer, text: str) -> Document | None:
         library, spaces = viewer.inn.library, viewer.spaces(self._kind)
@@ -36,10 +51,10 @@ class Documents(Finder):
 
     async def suggest(self, viewer: Viewer, typed: str) -> list[Choice]:
         found = await viewer.inn.library.search(viewer.spaces(self._kind), self._kind, typed, SUGGESTIONS)
-        return [Choice(document.name, f"#{document.id}", document.name) for document in found]
+        return [Choice(document_label(viewer, document), f"#{document.id}", document.name) for document in found]
 
     def missing(self, text: str) -> UserError:
-        return UserError(f"{self._kind}-unknown", name=text)
+        return UserError(self._unknown, name=text)
 
 
 class Chats(Finder):
@@ -84,7 +99,11 @@ class Messages(Finder):
         return UserError("story-unknown-message", name=text)
 
 
-NamedCard = Annotated[Document, Documents(Kind.CARD)]
-NamedPersona = Annotated[Document, Documents(Kind.PERSONA)]
+NamedCard = Annotated[Document, Documents(Kind.CARD, "card-unknown")]
+NamedPersona = Annotated[Document, Documents(Kind.PERSONA, "persona-unknown")]
+NamedLorebook = Annotated[Document, Documents(Kind.LOREBOOK, "library-unknown-lorebook")]
+NamedPreset = Annotated[Document, Documents(PRESET_KINDS, "library-unknown-preset")]
+NamedRegex = Annotated[Document, Documents(Kind.REGEX, "library-unknown-regex")]
+AnyDocument = Annotated[Document, Documents(tuple(Kind), "library-unknown")]
 NamedChat = Annotated[Chat, Chats()]
 NamedMessage = Annotated[Message, Messages()]

@@ -49,6 +49,7 @@ class Declaration:
     options: tuple[Option, ...]
     listed: bool  # Otherwise only buttons run it.
     in_message_menu: bool
+    takes_line: bool  # It gets what is typed after its group's name, unless that names another member.
 
     @property
     def key(self) -> str:
@@ -68,12 +69,18 @@ COMMANDS: dict[str, Declaration] = {}
 
 
 def command(
-    name: str, level: Level = Level.PLAYER, *, listed: bool = True, in_message_menu: bool = False
+    name: str,
+    level: Level = Level.PLAYER,
+    *,
+    listed: bool = True,
+    in_message_menu: bool = False,
+    takes_line: bool = False,
 ) -> Callable[[Handler], Handler]:
     def declare(run: Handler) -> Handler:
         assert name not in COMMANDS, f"/{name} is declared twice"
         _, *parameters = inspect.signature(run).parameters.values()
-        COMMANDS[name] = Declaration(name, level, run, tuple(map(_option, parameters)), listed, in_message_menu)
+        options = tuple(map(_option, parameters))
+        COMMANDS[name] = Declaration(name, level, run, options, listed, in_message_menu, takes_line)
         return run
 
     return declare

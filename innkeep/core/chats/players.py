@@ -13,6 +13,7 @@ from innkeep.core.store.tables import Chat, DefaultPersona, Document, Player
 class Author:
     person: str
     display_name: str
+    own_space: str = ""  # Where their personas are, if that is not named after them.
 
 
 async def seat(session: AsyncSession, chat: Chat, author: Author) -> Player:

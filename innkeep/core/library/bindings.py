@@ -1,4 +1,4 @@
-"""Which documents are in use where. A binding always belongs to one space, even if its card is shared."""
+"""Which documents are in use where. A binding belongs to the space that made it, even if its card is shared."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass
@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from sqlalchemy import delete, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from innkeep.core.library.documents import SHARED
 from innkeep.core.store.tables import Binding, Document, Kind
 
 STACKING = (Kind.LOREBOOK, Kind.REGEX)  # A scope has any number of these, and one of every other kind.
@@ -38,10 +39,13 @@ async def unbind(session: AsyncSession, scope: Scope, what: Document | Kind) -> 
 async def bound(
     session: AsyncSession, space: str, chat_id: int | None = None, holder_ids: Collection[int] = ()
 ) -> Sequence[tuple[Scope, Document]]:
-    """What is bound to the space itself, to that chat and to those holders, in the order of binding."""
+    """What is bound to the space itself, to that chat and to those holders, in the order of binding.
+
+    What was published along with a shared card is bound to it in every space.
+    """
     query = select(Binding.chat_id, Binding.holder_id, Document).join(Document, Document.id == Binding.document_id)
     query = query.where(
-        Binding.space == space,
+        (Binding.space == space) | ((Binding.space == SHARED) & Binding.holder_id.is_not(None)),
         Binding.chat_id.is_(None) | (Binding.chat_id == chat_id),
         Binding.holder_id.is_(None) | Binding.holder_id.in_(holder_ids),
     )

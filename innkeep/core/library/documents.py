@@ -13,16 +13,20 @@ from cachetools import LRUCache
 from sqlalchemy import ColumnElement, case, func, insert, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from innkeep.core.library.entries import lift_entries, restore_entries
+from innkeep.core.library.entries import insert_entries, lift_entries, read_entries, restore_entries
 from innkeep.core.store.database import Database
-from innkeep.core.store.tables import Blob, Document, Entry, Json, Kind
+from innkeep.core.store.tables import Blob, Document, Json, Kind
+from innkeep.errors import UserError
 
 BUILT_IN = "builtin"  # The read-only space of what ships with Innkeep.
 SHARED = "shared"  # What an owner has published to every space.
 MAX_NAME = 80
 COMPILED_FORMS = 512
+READ_ONLY = (SHARED, BUILT_IN)
+PRESET_KINDS = (Kind.PRESET, Kind.INSTRUCT, Kind.CONTEXT, Kind.SYSPROMPT, Kind.REASONING)
 
 T = TypeVar("T")
+Kinds = Kind | tuple[Kind, ...]
 
 
 @dataclass(frozen=True)
@@ -33,9 +37,12 @@ class NewDocument:
     image: bytes | None = field(default=None, repr=False)
     avatar: bytes | None = field(default=None, repr=False)
     source: Json = field(default_factory=dict)
+    assets: bytes | None = field(default=None, repr=False)
 
     def digest(self) -> str:
-        return _digest(json.dumps([self.kind, self.body], sort_keys=True).encode() + (self.image or b""))
+        """The name counts, because two books or presets may differ in nothing else."""
+        text = json.dumps([self.kind, self.name, self.body], sort_keys=True)
+        return _digest(text.encode() + (self.image or b"") + (self.assets or b""))
 
 
 def fold(name: str) -> str:
@@ -45,50 +52,71 @@ def fold(name: str) -> str:
 
 class Library:
     def __init__(self, db: Database) -> None:
-        self._db = db
+        self.db = db
         self._compiled: LRUCache[tuple[int, int, object], Any] = LRUCache(COMPILED_FORMS)
 
     async def add(self, space: str, new: NewDocument) -> tuple[Document, bool]:
         """Store a document under a free name. If the space has it already, return that one and False."""
-        digest = await asyncio.to_thread(new.digest)
-        async with self._db.write() as session:
-            if known := await session.scalar(select(Document).filter_by(space=space, digest=digest)):
-                return known, False
-            name = await _free_name(session, space, new)
-            document = Document(space=space, kind=new.kind, name=name, folded_name=fold(name), digest=digest)
-            await fill(session, document, new)
-            return document, True
+        return (await self.add_many(space, [new]))[0]
 
-    async def get(self, spaces: Sequence[str], kind: Kind, document_id: int) -> Document | None:
-        async with self._db.read() as session:
+    async def add_many(self, space: str, news: Sequence[NewDocument]) -> list[tuple[Document, bool]]:
+        """`add` for each, in one transaction. Every other writer waits for it, so give it a few dozen at a time."""
+        digests = await asyncio.to_thread(lambda: [new.digest() for new in news])
+        async with self.db.write() as session:
+            query = select(Document).where(Document.space == space, Document.digest.in_(digests))
+            known = {document.digest: document for document in await session.scalars(query)}
+            results = []
+            for new, digest in zip(news, digests, strict=True):
+                if added := digest not in known:
+                    known[digest] = await store(session, space, new, digest)
+                results.append((known[digest], added))
+            return results
+
+    async def create(self, space: str, new: NewDocument) -> Document:
+        """Store a document that someone has just written, under exactly its name."""
+        async with self.db.write() as session:
+            await check_name(session, space, new.kind, new.name)
+            return await store(session, space, new, digest="")
+
+    async def get(self, spaces: Sequence[str], kind: Kinds, document_id: int) -> Document | None:
+        async with self.db.read() as session:
             return await session.scalar(select(Document).where(_within(spaces, kind), Document.id == document_id))
 
-    async def named(self, spaces: Sequence[str], kind: Kind, name: str) -> Document | None:
+    async def named(self, spaces: Sequence[str], kind: Kinds, name: str) -> Document | None:
         """The document of that name in the first space that has one."""
         query = select(Document).where(_within(spaces, kind), Document.folded_name == fold(name))
-        async with self._db.read() as session:
-            return min(await session.scalars(query), key=lambda found: spaces.index(found.space), default=None)
+        async with self.db.read() as session:
+            return min(
+                await session.scalars(query.order_by(Document.id)),
+                key=lambda found: spaces.index(found.space),
+                default=None,
+            )
 
     async def search(
-        self, spaces: Sequence[str], kind: Kind, text: str = "", limit: int = 25, offset: int = 0
+        self, spaces: Sequence[str], kind: Kinds, text: str = "", limit: int = 25, offset: int = 0
     ) -> Sequence[Document]:
         """Documents whose names contain `text`, those that start with it first."""
         name, text = Document.folded_name, fold(text)
-        query = select(Document).where(_within(spaces, kind), name.contains(text, autoescape=True))
-        query = query.order_by(case((name.startswith(text, autoescape=True), 0), else_=1), name, Document.id)
-        async with self._db.read() as session:
-            return (await session.scalars(query.limit(limit).offset(offset))).all()
+        order = (case((name.startswith(text, autoescape=True), 0), else_=1), name, Document.id)
+        # The ids come from the index of names alone, so that only the rows of this page are read.
+        ids = select(Document.id).where(_within(spaces, kind), name.contains(text, autoescape=True))
+        query = select(Document).where(Document.id.in_(ids.order_by(*order).limit(limit).offset(offset)))
+        async with self.db.read() as session:
+            return (await session.scalars(query.order_by(*order))).all()
 
-    async def count(self, spaces: Sequence[str], kind: Kind) -> int:
-        async with self._db.read() as session:
+    async def count(self, spaces: Sequence[str], kind: Kinds) -> int:
+        async with self.db.read() as session:
             return await session.scalar(select(func.count()).where(_within(spaces, kind))) or 0
 
     async def whole(self, document: Document) -> Json:
         """The document as it would be exported."""
-        entries = select(Entry.key, Entry.body).filter_by(document_id=document.id).order_by(Entry.seq)
-        async with self._db.read() as session:
-            body = (await session.execute(select(Document.body).filter_by(id=document.id))).scalar_one()
-            return restore_entries(body, [(key, entry) for key, entry in await session.execute(entries)])
+        async with self.db.read() as session:
+            return await read_whole(session, document.id)
+
+    async def outline(self, document: Document) -> Json:
+        """The document without its lore entries."""
+        async with self.db.read() as session:
+            return await read_body(session, document.id)
 
     async def compiled(self, document: Document, compile: Callable[[Json], T]) -> T:
         """What `compile` makes of the document, made off the event loop and kept until the document changes."""
@@ -98,31 +126,40 @@ class Library:
         return cast(T, self._compiled[key])
 
     async def blob(self, digest: str) -> bytes:
-        async with self._db.read() as session:
+        async with self.db.read() as session:
             return (await session.get_one(Blob, digest)).data
+
+
+async def read_body(session: AsyncSession, document_id: int) -> Json:
+    body: Json | None = await session.scalar(select(Document.body).filter_by(id=document_id))
+    if body is None:
+        raise UserError("library-gone")
+    return body
+
+
+async def read_whole(session: AsyncSession, document_id: int) -> Json:
+    return restore_entries(await read_body(session, document_id), await read_entries(session, document_id))
+
+
+async def store(session: AsyncSession, space: str, new: NewDocument, digest: str) -> Document:
+    name = await free_name(session, space, new.kind, new.name)
+    document = Document(space=space, kind=new.kind, name=name, folded_name=fold(name), digest=digest)
+    await fill(session, document, new)
+    return document
 
 
 async def fill(session: AsyncSession, document: Document, new: NewDocument) -> None:
     """Give a document that has no entries the content of `new`."""
-    document.image, document.avatar = await _keep(session, new.image), await _keep(session, new.avatar)
+    document.image, document.avatar = await keep_blob(session, new.image), await keep_blob(session, new.avatar)
+    document.assets = await keep_blob(session, new.assets)
     document.body, entries = lift_entries(new.body)
     document.original, document.source = new.body, new.source
     session.add(document)
     await session.flush()
-    rows = [{"document_id": document.id, "seq": seq, "key": k, "body": body} for seq, (k, body) in enumerate(entries)]
-    if rows:
-        await session.execute(insert(Entry), rows)
+    await insert_entries(session, document.id, entries)
 
 
-def _within(spaces: Sequence[str], kind: Kind) -> ColumnElement[bool]:
-    return Document.space.in_(spaces) & (Document.kind == kind)
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:32]
-
-
-async def _keep(session: AsyncSession, data: bytes | None) -> str | None:
+async def keep_blob(session: AsyncSession, data: bytes | None) -> str | None:
     if data is None:
         return None
     digest = _digest(data)
@@ -131,9 +168,28 @@ async def _keep(session: AsyncSession, data: bytes | None) -> str | None:
     return digest
 
 
-async def _free_name(session: AsyncSession, space: str, new: NewDocument) -> str:
-    name = " ".join(new.name.split())[:MAX_NAME].rstrip()
+async def free_name(session: AsyncSession, space: str, kind: Kind, wanted: str, but: int | None = None) -> str:
+    """`wanted`, numbered if a document other than `but` has that name."""
+    name = " ".join(wanted.split())[:MAX_NAME].rstrip()
     alike = Document.folded_name.between(fold(name), fold(name) + " )")  # The name itself, and "name (N)".
-    taken = set(await session.scalars(select(Document.folded_name).where(_within([space], new.kind), alike)))
+    taken = set(
+        await session.scalars(select(Document.folded_name).where(_within([space], kind), alike, Document.id != but))
+    )
     numbered = (f"{name} ({number})" for number in itertools.count(2))
     return next(free for free in itertools.chain([name], numbered) if fold(free) not in taken)
+
+
+async def check_name(session: AsyncSession, space: str, kind: Kind, name: str, but: int | None = None) -> None:
+    """A name that someone chose is taken as it is or refused, never cut or numbered."""
+    if not 0 < len(name := " ".join(name.split())) <= MAX_NAME:
+        raise UserError("library-bad-name", limit=MAX_NAME)
+    if await free_name(session, space, kind, name, but) != name:
+        raise UserError("library-name-taken", name=name)
+
+
+def _within(spaces: Sequence[str], kind: Kinds) -> ColumnElement[bool]:
+    return Document.space.in_(spaces) & Document.kind.in_(kind if isinstance(kind, tuple) else [kind])
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]

@@ -4,7 +4,10 @@ import copy
 from collections.abc import Sequence
 from typing import Any
 
-from innkeep.core.store.tables import Json
+from sqlalchemy import insert, select
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from innkeep.core.store.tables import Entry, Json
 
 ENTRY_PATHS = (("data", "character_book", "entries"), ("character_book", "entries"), ("data", "entries"), ("entries",))
 
@@ -35,9 +38,25 @@ def restore_entries(body: Json, rows: Sequence[Row]) -> Json:
 
 def entry_path(body: Json) -> tuple[str, ...] | None:
     for path in ENTRY_PATHS:
-        node: Any = body
-        for step in path:
-            node = node.get(step) if isinstance(node, dict) else None
-        if isinstance(node, list | dict):
+        if isinstance(dig(body, path), list | dict):
             return path
     return None
+
+
+def dig(node: Any, path: Sequence[str]) -> Any:
+    """What nested objects hold at `path`, or None."""
+    for step in path:
+        node = node.get(step) if isinstance(node, dict) else None
+    return node
+
+
+async def read_entries(session: AsyncSession, document_id: int) -> list[Row]:
+    query = select(Entry.key, Entry.body).filter_by(document_id=document_id).order_by(Entry.seq)
+    return [(key, entry) for key, entry in await session.execute(query)]
+
+
+async def insert_entries(session: AsyncSession, document_id: int, entries: Sequence[Row]) -> None:
+    """In a list, an entry's `seq` is always its index."""
+    rows = [{"document_id": document_id, "seq": seq, "key": k, "body": body} for seq, (k, body) in enumerate(entries)]
+    if rows:
+        await session.execute(insert(Entry), rows)

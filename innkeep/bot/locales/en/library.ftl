@@ -1,0 +1,59 @@
+library-kind =
+    { $kind ->
+        [card] card
+        [persona] persona
+        [lorebook] lorebook
+        [instruct] instruct template
+        [context] context template
+        [sysprompt] system prompt
+        [reasoning] reasoning template
+        [regex] regex script
+        [group] group
+       *[preset] preset
+    }
+library-mark-shared = shared
+library-mark-yours = yours
+library-unknown = There is nothing called “{ $name }” here.
+library-unknown-lorebook = There is no lorebook “{ $name }” here. `/lore list` shows them, and `/lore new` makes one.
+library-unknown-preset = There is no preset “{ $name }” here. `/preset list` shows them, and `/preset import` adds one.
+library-unknown-regex = There is no regex script “{ $name }” here. `/regex list` shows them.
+library-gone = That has just been deleted.
+library-bad-name = A name has 1 to { $limit } characters. Put any further text after “ | ” or on the next line.
+library-name-taken = The name “{ $name }” is taken. Choose another.
+library-read-only = **{ $name }** is shared or built in, so it cannot be changed or deleted here. Make a copy, and change that.
+library-not-yours = **{ $name }** is in the care of this place's game masters. Ask one of them.
+
+## Copies
+
+library-ask-bring = **{ $name }** is in your own library. To use it here, it is copied into this place's library with the lore that is bound to it, where others can see it.
+library-ask-own-copy = **{ $name }** is shared or built in, so it cannot be changed. Make a copy that takes its place here?
+library-copy-button = Copy it here
+library-taken = **{ $name }** is now in the library here. Give your command again.
+library-copied = Copied **{ $name }** as **{ $copy }**.
+library-renamed = **{ $old }** is now **{ $name }**.
+library-ask-delete = Delete the { $kind } **{ $name }** and its history for good?
+library-delete-button = Delete
+library-deleted = Deleted **{ $name }**.
+
+## The shared library
+
+library-ask-share = Publish **{ $name }** to everyone who uses this bot?
+library-share-along = These are bound to it, and are published too: { $names }.
+library-share-replaces = The shared ones of these names are replaced, in the chats that use them too: { $names }.
+library-share-button = Publish
+library-shared = **{ $name }** is in the shared library, as it is now. Share it again to publish later changes.
+library-shared-already = **{ $name }** is on offer to everyone already.
+library-not-shared = **{ $name }** is not in the shared library.
+library-ask-unshare = Delete **{ $name }** from the shared library? Places that are using it keep a copy.
+library-unshare-button = Withdraw
+library-unshared = **{ $name }** is no longer shared.{ $spaces ->
+        [0] { "" }
+        [one] { " " }The one place that was using it keeps a copy.
+       *[other] { " " }The { $spaces } places that were using it keep a copy.
+    }
+
+## Changes
+
+library-conflict = { $who } changed that part of **{ $name }** in the meantime, so yours was not saved. Open it again to see theirs.
+library-does-not-apply = That part of the document is no longer there. Open it again.
+library-unknown-revision = The revisions of **{ $name }** go from 0 to { $last }.
