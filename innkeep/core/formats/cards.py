@@ -2,10 +2,24 @@
 
 from typing import Any
 
-from pydantic import Field, ValidationError
+from pydantic import Field, ValidationError, field_validator
 
-from innkeep.core.formats.lenient import Keywords, Prose, Texts, View, bad_field
+from innkeep.core.formats.lenient import AnyRole, Keywords, Options, Prose, Texts, View, bad_field
 from innkeep.core.formats.lorebooks import CharacterBook
+from innkeep.core.formats.scripts import RegexScripts
+
+
+class DepthPrompt(Options):
+    prompt: Prose = ""
+    depth: int = Field(4, ge=0)
+    role: AnyRole = "system"
+
+
+class CardExtensions(Options):
+    depth_prompt: DepthPrompt = Field(default_factory=DepthPrompt)
+    regex_scripts: RegexScripts = ()
+    talkativeness: float = 0.5
+    world: str = ""  # The name of the card's lorebook.
 
 
 class Card(View):
@@ -20,8 +34,15 @@ class Card(View):
     alternate_greetings: Texts = ()
     creator: Prose = ""
     creator_notes: Prose = ""
+    character_version: Prose = ""
     tags: Keywords = ()
-    character_book: CharacterBook = CharacterBook()
+    character_book: CharacterBook = Field(default_factory=CharacterBook)
+    extensions: CardExtensions = Field(default_factory=CardExtensions)
+
+    @field_validator("extensions", mode="before")
+    @classmethod
+    def _only_an_object(cls, value: Any) -> Any:
+        return value if isinstance(value, dict | CardExtensions) else {}
 
     @property
     def greetings(self) -> list[str]:

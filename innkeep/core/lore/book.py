@@ -31,13 +31,14 @@ class Keys:
 
 
 class Book:
-    def __init__(self, entries: Iterable[LoreEntry]) -> None:
+    def __init__(self, entries: Iterable[LoreEntry], name: str = "") -> None:
+        self.name = name
         self.entries = [entry for entry in entries if not entry.disabled]
         self.constants = [index for index, entry in enumerate(self.entries) if entry.constant]
         self._by_key: dict[str, list[int]] = defaultdict(list)
         keys: dict[bool, list[str]] = {True: [], False: []}
         for index, entry in enumerate(self.entries):
-            keys[entry.case_sensitive] += [_spelled(key, entry) for key in (*entry.keys, *entry.secondary_keys)]
+            keys[bool(entry.case_sensitive)] += [_spelled(key, entry) for key in (*entry.keys, *entry.secondary_keys)]
             for key in entry.keys:
                 self._by_key[_spelled(key, entry)].append(index)
         self._exact, self._any_case = Keys(keys[True]), Keys(keys[False])
@@ -46,7 +47,9 @@ class Book:
         """The indexes of the entries whose keys `text` satisfies."""
         hits = {True: self._exact.find(text), False: self._any_case.find(text.lower())}
         candidates = {index for found in hits.values() for key in found for index in self._by_key.get(key, ())}
-        return [i for i in sorted(candidates) if _satisfied(self.entries[i], hits[self.entries[i].case_sensitive])]
+        return [
+            i for i in sorted(candidates) if _satisfied(self.entries[i], hits[bool(self.entries[i].case_sensitive)])
+        ]
 
 
 def _spelled(key: str, entry: LoreEntry) -> str:
@@ -56,7 +59,7 @@ def _spelled(key: str, entry: LoreEntry) -> str:
 def _satisfied(entry: LoreEntry, hits: Hits) -> bool:
     def found(key: str) -> bool:
         whole = hits.get(_spelled(key, entry))
-        return whole is not None and (whole or not entry.match_whole_words or " " in key)
+        return whole is not None and (whole or entry.match_whole_words is False or " " in key)
 
     if not any(map(found, entry.keys)):
         return False

@@ -14,6 +14,7 @@ from innkeep.core.prompt.scene import Action, ChatMessage, Line, Prompt, Request
 from innkeep.core.prompt.window import fit_window
 from innkeep.core.store.tables import Role
 from innkeep.core.text.macros import expand
+from innkeep.core.text.replies import Reader
 from innkeep.core.text.tokens import MESSAGE_OVERHEAD, count_tokens
 from innkeep.errors import UserError
 
@@ -69,7 +70,9 @@ class _Layout:
         examples = start == 0 and sum(costs) + _cost(self._examples()) <= room
         stops = [f"\n{name}:" for name in self.players if name != scene.card.name]
         request = Request(self._assemble(history[start:], examples=examples), max_tokens, self.preset, stops)
-        return Prompt(request, scene.state | {"window": scene.history[start].depth if start else 0})
+        before = scene.history[-1].text if scene.action is Action.CONTINUE else ""
+        reader = Reader(scene.card.name, stops, before=before)
+        return Prompt(request, scene.state | {"window": scene.history[start].depth if start else 0}, reader)
 
     def _assemble(self, history: list[ChatMessage], *, examples: bool) -> list[ChatMessage]:
         history, closing = self._with_lore(history), []
@@ -114,7 +117,7 @@ class _Layout:
         if entry.position is Position.OUTLET:
             return None
         if entry.position is Position.AT_DEPTH:
-            return entry.depth, ROLES.get(entry.role, "system")
+            return entry.depth, entry.role
         if self.preset.layout == "stable" and not entry.constant:
             return STABLE_LORE_DEPTH, "system"
         return "before" if entry.position is Position.BEFORE_CHARACTER else "after"

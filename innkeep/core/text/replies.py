@@ -1,6 +1,61 @@
 """Finding the character's own words in what a model wrote."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+THINKING_TAGS = (("<think>", "</think>"), ("<thinking>", "</thinking>"), ("[THINK]", "[/THINK]"))
+LAST_SENTENCE_END = re.compile(r".*[.!?…*\"”»)\]}`_~。！？」』）】\U0001f300-\U0001faff]", re.DOTALL)
+
+
+class Reply(NamedTuple):
+    text: str
+    reasoning: str
+    stopped: bool  # A stop string was met, so the stream can be closed.
+
+
+@dataclass(frozen=True)
+class Reader:
+    """How to read the answer to one prompt."""
+
+    speaker: str
+    stops: Sequence[str] = ()
+    tags: Sequence[tuple[str, str]] = THINKING_TAGS
+    thinking: bool = False  # The prompt ends inside an opened reasoning block.
+    before: str = ""  # The text that is being continued.
+    joint: str | None = " "  # What goes between that and the new text; None for the model's own spacing.
+    whole_sentences: bool = False
+
+    def read(self, raw: str, *, finished: bool = True) -> Reply:
+        """The whole message so far, given all that the model has written. Its text includes `before`.
+
+        A closing tag that nothing opened turns what preceded it into reasoning, so the text can shrink.
+        """
+        reasoning, answer = self._split(raw, finished)
+        closers = () if finished else [closing for _, closing in self.tags]
+        text, stopped = trim_reply(_hold_back(answer, closers), self.speaker, self.stops, finished=finished)
+        if finished and self.whole_sentences and (whole := LAST_SENTENCE_END.match(text)):
+            text = whole[0]
+        if self.before and text:
+            spacing = answer[: len(answer) - len(answer.lstrip())]
+            text = (spacing if self.joint is None else self.joint) + text
+        return Reply(self.before + text, reasoning.strip(), stopped)
+
+    def _split(self, raw: str, finished: bool) -> tuple[str, str]:
+        start = raw.lstrip().removeprefix(f"{self.speaker}:").lstrip()
+        for opening, closing in self.tags:
+            if start.startswith(opening):
+                reasoning, closed, answer = start.removeprefix(opening).partition(closing)
+                return (reasoning if closed or finished else _hold_back(reasoning, [closing])), answer
+            if not finished and opening.startswith(start):
+                return "", ""
+        for opening, closing in self.tags:
+            reasoning, closed, answer = raw.partition(closing)
+            if closed:
+                said, opened, thought = reasoning.partition(opening)
+                return (thought, said + answer) if opened else (reasoning, answer)
+        return (raw, "") if self.thinking else ("", raw)
 
 
 def trim_reply(raw: str, speaker: str, stops: Sequence[str], *, finished: bool = True) -> tuple[str, bool]:
@@ -14,7 +69,9 @@ def trim_reply(raw: str, speaker: str, stops: Sequence[str], *, finished: bool =
     text = text.removeprefix(label)
     if found := [at for stop in stops if (at := text.find(stop)) >= 0]:
         return text[: min(found)].strip(), True
-    if not finished:
-        held = (size for stop in stops for size in range(1, len(stop)) if text.endswith(stop[:size]))
-        text = text[: len(text) - max(held, default=0)]
-    return text.strip(), False
+    return (text if finished else _hold_back(text, stops)).strip(), False
+
+
+def _hold_back(text: str, marks: Sequence[str]) -> str:
+    held = (size for mark in marks for size in range(1, len(mark)) if text.endswith(mark[:size]))
+    return text[: len(text) - max(held, default=0)]
