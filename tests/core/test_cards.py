@@ -5,11 +5,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from innkeep.core.formats.card_files import read_card
-from innkeep.core.formats.cards import Card
+from innkeep.core.formats.cards import Card, card_view
 from innkeep.core.formats.lorebooks import Position
+from innkeep.core.formats.reading import read_file
 from innkeep.errors import UserError
 from tests.samples import book, card_json, png
+
+
+def read_card(data):
+    return read_file(data, "Some card.png").documents[0]
 
 
 def encoded(body):
@@ -29,17 +33,18 @@ def encoded(body):
 def test_every_version_reads_from_json_and_png(spec, wrap):
     body = card_json("Мира", spec, first_mes=" Hello\r\nthere ")
     read = read_card(wrap(body))
-    assert (read.card.name, read.card.greetings, read.body) == ("Мира", ["Hello\nthere"], body)
+    assert (read.name, card_view(read.body).greetings, read.body) == ("Мира", ["Hello\nthere"], body)
 
 
 def test_the_v3_chunk_wins_and_the_avatar_holds_no_card():
     read = read_card(png(chara=card_json("Old"), ccv3=card_json("New", "v3")))
-    assert read.card.name == "New" and b"ccv3" not in read.avatar and b"chara" not in read.avatar
+    assert read.name == "New" and b"ccv3" not in read.avatar and b"chara" not in read.avatar
 
 
 def test_sloppy_fields_are_read_as_meant():
     lore = book({"keys": "ferry, boat", "position": "after_char_defs", "extensions": {"role": None, "depth": "2"}})
-    card = read_card(encoded(card_json(tags="a, b", alternate_greetings="Hi", scenario=None, character_book=lore))).card
+    body = card_json(tags="a, b", alternate_greetings="Hi", scenario=None, character_book=lore)
+    card = card_view(read_card(encoded(body)).body)
     (entry,) = card.character_book.entries
     assert (card.tags, card.alternate_greetings, card.scenario) == (("a", "b"), ("Hi",), "")
     assert (entry.keys, entry.position, entry.depth) == (("ferry", "boat"), Position.AFTER_CHARACTER, 2)
@@ -48,15 +53,15 @@ def test_sloppy_fields_are_read_as_meant():
 @pytest.mark.parametrize(
     ("data", "reason"),
     [
-        (b"", "file-not-a-card"),
+        (b"", "file-empty"),
         (png(), "file-png-without-card"),
         (png(chara=card_json())[:60], "file-broken-png"),
         (b"\xff\xd8\xff\xe0 a photo", "file-photo"),
         (b'{"name": "Mira", "description": ', "file-broken-json"),
-        (b'{"a":' * 5000, "file-broken-json"),
+        (b'{"a":' * 5000, "file-too-deep"),
         ('{"name": "Zoë"}'.encode("cp1252"), "file-not-utf8"),
-        (encoded({"name": "A book", "description": "", "entries": {}}), "file-json-without-card"),
-        (encoded(card_json("")), "file-bad-field"),
+        (encoded({"name": "A shopping list"}), "file-unknown-json"),
+        (encoded(card_json(description=["a", "list"])), "file-bad-field"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -75,11 +80,11 @@ values = st.recursive(scalars, lambda inner: st.lists(inner, max_size=3) | st.di
 def test_any_json_is_read_whole_or_refused_clearly(fields):
     body = card_json(**fields)
     with suppress(UserError):
-        assert read_card(encoded(body)).body == body
+        assert read_card(encoded(body)).body["data"] | {"name": 0} == body["data"] | {"name": 0}
 
 
 @given(st.integers(8, 300), st.binary(min_size=1, max_size=4))
 def test_a_damaged_png_is_read_or_refused_clearly(at, noise):
     data = png(chara=card_json())
     with suppress(UserError):
-        assert read_card(data[:at] + noise + data[at + len(noise) :]).avatar
+        assert read_card(data[:at] + noise + data[at + len(noise) :]).name

@@ -9,15 +9,16 @@ from innkeep.bot.commands.call import Call, answer
 from innkeep.bot.commands.card import play_button
 from innkeep.bot.commands.files import download
 from innkeep.bot.commands.registry import command
-from innkeep.core.formats.card_files import read_card
-from innkeep.core.library.documents import NewDocument
-from innkeep.core.store.tables import Kind
+from innkeep.core.formats.reading import read_file
+from innkeep.core.transfer.documents import store
+from innkeep.errors import UserError
 
 
 @command("card import", Level.GAME_MASTER)
 async def import_card(call: Call, file: Attachment) -> Answer:
-    read = await asyncio.to_thread(read_card, await download(file))
-    new = NewDocument(Kind.CARD, read.card.name, read.body, read.image, read.avatar)
-    card, added = await call.inn.library.add(call.standing.space, new)
-    counts = {"greetings": len(read.card.greetings), "entries": len(read.card.character_book.entries)}
-    return answer("card-imported" if added else "card-already-here", play_button(card), name=card.name, **counts)
+    contents = await asyncio.to_thread(read_file, await download(file), file.name)
+    if not contents.documents:
+        raise UserError("file-unknown")
+    kept, *_ = await store(call.inn.db, call.inn.library, call.standing.space, contents.documents)
+    key = "card-imported" if kept.added else "card-already-here"
+    return answer(key, play_button(kept.document), name=kept.document.name, **kept.found.counts)

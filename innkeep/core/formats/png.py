@@ -1,46 +1,75 @@
-"""Cards inside PNG images, and avatars from them."""
+"""The text chunks of a PNG, taken out and put in without touching its pixels."""
 
-import base64
-import io
-import warnings
+import struct
+import zlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
-from PIL import Image, ImageOps, PngImagePlugin
-
+from innkeep.core.formats import limits
 from innkeep.errors import UserError
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
-CARD_CHUNKS = ("ccv3", "chara")  # In order of precedence.
-MAX_MEGAPIXELS = 50
-AVATAR_SIZE = 128
-
-PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY  # Pillow's own 1 MiB is less than a large lorebook.
-warnings.simplefilter("ignore", Image.DecompressionBombWarning)  # Our own limit is lower.
+TEXT_TYPES = (b"tEXt", b"zTXt", b"iTXt")
+END = b"\0\0\0\0IEND\xaeB`\x82"
 
 
-def read_png(data: bytes) -> tuple[bytes, bytes]:
-    """The card's JSON, and a small square avatar that holds none of the card's text."""
-    too_large = UserError("file-image-too-large", limit=MAX_MEGAPIXELS)
+@dataclass(frozen=True)
+class TextChunk:
+    type: bytes
+    keyword: str
+    rest: bytes
+
+    @property
+    def compressed(self) -> bool:
+        return self.type == b"zTXt" or (self.type == b"iTXt" and self.rest.startswith(b"\1"))
+
+    def text(self) -> bytes:
+        data = self.rest
+        if self.type == b"zTXt":
+            data = data[1:]
+        elif self.type == b"iTXt":
+            data = data[2:].split(b"\0", 2)[-1]  # After two flags, a language and a translated keyword.
+        return _inflate(data) if self.compressed else data
+
+
+def split(data: bytes) -> tuple[bytes, list[TextChunk]]:
+    """The picture with no text in it, and its text chunks in their order."""
+    picture: list[bytes | memoryview] = [SIGNATURE]
+    texts = []
+    for kind, chunk in _chunks(data):
+        if kind in TEXT_TYPES:
+            keyword, _, rest = bytes(chunk[8:-4]).partition(b"\0")
+            texts.append(TextChunk(kind, keyword.decode(errors="replace"), rest))
+        elif kind != b"eXIf":
+            picture.append(chunk)
+    return b"".join([*picture, END]), texts
+
+
+def with_text(image: bytes, texts: Iterable[tuple[str, bytes]]) -> bytes:
+    """The picture with these text chunks and no others."""
+    bodies = (b"tEXt" + keyword.encode() + b"\0" + text for keyword, text in texts)
+    chunks = (struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body)) for body in bodies)
+    return b"".join([split(image)[0].removesuffix(END), *chunks, END])
+
+
+def _chunks(data: bytes) -> Iterator[tuple[bytes, memoryview]]:
+    view, start = memoryview(data), len(SIGNATURE)
+    for _ in range(limits.PNG_CHUNKS):
+        kind, end = data[start + 4 : start + 8], start + 12 + int.from_bytes(view[start : start + 4])
+        if kind == b"IEND" or start == len(data):
+            return
+        if end > len(data):
+            raise UserError("file-broken-png")
+        yield kind, view[start:end]
+        start = end
+    raise UserError("file-too-many", limit=limits.PNG_CHUNKS)
+
+
+def _inflate(data: bytes) -> bytes:
     try:
-        with PngImagePlugin.PngImageFile(io.BytesIO(data)) as image:
-            if image.width * image.height > MAX_MEGAPIXELS * 1_000_000:
-                raise too_large
-            chunks = {key.lower(): value for key, value in image.text.items()}
-            avatar = _avatar(image)
-    except (OSError, SyntaxError, ValueError):
+        text = zlib.decompressobj().decompress(data, (limits.TEXT_MEGABYTES << 20) + 1)
+    except zlib.error:
         raise UserError("file-broken-png") from None
-    text = next((chunks[key] for key in CARD_CHUNKS if key in chunks), None)
-    if text is None:
-        raise UserError("file-png-without-card")
-    try:
-        return base64.b64decode(text + "=="), avatar
-    except ValueError:
-        raise UserError("file-broken-png") from None
-
-
-def _avatar(image: Image.Image) -> bytes:
-    # Cards are portraits, with the face in the upper part.
-    square = ImageOps.fit(image.convert("RGBA"), (AVATAR_SIZE, AVATAR_SIZE), centering=(0.5, 0.15))
-    square.info.clear()
-    out = io.BytesIO()
-    square.save(out, "PNG")
-    return out.getvalue()
+    if len(text) > limits.TEXT_MEGABYTES << 20:
+        raise UserError("file-unpacks-too-large", limit=limits.TEXT_MEGABYTES)
+    return text
