@@ -14,6 +14,7 @@ from innkeep.core.chats.chats import Chats
 from innkeep.core.chats.drafts import Autosave
 from innkeep.core.chats.inbox import Inbox
 from innkeep.core.chats.posts import Posts
+from innkeep.core.diagnosis.prompts import Prompts
 from innkeep.core.library.builtin import BuiltIn, install_built_in
 from innkeep.core.library.documents import Library
 from innkeep.core.llm.models import Model, open_models
@@ -33,6 +34,7 @@ class Inn:
     inbox: Inbox
     posts: Posts
     scenes: Scenes
+    prompts: Prompts
     models: dict[str, Model]
     director: Director
 
@@ -44,8 +46,9 @@ async def open_inn(config: Config) -> AsyncIterator[Inn]:
         access, library, built_in = Access(db, config.access), Library(db), await install_built_in(db)
         await access.load()
         chats, posts, autosave = Chats(db), Posts(db), Autosave(db)
-        scenes = Scenes(chats, library, built_in.preset)
-        director = Director(Crew(chats, posts, library, autosave, Turns(chats, scenes, autosave, models)))
+        scenes = Scenes(chats, library, models)
+        prompts = Prompts(chats, scenes)
+        director = Director(Crew(chats, posts, library, scenes, autosave, Turns(chats, scenes, autosave, prompts)))
         async with Background() as upkeep, aclosing(director):
             upkeep.spawn(autosave.run())
-            yield Inn(config, db, access, library, built_in, chats, Inbox(db), posts, scenes, models, director)
+            yield Inn(config, db, access, library, built_in, chats, Inbox(db), posts, scenes, prompts, models, director)

@@ -1,85 +1,107 @@
 """A turn: from a trigger to one finished reply. Reply, swipe and continue all take these three steps."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, field
 
 from innkeep.core.chats.chats import Chats
 from innkeep.core.chats.drafts import Autosave, Draft, close_draft
-from innkeep.core.llm.models import DEFAULT, Model
-from innkeep.core.llm.queue import Ticket
-from innkeep.core.prompt.build import build_prompt
+from innkeep.core.diagnosis.prompts import Prompts
+from innkeep.core.diagnosis.traces import Trace, keep_trace
+from innkeep.core.formats.scripts import Placement
 from innkeep.core.prompt.scene import Action
-from innkeep.core.scenes import Scenes, speaker_of
-from innkeep.core.store.tables import Chat, Document, Json, Message, Role, Status
-from innkeep.core.text.replies import trim_reply
+from innkeep.core.scenes import Scenes, who_replies
+from innkeep.core.scenes.filtering import Sieve
+from innkeep.core.scenes.takes import Cue, Take, nothing_written
+from innkeep.core.store.tables import Json, Message, Role, Status
+from innkeep.core.text.notices import Notice
 from innkeep.errors import UserError
 
 
 @dataclass
 class Turn:
-    chat: Chat
-    speaker: Document
-    action: Action
-    hint: str
+    take: Take
+    arrived: Sequence[Message]  # What it took from the inbox.
+    head_id: int | None
     reply: Message  # As it was when the turn began.
     draft: Draft
     was_cut: bool  # What a continued reply goes back to if nothing is added.
-    state: Json = field(default_factory=dict)
-    model: str = ""
     cut: bool = True  # Until the model has said all it had to say.
+    state: Json = field(default_factory=dict)
+    trace: Trace = field(default_factory=Trace)
+    notices: list[Notice] = field(default_factory=list)
+
+    @property
+    def wrote(self) -> bool:
+        return self.draft.text != self.reply.text
+
+    async def filtered(self) -> tuple[str, Sieve]:
+        """The draft with the on-arrival scripts run over its new part, and the filters that ran."""
+        sieve, old = Sieve(self.take.setup, self.reply, self.take.prompt.state), self.reply.text
+        new = await sieve.arriving(self.draft.text[len(old) :])
+        return (old + new).strip() if new.strip() else old, sieve
+
+    async def preview(self) -> str:
+        """What to show of the draft."""
+        text, sieve = await self.filtered()
+        return await sieve.shown(text)
 
 
 class Turns:
-    def __init__(self, chats: Chats, scenes: Scenes, autosave: Autosave, models: Mapping[str, Model]) -> None:
-        self._chats, self._scenes, self._autosave, self._models = chats, scenes, autosave, models
+    def __init__(self, chats: Chats, scenes: Scenes, autosave: Autosave, prompts: Prompts) -> None:
+        self._chats, self._scenes, self._autosave, self._prompts = chats, scenes, autosave, prompts
 
     async def begin(self, chat_id: int, action: Action, hint: str = "") -> Turn:
         """Take the inbox into the story and store the reply, empty as yet. With nothing to redo, it just replies."""
+        setup = await self._scenes.setup(chat_id)
         async with self._chats.writing(chat_id) as tree:
-            await tree.take_inbox()
-            head, speaker = await tree.head(), await speaker_of(tree)
-            reply = Message(role=Role.CHARACTER, card_id=speaker.id, person=head.person if head else None)
-            reply.name, reply.status = (await self._scenes.character(speaker)).card.name, Status.STREAMING
-            if action is Action.REPLY or head is None or head.role is Role.PLAYER:
+            arrived, head = await tree.take_inbox(), await tree.head()
+            redone = head if action is not Action.REPLY and head and head.role is Role.CHARACTER else None
+            speaker = setup.actor(redone.card_id if redone else None) or await who_replies(tree, setup, head)
+            reply = Message(role=Role.CHARACTER, status=Status.STREAMING, unsettled=True, name=speaker.name)
+            reply.card_id, reply.person = speaker.document.id, head.person if head else None
+            if not redone:
                 action, reply = Action.REPLY, await tree.add_child(reply)
+            elif action is Action.CONTINUE and redone.hidden:
+                raise UserError("turn-hidden")
             else:
-                reply = await tree.add_swipe(reply, head) if action is Action.SWIPE else head
+                reply = await tree.add_swipe(reply, redone) if action is Action.SWIPE else redone
             was_cut, reply.status, reply.unsettled = reply.status is Status.CUT, Status.STREAMING, True
-            return Turn(tree.chat, speaker, action, hint, reply, Draft(reply.id, reply.text, reply.reasoning), was_cut)
+        if any(message.person not in setup.players for message in arrived):  # They sat down a moment ago.
+            setup = await self._scenes.setup(chat_id)
+        take = self._scenes.take(setup, Cue.of(reply, speaker, action, hint))
+        return Turn(take, arrived, tree.chat.head_id, reply, Draft(reply.id, reply.text, reply.reasoning), was_cut)
 
     async def write(self, turn: Turn, on_text: Callable[[], None]) -> None:
         """Stream the model's reply into the turn's draft, which is saved as it grows. Cancel this to stop."""
-        model, draft, before = self._models[DEFAULT], turn.draft, turn.reply.text
-        scene = await self._scenes.load(turn.reply, turn.speaker, turn.action, turn.hint, model.connection.context)
-        prompt = build_prompt(scene)
-        turn.state, raw, out_of_tokens = prompt.state, "", False
-
-        def take(*, finished: bool) -> bool:
-            text, stopped = trim_reply(raw, scene.card.name, prompt.request.stops, finished=finished)
-            draft.text = f"{before} {text}".strip()
-            return stopped
-
-        ticket = Ticket(turn.chat.space, turn.chat.id, turn.reply.person)
-        with self._autosave.watching(draft):
-            async with aclosing(model.stream(prompt.request, ticket)) as deltas:
-                async for delta in deltas:
-                    raw, out_of_tokens = raw + delta.text, delta.out_of_tokens
-                    draft.reasoning, turn.model = draft.reasoning + delta.reasoning, model.backend.model
-                    if take(finished=False):
-                        break
-                    if draft.text != before:
-                        on_text()
-        turn.cut = not take(finished=True) and out_of_tokens
-        if draft.text == before:
-            raise UserError("model-only-thought" if draft.reasoning != turn.reply.reasoning else "model-empty")
+        take, draft, thought = turn.take, turn.draft, ""
+        turn.notices += await self._scenes.admit(take.setup, turn.arrived)
+        await take.build()
+        try:
+            with self._autosave.watching(draft):
+                async with aclosing(take.stream()) as replies:
+                    async for reply in replies:
+                        draft.text, thought = reply.text, reply.reasoning
+                        if turn.wrote:
+                            on_text()
+            turn.cut = take.out_of_tokens
+        finally:
+            turn.trace = self._prompts.keep(take).trace
+            draft.text, sieve = await turn.filtered()
+            draft.reasoning = f"{draft.reasoning}\n\n{await sieve.arriving(thought, Placement.REASONING)}".strip()
+            turn.state = sieve.filters.state
+            turn.notices += [*take.prompt.notices, *sieve.filters.notices]
+        if not turn.wrote:
+            raise nothing_written(thought)
 
     async def end(self, turn: Turn) -> None:
         """Store what was written, however the turn ended. If nothing was, the story is as it was before."""
-        async with self._chats.writing(turn.chat.id) as tree:
+        async with self._chats.writing(turn.reply.chat_id) as tree:
             reply = await tree.session.get_one(Message, turn.reply.id)
-            if grew := turn.draft.text != turn.reply.text:
-                reply.text, reply.reasoning, reply.state = turn.draft.text, turn.draft.reasoning, turn.state
-                reply.extra = reply.extra | {"model": turn.model}
-                reply.version += turn.action is Action.CONTINUE
-            await close_draft(tree, reply, Status.CUT if (turn.cut if grew else turn.was_cut) else Status.DONE)
+            reply.text = turn.draft.text
+            if turn.wrote:
+                reply.reasoning, reply.state = turn.draft.reasoning, turn.state
+                reply.extra = reply.extra | {"model": turn.take.usage.model or turn.take.facts.model}
+                reply.version += turn.take.cue.action is Action.CONTINUE
+                await keep_trace(tree, reply.id, turn.trace)
+            await close_draft(tree, reply, Status.CUT if (turn.cut if turn.wrote else turn.was_cut) else Status.DONE)

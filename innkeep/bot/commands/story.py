@@ -83,7 +83,7 @@ async def undo(call: Call) -> Answer:
                 await tree.remove(message)
             if (head := await tree.head()) and head.role is Role.CHARACTER:
                 head.unsettled = True  # It gets its arrows back.
-        still_shown = [message for message in exchange if not await _take_down(call, hold, message)]
+        still_shown = [message for message in exchange if not await take_down(call, hold, message)]
         hold.then_catch_up()
     said = [excerpt(plain(parse(each.text)), 200) for each in reversed(exchange) if each.role is Role.PLAYER]
     lines = [say("story-undone-with", text=" / ".join(said)) if said else say("story-undone")]
@@ -213,7 +213,7 @@ async def _pointed_at(call: Call, tree: Tree, message_id: int) -> Message:
     return message
 
 
-async def _take_down(call: Call, hold: Hold, message: Message) -> bool:
+async def take_down(call: Call, hold: Hold, message: Message) -> bool:
     screen = await hold.screen(message.slot)
     if message.role is Role.CHARACTER:
         await screen.clear()

@@ -8,7 +8,6 @@ from innkeep.adapters.answers import Button
 from innkeep.adapters.room import STOP, DeliveryError, Voice
 from innkeep.bot.locales import words
 from innkeep.bot.play.screen import Screen, View
-from innkeep.core.chats.drafts import Draft
 
 TYPING_AFTER, TYPING_EVERY = 0.3, 4.5
 GATHER_SECONDS = 0.1  # After the first token, so that the first post holds words rather than a letter.
@@ -16,10 +15,10 @@ GATHER_SECONDS = 0.1  # After the first token, so that the first post holds word
 
 @asynccontextmanager
 async def previewing(
-    screen: Screen, draft: Draft, voice: Voice, save: Callable[[], Awaitable[None]]
+    screen: Screen, text: Callable[[], Awaitable[str]], voice: Voice, save: Callable[[], Awaitable[None]]
 ) -> AsyncIterator[Callable[[], None]]:
-    """Show the draft as it grows. Yields the function to call whenever it has."""
-    live = _Live(screen, draft, voice)
+    """Show the text as it grows. Yields the function to call whenever it has."""
+    live = _Live(screen, text, voice)
     task = asyncio.create_task(live.run(save))
     try:
         yield live.grown.set
@@ -34,8 +33,8 @@ async def previewing(
 
 
 class _Live:
-    def __init__(self, screen: Screen, draft: Draft, voice: Voice) -> None:
-        self.screen, self.room, self.draft, self.voice = screen, screen.room, draft, voice
+    def __init__(self, screen: Screen, text: Callable[[], Awaitable[str]], voice: Voice) -> None:
+        self.screen, self.room, self.text, self.voice = screen, screen.room, text, voice
         self.grown, self.over = asyncio.Event(), asyncio.Event()
 
     async def run(self, save: Callable[[], Awaitable[None]]) -> None:
@@ -54,7 +53,7 @@ class _Live:
 
     async def _preview(self) -> None:
         self.grown.clear()
-        view = View(self.draft.text, self.voice, buttons=(Button(words("story-stop-button"), STOP),), preview=True)
+        view = View(await self.text(), self.voice, buttons=(Button(words("story-stop-button"), STOP),), preview=True)
         with suppress(DeliveryError):  # The final text has its own retries.
             await self.screen.show(view)
 

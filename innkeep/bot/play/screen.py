@@ -60,7 +60,7 @@ class Screen:
 
     def _paginate(self, view: View) -> list[Post]:
         text = parse(view.text, unfinished=view.preview)
-        parts = self.room.split(text) or [(Run("…" if view.preview else view.text),)]
+        parts = self.room.split(text) or [(Run("…" if view.preview else view.text.strip() or "…"),)]
         posts = [Post(part, view.voice, opens=number == 0) for number, part in enumerate(parts)]
         posts[-1] = replace(posts[-1], note=view.note, arrows=view.arrows, buttons=view.buttons, preview=view.preview)
         return posts

@@ -3,7 +3,7 @@
 import asyncio
 import functools
 import logging
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -21,8 +21,13 @@ from innkeep.core.chats.drafts import Autosave, close_draft
 from innkeep.core.chats.posts import Posts
 from innkeep.core.library.documents import Library
 from innkeep.core.prompt.scene import Action
+from innkeep.core.scenes import Scenes
+from innkeep.core.scenes.setup import Setup
 from innkeep.core.store.tables import Document, Message, Role, Status
+from innkeep.core.text.notices import Notice
 from innkeep.core.turn import Turn, Turns
+
+MOST_WARNINGS = 4  # In one post.
 
 log = logging.getLogger(__name__)
 
@@ -32,6 +37,7 @@ class Crew:
     chats: Chats
     posts: Posts
     library: Library
+    scenes: Scenes
     autosave: Autosave
     turns: Turns
 
@@ -46,6 +52,7 @@ class Floor:
     turns: int = 0
     failed_deliveries: int = 0
     notice: tuple[Room, str] | None = None  # The last trouble reported, to be taken down when play goes on.
+    warned: set[str] = field(default_factory=set)  # What the room has been told about its cards, books and scripts.
 
     def open_turn(self) -> asyncio.Event:
         if self.stop is None:
@@ -87,33 +94,40 @@ class Stage:
             turn, screen, trouble = await self._write(action, hint, self._floor.open_turn())
         finally:
             self._floor.stop = None
-        wrote = turn.draft.text != turn.reply.text
-        if wrote or turn.action is Action.CONTINUE:
-            await self.show(turn.reply.slot, screen)
+        action, setup = turn.take.cue.action, turn.take.setup
+        if turn.wrote or action is not Action.REPLY:
+            await self.show(turn.reply.slot, screen, setup, turn.notices)
+        else:
+            await screen.clear()  # What was previewed turned out to be reasoning.
         if trouble:
             log.warning("A reply failed in %s: %s", self.room.key, getattr(trouble, "key", "fault"))
-            again = Action.SWIPE if wrote and turn.action is not Action.CONTINUE else turn.action
-            await self.notify(explain(trouble), self._retry(again, turn.reply.id if wrote else turn.chat.head_id))
+            again = Action.SWIPE if turn.wrote and action is not Action.CONTINUE else action
+            await self.notify(explain(trouble), self._retry(again, turn.reply.id if turn.wrote else turn.head_id))
 
-    async def show(self, slot: int, screen: Screen | None = None) -> None:
+    async def show(
+        self, slot: int, screen: Screen | None = None, setup: Setup | None = None, notices: Sequence[Notice] = ()
+    ) -> None:
         """Put a slot's current swipe on screen. Only the latest has arrows, and is posted again if it is gone."""
         async with self._crew.chats.reading(self.chat_id) as tree:
             if not (message := await tree.shown_in(slot)):
                 return
             swipes = [swipe.id for swipe in await tree.swipes(message)]
             card = await tree.session.get(Document, message.card_id) if message.card_id else None
+            head = await tree.head()
+        scenes = self._crew.scenes
+        sieve = await scenes.sieve(setup or await scenes.setup(self.chat_id), message)
+        text = await sieve.shown(message.text, depth=head.depth - message.depth if head else 0)
         latest = message.id == tree.chat.head_id
         note = words("story-cut") if latest and message.status is Status.CUT else ""
         note = words("story-hidden-note") if message.hidden else note
         arrows = (swipes.index(message.id) + 1, len(swipes)) if latest else None
         screen = screen or await self.screen(slot)
-        await screen.show(
-            View(message.text, self._voice(message, card), note, arrows), repost=latest or message.unsettled
-        )
+        await screen.show(View(text, self._voice(message, card), note, arrows), repost=latest or message.unsettled)
         await self._crew.posts.settle(message, screen.posts)
         self._floor.failed_deliveries = 0
         if latest:
             await self.retire_arrows(but_slot=slot)
+        await self._warn([*notices, *sieve.filters.notices])
 
     async def screen(self, slot: int) -> Screen:
         return Screen(self.room, self._crew.posts, slot, await self._crew.posts.showing(self.room.key, slot))
@@ -132,10 +146,11 @@ class Stage:
         crew, trouble = self._crew, None
         turn = await crew.turns.begin(self.chat_id, action, hint)
         self._take_notice_down()
-        fresh = turn.action is Action.REPLY
+        fresh = turn.take.cue.action is Action.REPLY
         screen = Screen(self.room, crew.posts, turn.reply.slot, []) if fresh else await self.screen(turn.reply.slot)
         save = functools.partial(crew.autosave.save, turn.draft)
-        async with previewing(screen, turn.draft, self._voice(turn.reply, turn.speaker), save) as on_text:
+        voice = self._voice(turn.reply, turn.take.cue.speaker.document)
+        async with previewing(screen, turn.preview, voice, save) as on_text:
             try:
                 await _unless(stop, crew.turns.write(turn, on_text))
             except asyncio.CancelledError:  # Shutting down. The next start marks the reply as cut.
@@ -143,9 +158,20 @@ class Stage:
                 raise
             except Exception as error:
                 trouble = error
-            await crew.turns.end(turn)
+            if turn.wrote:  # At once, however slow the platform is.
+                await crew.turns.end(turn)
             self._floor.stop = None
+        if not turn.wrote:  # Only now, because a preview on its way still needs its message.
+            await crew.turns.end(turn)
         return turn, screen, trouble
+
+    async def _warn(self, notices: Sequence[Notice]) -> None:
+        """A faulty script or macro is met on every turn, and told of once."""
+        lines = dict.fromkeys(say(notice.key, **notice.details) for notice in notices)
+        if new := [line for line in lines if line not in self._floor.warned][:MOST_WARNINGS]:
+            self._floor.warned.update(new)
+            with suppress(DeliveryError):
+                await self.room.post(Post(parse("⚠️ " + "\n".join(new))))
 
     def _voice(self, message: Message, card: Document | None) -> Voice:
         digest = card.avatar if card else None

@@ -5,10 +5,15 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from statistics import median
 
+from innkeep.core.chats.tree import Tree
 from innkeep.core.diagnosis import symptoms
-from innkeep.core.diagnosis.traces import Trace
+from innkeep.core.diagnosis.traces import Trace, recent_traces
 from innkeep.core.formats.presets import Samplers
+from innkeep.core.llm.backend import Facts
+from innkeep.core.prompt.scene import Scene
+from innkeep.core.store.tables import Role
 
+READ, LONGEST = 24, 10_000  # Messages, and characters of each.
 ENOUGH = 3  # Turns. Fewer show no habit.
 HOT, COLD = 1.3, 0.6
 HARSH_PENALTY, NARROW_MIN_P = 1.2, 0.2
@@ -81,6 +86,16 @@ class Sign:
 
     key: str
     details: dict[str, str | int] = field(default_factory=dict)
+
+
+async def examine(tree: Tree, scene: Scene, facts: Facts) -> Patient:
+    """The greeting is the card's writing, and a hidden message is dealt with, so neither counts."""
+    recent = [message for message in await tree.latest(READ) if not message.hidden]
+    replies = [each.text[:LONGEST] for each in recent if each.role is Role.CHARACTER and each.depth]
+    said = [each.text[:LONGEST] for each in recent if each.role is Role.PLAYER]
+    traces = list((await recent_traces(tree)).values())
+    stable, examples = scene.preset.layout == "stable", scene.examples and bool(scene.card.mes_example)
+    return Patient(replies, said, traces, scene.preset, facts.samplers, stable, scene.templates is not None, examples)
 
 
 def diagnose(patient: Patient) -> dict[Trouble, Sign]:

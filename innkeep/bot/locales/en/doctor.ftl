@@ -4,7 +4,6 @@ doctor-well = I read { $count ->
     } and found no trouble. If something still bothers you, pick it here.
 doctor-too-early = There are no replies to read yet, and the samplers look sound. For advice on one trouble, pick it here.
 doctor-no-sign = I see no sign of it in the recent turns.
-doctor-finding = **{ $name }.** { $sign }
 doctor-ask-game-master = A game master can run `/doctor` to fix settings with one press.
 
 ## Each trouble's name. Its attribute gives the cause and the fix.

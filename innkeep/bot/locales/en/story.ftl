@@ -35,4 +35,3 @@ story-draft-title = Your message
 story-draft-sent = Sent.
 story-draft-gone = That draft has been sent or replaced. `/impersonate` writes a new one.
 story-draft-too-early = The story has not begun, so there is nothing to go on. Write the first message yourself.
-story-draft-under-way = Your draft is still being written.

@@ -1,0 +1,75 @@
+"""/impersonate: the model drafts a player's message, which joins the story only if they send it."""
+
+from typing import Annotated
+
+from innkeep.adapters.answers import Answer, Button, Field, Form
+from innkeep.adapters.commands import pack_action
+from innkeep.adapters.markup import parse
+from innkeep.adapters.room import Post, Voice
+from innkeep.bot.commands.call import Call
+from innkeep.bot.commands.pages import Flag
+from innkeep.bot.commands.registry import HIDDEN, command
+from innkeep.bot.locales import words
+from innkeep.bot.wording import say
+from innkeep.core.chats.players import persona_of, seat
+from innkeep.core.chats.suggestions import forget_suggestion, keep_suggestion, suggestion
+from innkeep.core.chats.tree import Tree
+from innkeep.core.prompt.scene import Action
+from innkeep.core.scenes import who_replies
+from innkeep.core.scenes.takes import Cue
+from innkeep.errors import UserError
+
+
+@command("impersonate")
+async def impersonate(call: Call, hint: str = "", again: Flag = 0) -> Answer:
+    inn, chat, person = call.inn, await call.chat(), call.standing.author.person
+    async with inn.chats.writing(chat.id) as tree:
+        name = await _persona_name(call, tree)
+    setup = await inn.scenes.setup(chat.id)
+    async with inn.chats.reading(chat.id) as tree:
+        if not (head := await tree.head()):
+            raise UserError("story-draft-too-early")
+        cue = Cue(await who_replies(tree, setup, head), person, head.depth + 1, Action.IMPERSONATE, hint)
+    text = await inn.scenes.take(setup, cue).whole()
+    async with inn.chats.writing(chat.id) as tree:
+        number = await keep_suggestion(tree, head.id, person, text)
+    buttons = [
+        Button(words("story-draft-send-button"), pack_action("send", draft=number)),
+        Button(words("story-draft-edit-button"), pack_action("revise", draft=number)),
+        Button(words("story-draft-again-button"), pack_action("impersonate", again=1)),
+    ]
+    return Answer(f"{say('story-draft', name=name)}\n\n{text}", [buttons], replaces=bool(again))
+
+
+@command("revise", listed=False)
+async def revise_draft(call: Call, draft: Flag = 0) -> Form:
+    async with call.inn.chats.reading((await call.chat()).id) as tree:
+        field = Field("text", words("story-edit-label"), await _drafted(call, tree, draft))
+    return Form(words("story-draft-title"), pack_action("send", draft=draft), [field])
+
+
+@command("send", listed=False)
+async def send_draft(call: Call, draft: Flag = 0, text: Annotated[str, HIDDEN] = "") -> Answer:
+    """It is posted under the player's name, so that the others see what the character is answering."""
+    inn, room, author = call.inn, call.room, call.standing.author
+    async with call.holding() as hold:
+        async with inn.chats.writing(hold.chat_id) as tree:
+            drafted, voice = await _drafted(call, tree, draft), Voice(await _persona_name(call, tree))
+        parts = room.split(parse(text := text or drafted)) or [parse("…")]
+        posts = [await room.post(Post(part, voice, opens=number == 0)) for number, part in enumerate(parts)]
+        await inn.inbox.receive(call.standing.space, room.key, posts[-1], author, text)
+        async with inn.chats.writing(hold.chat_id) as tree:
+            await forget_suggestion(tree, author.person)
+        hold.then_catch_up()
+    return Answer(say("story-draft-sent"), replaces=True)
+
+
+async def _drafted(call: Call, tree: Tree, number: int) -> str:
+    if text := await suggestion(tree, call.standing.author.person, number):
+        return text
+    raise UserError("story-draft-gone")
+
+
+async def _persona_name(call: Call, tree: Tree) -> str:
+    """Someone who has not spoken yet takes their seat now."""
+    return (await persona_of(tree.session, await seat(tree.session, tree.chat, call.standing.author))).name

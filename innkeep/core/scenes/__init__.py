@@ -1,0 +1,79 @@
+"""Reading from the store everything that a prompt is made from, and asking the chat's model with it."""
+
+from collections.abc import Mapping, Sequence
+
+from cachetools import LRUCache
+
+from innkeep.core.chats.chats import Chats
+from innkeep.core.chats.players import Author
+from innkeep.core.chats.tree import Tree
+from innkeep.core.library.documents import Library
+from innkeep.core.llm.backend import Facts
+from innkeep.core.llm.models import DEFAULT, Model
+from innkeep.core.prompt.build import build_greetings
+from innkeep.core.scenes.cast import Actor, Character, compile_character, next_speaker
+from innkeep.core.scenes.filtering import Sieve
+from innkeep.core.scenes.history import snapshot
+from innkeep.core.scenes.loading import load_setup
+from innkeep.core.scenes.setup import Setup
+from innkeep.core.scenes.takes import Cue, Habits, Take
+from innkeep.core.store.tables import Chat, Document, Message, Role
+from innkeep.core.text.notices import Notice
+
+
+class Scenes:
+    def __init__(self, chats: Chats, library: Library, models: Mapping[str, Model]) -> None:
+        self._chats, self._library, self._models = chats, library, models
+        self._habits: Habits = LRUCache(1000)
+
+    async def character(self, card: Document) -> Character:
+        return await self._library.compiled(card, compile_character)
+
+    async def setup(self, chat_id: int) -> Setup:
+        return await load_setup(self._chats, self._library, chat_id)
+
+    async def facts(self, setup: Setup) -> Facts:
+        return await self._model(setup).facts(setup.settings.model)
+
+    def take(self, setup: Setup, cue: Cue) -> Take:
+        return Take(self._chats, self._model(setup), self._habits, setup, cue)
+
+    async def open_chat(self, space: str, room: str, card: Document, author: Author) -> Chat:
+        view = (await self.character(card)).card
+        return await self._chats.start(space, room, card, author, view.name, lambda who: build_greetings(view, who))
+
+    async def sieve(self, setup: Setup, message: Message) -> Sieve:
+        """The filters for a stored message, with the variables as they were once it had been said."""
+        if message.state:
+            return Sieve(setup, message, message.state)
+        async with self._chats.reading(setup.chat.id) as tree:
+            return Sieve(setup, message, await snapshot(tree, message.depth))
+
+    async def admit(self, setup: Setup, messages: Sequence[Message]) -> list[Notice]:
+        """Run the on-arrival scripts and the macros of messages that have just joined the story."""
+        notices = []
+        for message in messages:
+            if "{{" not in message.text and not Sieve(setup, message, {}).filters.runs_scripts:
+                continue
+            sieve = await self.sieve(setup, message)
+            before = sieve.filters.state
+            text = await sieve.arriving(message.text)
+            notices += sieve.filters.notices
+            if (text, sieve.filters.state) != (message.text, before):
+                async with self._chats.writing(setup.chat.id) as tree:
+                    stored = await tree.session.get_one(Message, message.id)
+                    if stored.version == message.version:  # Otherwise it was edited or deleted meanwhile.
+                        stored.text, stored.state = text, sieve.filters.state
+        return notices
+
+    def _model(self, setup: Setup) -> Model:
+        """A connection may have left the config since the chat chose it."""
+        return self._models.get(setup.settings.connection) or self._models[DEFAULT]
+
+
+async def who_replies(tree: Tree, setup: Setup, head: Message | None) -> Actor:
+    if len(setup.cast) == 1:
+        return setup.cast[0]
+    last_reply = tree.story().where(Message.role == Role.CHARACTER).with_only_columns(Message.card_id).limit(1)
+    role, text = (head.role, head.text) if head else (None, "")
+    return next_speaker(setup.cast, role, text, await tree.session.scalar(last_reply))

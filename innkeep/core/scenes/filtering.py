@@ -1,0 +1,31 @@
+"""Running a chat's regex scripts and macros over single messages, without holding up other chats."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import replace
+
+from innkeep.core.formats.scripts import Placement
+from innkeep.core.prompt.filters import Filters
+from innkeep.core.scenes.setup import Setup
+from innkeep.core.store.tables import Json, Message, Role
+
+
+class Sieve:
+    """The filters for one message. `filters.state` and `filters.notices` tell what running them did."""
+
+    def __init__(self, setup: Setup, message: Message, state: Json) -> None:
+        scene = setup.scene(setup.actor(message.card_id), message.person)
+        self.filters = Filters(replace(scene, state=state))
+        self._placement = Placement.PLAYER if message.role is Role.PLAYER else Placement.MODEL
+
+    async def arriving(self, text: str, placement: Placement | None = None, *, edited: bool = False) -> str:
+        """What to store."""
+        return await self._run(text, lambda: self.filters.arriving(text, placement or self._placement, edited=edited))
+
+    async def shown(self, text: str, placement: Placement | None = None, depth: int = 0) -> str:
+        return await self._run(text, lambda: self.filters.shown(text, placement or self._placement, depth))
+
+    async def _run(self, text: str, work: Callable[[], str]) -> str:
+        if not text:
+            return ""
+        return await asyncio.to_thread(work) if self.filters.runs_scripts or "{{" in text else work()

@@ -1,0 +1,75 @@
+"""Reading a chat's setup from the store: four statements, and compiled forms that are kept by revision."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import select
+
+from innkeep.core.chats.chats import Chats
+from innkeep.core.chats.settings import settings_of
+from innkeep.core.formats.lorebooks import LoreSettings, WorldInfo
+from innkeep.core.formats.metadata import ChatMetadata
+from innkeep.core.formats.personas import Persona
+from innkeep.core.formats.presets import Preset
+from innkeep.core.formats.scripts import RegexScript
+from innkeep.core.formats.templates import ContextTemplate, Instruct, ReasoningTemplate, SystemPrompt
+from innkeep.core.library.bindings import bound
+from innkeep.core.library.documents import Library
+from innkeep.core.library.settings import space_settings
+from innkeep.core.lore.book import Book
+from innkeep.core.scenes.cast import Actor, compile_character
+from innkeep.core.scenes.setup import Setup, Worn
+from innkeep.core.store.tables import CastMember, Document, Json, Kind, Player
+
+VIEWS: Mapping[Kind, Callable[[Json], Any]] = {
+    Kind.PRESET: Preset.model_validate,
+    Kind.INSTRUCT: Instruct.model_validate,
+    Kind.CONTEXT: ContextTemplate.model_validate,
+    Kind.SYSPROMPT: SystemPrompt.model_validate,
+    Kind.REASONING: ReasoningTemplate.model_validate,
+    Kind.REGEX: RegexScript.model_validate,
+}
+
+
+@dataclass(frozen=True)
+class BookNamed:
+    """Compiles a lorebook. It is a value, so the library's cache knows it again."""
+
+    name: str
+
+    def __call__(self, body: Json) -> Book:
+        return Book(WorldInfo.model_validate(body).entries, self.name)
+
+
+async def load_setup(chats: Chats, library: Library, chat_id: int) -> Setup:
+    cast = select(Document).join(CastMember).where(CastMember.chat_id == chat_id).order_by(CastMember.seat)
+    seated = select(Player, Document.body).outerjoin(Document).where(Player.chat_id == chat_id).order_by(Player.person)
+    async with chats.reading(chat_id) as tree:
+        chat, session = tree.chat, tree.session
+        cards = (await session.scalars(cast)).all()
+        players = {player.person: _worn(player, body) for player, body in await session.execute(seated)}
+        holders = [card.id for card in cards] + [each.document_id for each in players.values() if each.document_id]
+        bindings = await bound(session, chat.space, chat.id, holders)
+        space = await space_settings(session, chat.space)
+    settings = settings_of(chat)
+    muted = settings.group.get("disabled_members")
+    muted = muted if isinstance(muted, list) else []
+    bindings = [pair for pair in bindings if pair[1].kind in (*VIEWS, Kind.LOREBOOK)]
+    return Setup(
+        chat,
+        settings,
+        ChatMetadata.model_validate(space.note | settings.metadata),
+        LoreSettings.model_validate(space.world_info),
+        [
+            Actor(card, await library.compiled(card, compile_character), card.source.get("file", card.name) in muted)
+            for card in cards
+        ],
+        players,
+        bindings,
+        {each.id: await library.compiled(each, VIEWS.get(each.kind) or BookNamed(each.name)) for _, each in bindings},
+    )
+
+
+def _worn(player: Player, body: Json | None) -> Worn:
+    return Worn(Persona.model_validate(body), player.persona_id) if body else Worn(Persona(name=player.display_name))

@@ -1,0 +1,102 @@
+"""One request for a scene, and the reading of what comes back."""
+
+import asyncio
+from collections.abc import AsyncGenerator, MutableMapping
+from contextlib import aclosing
+from dataclasses import dataclass, replace
+from typing import Self
+
+from innkeep.core.chats.chats import Chats
+from innkeep.core.llm.backend import Facts, Usage
+from innkeep.core.llm.models import Model
+from innkeep.core.llm.queue import Ticket
+from innkeep.core.prompt.build import build_prompt
+from innkeep.core.prompt.scene import Action, Prompt, Request
+from innkeep.core.scenes.cast import Actor
+from innkeep.core.scenes.history import with_history
+from innkeep.core.scenes.setup import Setup
+from innkeep.core.store.tables import Message
+from innkeep.core.text.replies import Reply
+from innkeep.errors import UserError
+
+
+@dataclass(frozen=True)
+class Cue:
+    """Who writes what, at which point of the story."""
+
+    speaker: Actor
+    person: str | None
+    below: int  # The prompt holds the messages of less depth.
+    action: Action = Action.REPLY
+    hint: str = ""
+    seed: int | None = None
+
+    @classmethod
+    def of(cls, reply: Message, speaker: Actor, action: Action = Action.REPLY, hint: str = "") -> Self:
+        """Its chances follow from the reply, so that building its prompt again gives the same prompt."""
+        seed = int(reply.created_at * 1_000_000) + (len(reply.text) if action is Action.CONTINUE else 0)
+        return cls(speaker, reply.person, reply.depth + (action is Action.CONTINUE), action, hint, seed)
+
+
+Habits = MutableMapping[str, bool]
+"""Whether each model's template last opened the reasoning for it. If so, its first words are not the story."""
+
+
+def nothing_written(reasoning: str) -> UserError:
+    return UserError("model-only-thought" if reasoning else "model-empty")
+
+
+class Take:
+    prompt: Prompt  # These two are there once it has been built.
+    facts: Facts
+
+    def __init__(self, chats: Chats, model: Model, habits: Habits, setup: Setup, cue: Cue) -> None:
+        self._chats, self._model, self._habits, self.setup, self.cue = chats, model, habits, setup, cue
+        self.usage, self.out_of_tokens = Usage(), False
+
+    async def build(self, facts: Facts | None = None) -> Request:
+        """Build the prompt for the chat's model, or again for what an overflow or a fallback has taught."""
+        setup, cue = self.setup, self.cue
+        self.facts = facts or await self._model.facts(setup.settings.model)
+        scene = replace(
+            setup.scene(cue.speaker, cue.person, self.facts), action=cue.action, hint=cue.hint, seed=cue.seed
+        )
+        async with self._chats.reading(setup.chat.id) as tree:
+            scene = await with_history(tree, scene, cue.speaker.document.id, cue.below)
+        self.prompt = await asyncio.to_thread(build_prompt, scene)
+        return self.prompt.request
+
+    async def stream(self) -> AsyncGenerator[Reply]:
+        """The whole reply so far, each time that it grows, and once more when it is finished."""
+        ticket, raw, thought = Ticket(self.setup.chat.space, self.setup.chat.id, self.cue.person), "", ""
+        deltas = self._model.stream(self.prompt.request, ticket, self.setup.settings.model, self.build)
+        async with aclosing(deltas):
+            async for delta in deltas:
+                raw, thought = raw + delta.text, thought + delta.reasoning
+                self.usage, self.out_of_tokens = delta.usage or self.usage, delta.out_of_tokens or self.out_of_tokens
+                if (reply := self._read(raw, thought, finished=False)).stopped:
+                    break
+                yield reply
+        reply = self._read(raw, thought, finished=True)
+        if not self.out_of_tokens:
+            tags = self.prompt.reader.tags
+            self._habits[self.facts.model] = any(end in raw and start not in raw for start, end in tags)
+        self.out_of_tokens &= not reply.stopped
+        yield reply
+
+    async def whole(self) -> str:
+        """Build and send the prompt, and wait for all of the text."""
+        await self.build()
+        async for reply in self.stream():
+            text, thought = reply.text, reply.reasoning
+        if not text:
+            raise nothing_written(thought)
+        return text
+
+    def _read(self, raw: str, thought: str, *, finished: bool) -> Reply:
+        reader = self.prompt.reader
+        unsure = (not finished or self.out_of_tokens) and not thought and not reader.before
+        if unsure and self._habits.get(self.facts.model):
+            reader = replace(reader, thinking=True)
+        reply = reader.read(raw, finished=finished)
+        return reply._replace(reasoning="\n\n".join(filter(None, (thought.strip(), reply.reasoning))))
