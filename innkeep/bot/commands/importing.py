@@ -1,24 +1,56 @@
-"""Bringing files in from chat."""
+"""Bringing files in from chat. The commands differ only in name: a file goes where its content belongs."""
 
-import asyncio
-
-from innkeep.adapters.answers import Answer
+from innkeep.adapters.answers import Answer, Tone
 from innkeep.adapters.commands import Attachment
 from innkeep.bot.access import Level
-from innkeep.bot.commands.call import Call, answer
-from innkeep.bot.commands.card import play_button
+from innkeep.bot.commands.call import Call
+from innkeep.bot.commands.chat_files import bring_chat
 from innkeep.bot.commands.files import download
+from innkeep.bot.commands.receipt import receipt
 from innkeep.bot.commands.registry import command
-from innkeep.core.formats.reading import read_file
+from innkeep.bot.commands.scopes import home
+from innkeep.bot.wording import explain, say
+from innkeep.core.formats import limits
+from innkeep.core.formats.contents import Holds
+from innkeep.core.store.tables import Kind
 from innkeep.core.transfer.documents import store
+from innkeep.core.transfer.worker import read_off_the_loop
+from innkeep.core.web.fetching import Download, Web
+from innkeep.core.web.links import fetch_file
 from innkeep.errors import UserError
+
+WEB = Web()
+SLICE = 25  # Documents stored in one transaction, for which every chat's writes wait.
 
 
 @command("card import", Level.GAME_MASTER)
-async def import_card(call: Call, file: Attachment) -> Answer:
-    contents = await asyncio.to_thread(read_file, await download(file), file.name)
-    if not contents.documents:
-        raise UserError("file-unknown")
-    kept, *_ = await store(call.inn.db, call.inn.library, call.standing.space, contents.documents)
-    key = "card-imported" if kept.added else "card-already-here"
-    return answer(key, play_button(kept.document), name=kept.document.name, **kept.found.counts)
+@command("lore import", Level.GAME_MASTER)
+@command("preset import", Level.GAME_MASTER)
+@command("regex import", Level.GAME_MASTER)
+@command("persona import")
+async def import_file(call: Call, file: Attachment | None = None, link: str = "") -> Answer | None:
+    given = await _given(file, link)
+    try:
+        contents = await read_off_the_loop(given.data, given.name)
+    except UserError as error:
+        return Answer(say("file-refused", name=given.name) + " " + explain(error), tone=Tone.PROBLEM)
+    if contents.holds is Holds.BACKUP:
+        raise UserError("file-is-backup")
+    if contents.holds is Holds.CHAT:
+        if not call.manages:
+            raise UserError("file-is-chat")
+        await bring_chat(call, given.data, given.name)
+        return None
+    found = contents.documents
+    space = call.standing.own_space if found[0].kind is Kind.PERSONA else home(call)
+    slices = (found[start : start + SLICE] for start in range(0, len(found), SLICE))
+    kept = [each for part in slices for each in await store(call.inn.db, call.inn.library, space, part)]
+    return await receipt(call, contents, kept)
+
+
+async def _given(file: Attachment | None, link: str) -> Download:
+    if file:
+        return Download(file.name, await download(file, limits.FILE_MEGABYTES))
+    if link:
+        return await fetch_file(WEB, link)
+    raise UserError("file-or-link-needed")

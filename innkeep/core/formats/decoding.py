@@ -1,5 +1,6 @@
 """From bytes to values, and back."""
 
+import io
 import json
 import re
 from typing import Any
@@ -64,4 +65,8 @@ def check_nesting(value: Any) -> None:
 
 
 def write_json(value: Any, indent: int | None = 4) -> bytes:
-    return json.dumps(value, ensure_ascii=False, indent=indent).encode()
+    """Piece by piece: `json.dumps` would keep every other thread waiting until it had finished."""
+    out = io.BytesIO()
+    for piece in json.JSONEncoder(ensure_ascii=False, indent=indent).iterencode(value):
+        out.write(piece.encode())
+    return out.getvalue()

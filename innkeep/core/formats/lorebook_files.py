@@ -6,10 +6,12 @@ from typing import Any
 from innkeep.core.formats import limits
 from innkeep.core.formats.contents import Contents, Found, remark
 from innkeep.core.formats.loose import at, keywords, mapping, members, name_in, objects, text
+from innkeep.core.formats.lorebooks import as_world_info
 from innkeep.core.formats.review import entry_repairs, scripted_text
 from innkeep.core.store.tables import Json, Kind
 from innkeep.errors import UserError
 
+RESPELLED = {"id", "keys", "secondary_keys", "insertion_order", "enabled"}
 # What SillyTavern expects of every entry.
 BLANK_ENTRY: Json = {
     "key": [],
@@ -90,25 +92,9 @@ def _numbered(entries: Iterable[Json]) -> Json:
 
 
 def _from_character_book(entry: Json) -> Json:
-    extensions = mapping(entry.get("extensions"))
-    position = extensions.get("position")
-    return {_world_info_name(name): value for name, value in extensions.items()} | {
-        "key": keywords(entry.get("keys")),
-        "keysecondary": keywords(entry.get("secondary_keys")),
-        "comment": text(entry.get("comment") or entry.get("name")),
-        "content": text(entry.get("content")),
-        "constant": entry.get("constant"),
-        "selective": entry.get("selective"),
-        "order": entry.get("insertion_order"),
-        "disable": not entry.get("enabled"),
-        "position": int(entry.get("position") != "before_char") if position is None else position,
-        "extensions": extensions,
-    }
-
-
-def _world_info_name(name: str) -> str:
-    first, *rest = name.split("_")
-    return first + "".join(word.capitalize() for word in rest)
+    unknown = {name: value for name, value in entry.items() if name not in RESPELLED}
+    keys = {"key": keywords(entry.get("keys")), "keysecondary": keywords(entry.get("secondary_keys"))}
+    return unknown | as_world_info(entry, 0) | keys
 
 
 def _from_novelai(entry: Json) -> Json:

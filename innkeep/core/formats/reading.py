@@ -21,6 +21,8 @@ from innkeep.core.store.tables import Json, Kind
 from innkeep.errors import UserError
 
 HEAD_BYTES = 1 << 20
+LIGHT_BYTES = 512 << 10
+LIGHT_PNG_BYTES = 8 << 20
 YAML_FIELD = re.compile(r"""^["']?(?:name|char_name|spec|context|greeting)["']?:""", re.MULTILINE)
 BACKUP_FOLDERS = {"characters", "worlds", "chats", "group chats", "OpenAI Settings", "TextGen Settings"}
 SUFFIX = re.compile(r"(\.card|\.preset)?\.[a-z]\w{1,8}$", re.IGNORECASE)
@@ -35,6 +37,16 @@ def read_file(data: bytes, file_name: str) -> Contents:
 def read_json_value(value: Any, file_name: str) -> Contents:
     """As `read_file`, for JSON that has been parsed. The documents are parts of `value`, not copies."""
     return _sourced(_recognise(value, stem_of(file_name)), file_name)
+
+
+def is_light(data: bytes) -> bool:
+    """Whether reading it can hold the interpreter for no more than a few milliseconds. Pillow lets go of it."""
+    if not data.startswith(png.SIGNATURE):
+        return len(data) < LIGHT_BYTES and not archives.is_zip(data)
+    if len(data) > LIGHT_PNG_BYTES:
+        return False
+    chunks = png.split(data)[1]
+    return sum(len(chunk.rest) for chunk in chunks) < LIGHT_BYTES and not any(chunk.compressed for chunk in chunks)
 
 
 def stem_of(file_name: str) -> str:

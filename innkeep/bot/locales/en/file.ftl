@@ -24,3 +24,20 @@ file-too-deep = That file nests more than { $limit } levels deep, which no real 
 file-too-many = That file has more than { $limit } entries or parts. Split it up.
 file-too-many-values = That file has more than { $containers } lists and objects, or { $values } values. Split it up.
 file-unpacks-too-large = That file unpacks to more than the limit of { $limit } MB. Export it with less in it.
+file-too-heavy = That file takes more time or memory to read than is allowed. Export it with less in it.
+file-or-link-needed = That needs a file or a link. Attach the file to the command or, in the terminal, give its path after the command.
+file-is-backup = That is a whole SillyTavern library. The bot's owner brings it in with `innkeep import`, or you can send the files inside one by one.
+file-is-chat = That is a chat, which only a game master can bring into this room. Import it in a private chat with the bot.
+file-nothing-to-export = There is nothing of that kind here to export.
+file-refused = **{ $name }** was not imported.
+file-named = { $path }: { $problem }
+
+## Links
+
+file-link-bad = That is not a link that can be fetched. It starts with https:// and holds no password. Or attach the file.
+file-link-private = That link leads to a private address, and only public ones are fetched. Attach the file instead.
+file-link-unreachable = The download from { $host } failed. Check the link, or download the file yourself and attach it.
+file-link-refused = { $host } answered with status { $status }. Check the link, or download the file yourself and attach it.
+file-link-slow = That download took over { $seconds } seconds. Download the file yourself and attach it.
+file-link-redirects = That link redirects more than { $limit } times. Download the file yourself and attach it.
+file-link-page = That link leads to a web page, not a file. Download the file from there and attach it. Pages work for a character or lorebook on chub.ai or characterhub.org, and for a file on Hugging Face.

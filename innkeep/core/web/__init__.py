@@ -1,0 +1,1 @@
+"""Reaching addresses that users, or models, have given."""
