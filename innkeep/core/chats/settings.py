@@ -50,9 +50,8 @@ def change_metadata(chat: Chat, changes: Mapping[str, object]) -> None:
 
 
 def metadata_in_force(settings: ChatSettings, space: SpaceSettings) -> Json:
-    """The chat_metadata to prompt with: the space's note fills the gaps, and the chat's system prompt is in it."""
-    own_prompt = {"system_prompt": settings.system_prompt} if settings.system_prompt else {}
-    return space.note | settings.metadata | own_prompt
+    """The chat_metadata to prompt with: the space's note fills the gaps."""
+    return space.note | settings.metadata
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,11 @@ def card_presets(card: Json) -> dict[str, Json]:
     return {str(each["name"]): _without_connection(each["preset"]) for each in held}
 
 
+def held_preset(card: Json, name: str) -> Json | None:
+    """The preset itself, to be changed in place."""
+    return {str(each["name"]): each.get("preset") for each in _preset_shelf(card)["presets"]}.get(name)
+
+
 def default_preset_name(card: Json) -> str | None:
     """The preset that a new chat starts with. If the card holds none of that name, it means one in the library."""
     name = _preset_shelf(card).get(DEFAULT)

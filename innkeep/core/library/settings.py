@@ -20,7 +20,7 @@ class SpaceSettings:
 
 async def space_settings(session: AsyncSession, space: str) -> SpaceSettings:
     rows = await session.execute(select(Setting.name, Setting.value).filter_by(space=space))
-    stored: dict[str, Json] = dict(rows.tuples().all())
+    stored = {row.name: row.value for row in rows}
     return SpaceSettings(stored.get("world_info", {}), stored.get("note", {}))
 
 

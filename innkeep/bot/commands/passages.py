@@ -1,0 +1,58 @@
+"""Long texts that steer a chat: showing one, and taking a new one from a line, a form or a file."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+from innkeep.adapters.answers import Answer, Button, Field, File, Form
+from innkeep.adapters.commands import Attachment, pack_action
+from innkeep.adapters.markup import escape
+from innkeep.bot.commands.dials import handle
+from innkeep.bot.commands.files import download, file_name
+from innkeep.bot.commands.registry import HIDDEN
+from innkeep.bot.locales import words
+from innkeep.bot.wording import say
+from innkeep.core.formats.decoding import read_text
+from innkeep.errors import UserError
+
+SHOWN = 1200  # Characters. A longer text comes as a file too.
+MOST_CHARACTERS = 200_000
+
+Seen = Annotated[str, HIDDEN]  # Comes back with a form, and stands for the text that it showed.
+
+
+@dataclass(frozen=True)
+class Passage:
+    """What someone has written in place of an earlier text."""
+
+    text: str
+    seen: str
+
+    def overwrites(self, current: str) -> bool:
+        """Whether someone else has changed the text since the form showed it."""
+        return bool(self.seen) and self.seen != handle(current) and self.text != current
+
+    def handed_back(self) -> Answer:
+        files = [File("yours.txt", self.text.encode())] if self.text else []
+        return Answer(say("dial-changed-meanwhile"), files=files)
+
+
+async def passage(text: str, file: Attachment | None, seen: str) -> Passage | None:
+    """None if they have yet to write it. A form that comes back empty is an empty text."""
+    if file:
+        text = read_text(await download(file, 1)).replace("\r\n", "\n").strip()
+    if len(text) > MOST_CHARACTERS:
+        raise UserError("dial-too-long", limit=MOST_CHARACTERS)
+    return Passage(text, seen) if text or file or seen else None
+
+
+def passage_form(title: str, current: str, command: str, **values: str) -> Form:
+    field = Field("text", words("dial-text-label"), current, required=False)
+    return Form(title, pack_action(command, **values, seen=handle(current)), [field])
+
+
+def quoting(lines: Sequence[str], text: str, name: str, buttons: Sequence[Sequence[Button]] = ()) -> Answer:
+    """`lines`, and under them the text exactly as it is."""
+    cut = len(text) > SHOWN
+    quoted = ["", escape(text[:SHOWN]) + "…" * cut] if text else []
+    return Answer("\n".join([*lines, *quoted]), buttons, [File(file_name(name, ".txt"), text.encode())] * cut)

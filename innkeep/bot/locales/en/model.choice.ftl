@@ -1,0 +1,12 @@
+model-choice-shown = Replies here are written by **{ $model }** on the connection **{ $connection }**, with a context of { $context } tokens.
+model-choice-made = This chat now uses **{ $model }** on the connection **{ $connection }**, with a context of { $context } tokens. Its preset is unchanged.
+model-choice-gone = This chat had chosen the connection **{ $name }**, which is no longer in the config.
+model-choice-others = Other connections: { $names }.
+model-choice-list-button = Models
+model-choice-reset-button = Back to the default
+model-choice-list = **Models** ({ $count }). Choose one, or type part of its name after `/model use`.
+model-choice-line = • { $name }
+model-choice-no-list = The connection **{ $name }** did not list any models. If its server is running, the bot's owner can name the model in the config.
+model-choice-several = { $count } models have “{ $name }” in their names. Choose one, or type more of it.
+model-choice-unknown = No model or connection called “{ $name }” is on offer. `/model list` shows them.
+model-choice-unknown-connection = There is no connection “{ $name }”. `/model show` names them, and the bot's owner adds them in the config.
