@@ -56,6 +56,10 @@ class Form:
 class Responder(ABC):
     """The way back to whoever gave one command."""
 
+    async def is_private(self) -> bool:
+        """Whether nobody else will see the answer."""
+        return True
+
     @abstractmethod
     async def answer(self, answer: Answer) -> None: ...
 

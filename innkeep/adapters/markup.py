@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from enum import Flag, auto
 from typing import NamedTuple
+from unicodedata import east_asian_width
 
 
 class Style(Flag):
@@ -37,7 +38,7 @@ TOKEN = re.compile(
     | (?P<url>https?://[^\s*|]+)
     | (?P<heading>^\#{1,6}\ +)
     | (?P<mark>\*+|_+|~~|\|\|)
-    | (?P<newline>\n(?:[ \t]*\n)*)
+    | (?P<newline>\n)
     )""",
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
@@ -53,6 +54,7 @@ STYLES = {
     "~~": Style.STRIKE,
     "||": Style.SPOILER,
 }
+PADDED_ACTION = re.compile(r"[^*\n]+ \*(?!\S)")  # "* She nods. *", which is no list.
 SENTENCE_ENDS = '.!?…"”'
 
 
@@ -72,10 +74,17 @@ def parse(markup: str, *, unfinished: bool = False) -> Text:
     return _Reader(markup.strip()).read()
 
 
+def _is_literal(mark: str, before: str, after: str) -> bool:
+    """A mark with no space beside it, as in snake_case, ^_^, 2*3 or f*ck. Chinese and Japanese have no spaces."""
+    if mark[0] == "_":
+        return before.isalnum() == after.isalnum()
+    return mark == "*" and all(each.isalnum() and east_asian_width(each) != "W" for each in (before, after))
+
+
 class _Opening(NamedTuple):
     piece: int
-    paragraph: int
-    inside_word: bool
+    line: int
+    starred: bool
 
 
 class _Reader:
@@ -86,7 +95,7 @@ class _Reader:
         self.pieces: list[Run] = []
         self.changes: dict[int, Counter[Style]] = defaultdict(Counter)
         self.open: dict[str, list[_Opening]] = defaultdict(list)
-        self.paragraph_ends: list[int] = []
+        self.line_ends: list[int] = []
         self.heading: int | None = None
 
     def read(self) -> Text:
@@ -96,7 +105,7 @@ class _Reader:
             self._take(token)
             at = token.end()
         self.pieces.append(Run(self.markup[at:]))
-        self._end_line(paragraph=True)
+        self._end_line()
         for mark in self.open:
             self._abandon(mark)
         return tuple(self._runs())
@@ -109,46 +118,44 @@ class _Reader:
             self.heading = len(self.pieces)
         else:
             if kind == "newline":
-                self._end_line(paragraph=len(token[0]) > 1)
+                self._end_line()
             self.pieces.append(Run(token[kind], {"block": Style.BLOCK, "code": Style.CODE}.get(kind, Style.PLAIN)))
 
-    def _end_line(self, *, paragraph: bool) -> None:
+    def _end_line(self) -> None:
         if self.heading is not None:
             self._span(Style.BOLD, self.heading, len(self.pieces))
             self.heading = None
-        if paragraph:
-            self.paragraph_ends.append(len(self.pieces))
+        self.line_ends.append(len(self.pieces))
 
     def _mark(self, token: re.Match[str]) -> None:
         start, end = token.span()
-        before, after = self.markup[start - 1] if start else " ", self.markup[end : end + 1] or " "
-        within = before.isalnum() and after.isalnum()
-        literal = within and (token[0][0] == "_" or (before.isdigit() and after.isdigit()))  # snake_case, 2*3
-        if literal or token[0] not in MARKS:
+        before, after = self.markup[start - 1] if start else "\n", self.markup[end : end + 1] or "\n"
+        opens, closes = not after.isspace(), not before.isspace()
+        if token[0] == "*" and before == "\n" and after == " " and PADDED_ACTION.match(self.markup, end):
+            opens = True
+        if token[0] not in MARKS or (opens and closes and _is_literal(token[0], before, after)):
             self.pieces.append(Run(token[0]))
             return
         for mark in MARKS[token[0]]:
-            opens, closes = not after.isspace(), not before.isspace()
-            here = bool(self.open[mark]) and self.open[mark][-1].paragraph == len(self.paragraph_ends)
-            # "*She nods. *" closes sloppily, but "*She nods.\n\nHe says "*no*"" does not reach across.
+            here = bool(self.open[mark]) and self.open[mark][-1].line == len(self.line_ends)
+            # "*She nods. *" closes sloppily, but '*She nods.\nHe says "*no*"' does not reach across.
             if (here and (closes or not opens)) or (self.open[mark] and closes and not after.isalnum()):
                 self._span(STYLES[mark], self.open[mark].pop().piece, len(self.pieces))
             elif opens:
                 if not here:
                     self._abandon(mark)
-                inside_word = before.isalnum() and before.isascii()
-                self.open[mark].append(_Opening(len(self.pieces), len(self.paragraph_ends), inside_word))
+                self.open[mark].append(_Opening(len(self.pieces), len(self.line_ends), mark[0] == "*"))
                 self.pieces.append(Run(""))
             elif not (mark == "*" and before in SENTENCE_ENDS):  # There, it closes an action that was never opened.
                 self.pieces.append(Run(mark))
 
     def _abandon(self, mark: str) -> None:
-        """What was never closed holds to the end of its paragraph; a lone star in "f*ck" is just a star."""
+        """A star that was never closed holds to the end of its line. Any other lone mark is just itself."""
         for opening in self.open[mark]:
-            if opening.inside_word:
-                self.pieces[opening.piece] = Run(mark)
+            if opening.starred:
+                self._span(STYLES[mark], opening.piece, self.line_ends[opening.line])
             else:
-                self._span(STYLES[mark], opening.piece, self.paragraph_ends[opening.paragraph])
+                self.pieces[opening.piece] = Run(mark)
         self.open[mark].clear()
 
     def _span(self, style: Style, start: int, end: int) -> None:

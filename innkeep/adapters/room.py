@@ -101,6 +101,10 @@ class Room(ABC):
     async def show_typing(self) -> None:
         """Show for about five seconds that a reply is coming."""
 
+    async def hears_all(self) -> bool:
+        """False where the platform passes on only commands and replies to the bot."""
+        return True
+
     async def is_age_restricted(self) -> bool:
         return False
 

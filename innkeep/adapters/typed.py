@@ -16,7 +16,8 @@ from innkeep.adapters.markup import escape
 from innkeep.adapters.room import Room
 
 COMMAND = re.compile(r"/([a-z][a-z0-9_]*)(?:@(\w+))?(?:\s+|$)", re.IGNORECASE)
-FORM_SECONDS = 15 * 60
+FORM_SECONDS = 10 * 60
+EMOTE = "me"  # "/me waves" is story.
 
 
 @dataclass
@@ -39,7 +40,7 @@ class TypedInput:
 
     def split(self, text: str) -> tuple[str, str, str] | None:
         """A typed command's name, the bot that it addresses, and the rest. "/card_list" reads as "/card list"."""
-        if not (match := COMMAND.match(text)):
+        if not (match := COMMAND.match(text)) or match[1].lower() == EMOTE:
             return None
         name, rest = match[1].lower().replace("_", " "), text[match.end() :]
         words = rest.split(maxsplit=1)

@@ -50,6 +50,15 @@ def italics(markup, **options):
         ("*She said *no* softly*", "She said no softly", ["She said no softly"]),
         ("*Sloppy * end", "Sloppy  end", ["Sloppy "]),
         ("She nods.* Yes.", "She nods. Yes.", []),
+        ("Yay ^_^ and >_< too", "Yay ^_^ and >_< too", []),
+        ("Бл*ть, f*ck this sh*t", "Бл*ть, f*ck this sh*t", []),
+        (
+            '*She waves.\n"Hello." *She smiles.* "In."',
+            'She waves.\n"Hello." She smiles. "In."',
+            ["She waves.", "She smiles."],
+        ),
+        ("* She nods. *", " She nods. ", [" She nods. "]),
+        ('"_Never_," she says, _unclosed', '"Never," she says, _unclosed', ["Never"]),
         ("她*微笑*了", "她微笑了", ["微笑"]),
         ("2*3*4 and snake_case_name, f*ck", "2*3*4 and snake_case_name, f*ck", []),
         ("* a list\n* of two", "* a list\n* of two", []),
@@ -65,7 +74,7 @@ def test_a_mark_that_has_only_just_arrived_is_not_shown():
 
 
 def test_discord_gets_balanced_marks_and_dashes_that_stay_dashes():
-    assert discord_text.render(parse("- Привет, *сказала она\n- Да")) == "\\- Привет, *сказала она*\n*\\- Да*"
+    assert discord_text.render(parse("- Привет, *сказала она\n- Да*")) == "\\- Привет, *сказала она*\n*\\- Да*"
     assert discord_text.render(parse("[safe](https://example.org)")) == "[safe]\\(https://example.org)"
 
 

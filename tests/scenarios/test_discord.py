@@ -82,10 +82,9 @@ async def test_the_context_menu_edits_a_message_unless_it_changed_meanwhile(tabl
 
 
 @on("discord-channel")
-async def test_a_slash_that_is_no_command_is_story(table):
-    await table.start()
-    await table.exchange("/me waves", "She waves back")
-    assert "/me waves" in table.prompt
+async def test_a_typed_command_is_answered_in_public_without_what_is_private(table):
+    await table.say("/access list", by=table.owner)
+    assert "Nobody" in table.notices()[-1].text and str(table.role.id) in (await table.command("access list")).text
 
 
 @on("discord-channel")

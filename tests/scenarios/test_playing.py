@@ -124,3 +124,9 @@ async def test_nothing_pings(table):
     await table.exchange("Call them", f"@everyone @ann <@{table.player.id}>")
     assert table.platform == "discord" or "@ann" not in table.story[-1]
     assert "everyone" in table.story[-1]  # On Discord the fake records each ping as a violation.
+
+
+async def test_an_emote_is_story(table):
+    await table.start()
+    await table.exchange("/me waves", "She waves back")
+    assert "/me waves" in table.prompt

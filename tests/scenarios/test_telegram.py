@@ -99,3 +99,21 @@ async def test_a_whole_group_can_be_let_in_and_a_page_turned_in_private(table):
         await table.command("persona new", by=table.stranger, name=f"Mask {number}")
     page = await table.click(await table.command("persona list", by=table.stranger), "More ›", by=table.stranger)
     assert page.private and "Mask 8" in page.text
+
+
+@on("telegram-dm")
+async def test_a_post_too_old_to_delete_is_blanked(table):
+    await table.start()
+    await table.exchange("Hello", "Evening")
+    old = table.latest.source
+    old.extra["date"] -= 3 * 24 * 3600
+    await table.command("undo")
+    await table.exchange("Again", "Morning")
+    assert old.text == "…" and table.story == [GREETING, "Morning"]
+    assert [violation.rule for violation in table.fake.violations] == ["too_old"]
+    table.fake.violations.clear()
+
+
+@on("telegram-group")
+async def test_a_persistent_stranger_is_refused_once(table):
+    assert [bool(await table.command("help", by=table.stranger)) for _ in range(3)] == [True, False, False]

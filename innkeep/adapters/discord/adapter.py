@@ -64,7 +64,7 @@ class DiscordAdapter:
         room, who = self._room_of(message), person(message.author)
         responder = MessageResponder(self._typed, room, who)
         typed = self._typed.split(text)
-        # A slash command cannot reply to a message, so typed ones work too. Other slashes, as in "/me", are story.
+        # A slash command cannot reply to a message, so typed ones work too. Other slashes are story.
         if typed and not self._typed.knows(typed[0]) and typed[0] not in FORM_WORDS:
             await self._host.handle(Said(room, who, str(message.id), text, responder))
             return

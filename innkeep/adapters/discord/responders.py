@@ -96,6 +96,9 @@ class MessageResponder(TypedResponder):
 
     room: DiscordRoom
 
+    async def is_private(self) -> bool:
+        return self.room.space is None
+
     async def answer(self, answer: Answer) -> None:
         if answer.tone is Tone.NOD or (answer.tone is Tone.REFUSAL and self.room.space):
             return

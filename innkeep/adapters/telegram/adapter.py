@@ -1,6 +1,7 @@
 """Telegram's updates, turned into the contract's events."""
 
 import asyncio
+import time
 from collections.abc import Coroutine
 from dataclasses import replace
 from typing import Any
@@ -29,7 +30,7 @@ from innkeep.adapters.typed import TypedInput
 from innkeep.background import Background
 
 THUMBS_DOWN, SWIPE = "👎", "swipe"
-HEAD_START_SECONDS = 2
+HEAD_START_SECONDS = 1
 SPINNER_SECONDS = 2
 
 Work = Coroutine[Any, Any, None]
@@ -64,11 +65,13 @@ class TelegramAdapter:
 
     async def _take(self, updates: list[Update]) -> None:
         """One chat's updates. Speech is stored before this returns; commands go on by themselves."""
+        # A short wait keeps "/chat start" and a first message in order. It is bounded, as all chats share the poll.
+        deadline = time.monotonic() + HEAD_START_SECONDS
         for update in updates:
             if work := await self._read(update):
                 task = self._background.spawn(work)
-                if update is not updates[-1]:  # So that "/chat start" and a first message keep their order.
-                    await asyncio.wait([task], timeout=HEAD_START_SECONDS)
+                if update is not updates[-1]:
+                    await asyncio.wait([task], timeout=max(deadline - time.monotonic(), 0))
 
     async def _read(self, update: Update) -> Work | None:
         if update.message:

@@ -27,6 +27,10 @@ class UnchangedError(DeliveryError):
     """The post shows that already."""
 
 
+class UndeletableError(DeliveryError):
+    """A bot can delete a message for 48 hours only."""
+
+
 class Api:
     def __init__(self, bot: Bot, me: User) -> None:
         self.bot, self.me = bot, me
@@ -72,6 +76,8 @@ def delivering() -> Iterator[None]:
     except exceptions.TelegramAPIError as error:
         if "is not modified" in error.message:
             raise UnchangedError("platform-failed", reason="unchanged") from None
+        if "can't be deleted" in error.message:
+            raise UndeletableError("platform-failed", reason="too old") from None
         if any(sign in error.message for sign in GONE):
             raise PostGoneError from None
         if "too big" in error.message or isinstance(error, exceptions.TelegramEntityTooLarge):

@@ -39,7 +39,7 @@ class MessageResponder(TypedResponder):
         if answer.tone is Tone.NOD:
             return
         where: dict[str, Any] = self.room.where | {"ephemeral_message_parameters": await self._ephemeral()}
-        if answer.tone is Tone.REFUSAL and not (self._chat.private or where["ephemeral_message_parameters"]):
+        if answer.tone is Tone.REFUSAL and not (await self.is_private() and self._chat.may_refuse(self._user.id)):
             return
         parts, keys = self.room.split(parse(answer.text)), keyboard(answer.buttons)
         # Privacy mode lets a reply to the bot through, and nothing else that an answer to a question could be.
@@ -58,6 +58,9 @@ class MessageResponder(TypedResponder):
                 await self._chat.call(methods.SendPhoto(**where, **extras, photo=upload))
             else:  # As a photo it would be recompressed, which destroys a card.
                 await self._chat.call(methods.SendDocument(**where, **extras, document=upload))
+
+    async def is_private(self) -> bool:
+        return self._chat.private or await self._chat.bot_is_admin()
 
     async def question(self, text: str, current: str) -> None:
         self._wants_reply = not await self._ephemeral()

@@ -9,12 +9,13 @@ from aiogram import methods
 from aiogram.enums import ChatMemberStatus
 from aiogram.methods import TelegramMethod
 from aiogram.types import InlineKeyboardMarkup
+from cachetools import TTLCache
 
 from innkeep.adapters.answers import Button
 from innkeep.adapters.markup import Run, Style, Text
 from innkeep.adapters.pacing import Budget, Priority, paced
 from innkeep.adapters.room import NEXT, PREVIOUS, Capabilities, DeliveryError, Post, PostGoneError, Room
-from innkeep.adapters.telegram.api import Api, UnchangedError, delivering
+from innkeep.adapters.telegram.api import Api, UnchangedError, UndeletableError, delivering
 from innkeep.adapters.telegram.text import keyboard, measure, render
 
 PRIVATE = Capabilities(text_limit=3850, preview_seconds=1.1, drafts=True)
@@ -22,6 +23,7 @@ GROUP = Capabilities(text_limit=3850, preview_seconds=4)
 POSITION = "position"  # The action of the button between the arrows, which only informs.
 NAME_LENGTH = 64
 ADMIN_CHECK_SECONDS = 60
+REFUSAL_SECONDS = 60
 
 T = TypeVar("T")
 _draft_ids = itertools.count(1)
@@ -35,6 +37,7 @@ class Chat:
         self.budgets = (Budget(3, 3),) if self.private else (Budget(20, 60), Budget(3, 3))
         self.drafts = Budget(3, 3)
         self.forum = False
+        self._refused: TTLCache[int, bool] = TTLCache(1000, REFUSAL_SECONDS)
         self._rooms: dict[int, TelegramRoom] = {}
         self._admin, self._checked = False, -float("inf")
 
@@ -45,6 +48,13 @@ class Chat:
 
     async def call(self, method: TelegramMethod[T]) -> T:
         return await self.api.call(method, *self.budgets)
+
+    def may_refuse(self, user_id: int) -> bool:
+        """A group has twenty messages a minute for everything, so strangers get only what is spare, and seldom."""
+        if not self.private and (user_id in self._refused or not self.budgets[0].has_spare()):
+            return False
+        self._refused[user_id] = True
+        return True
 
     async def bot_is_admin(self) -> bool:
         if time.monotonic() - self._checked > ADMIN_CHECK_SECONDS:
@@ -94,13 +104,17 @@ class TelegramRoom(Room):
 
     async def delete(self, post_id: str, *, voiced: bool = True) -> None:
         self._forget(post_id)
-        with suppress(PostGoneError):
-            await self.chat.api.call(methods.DeleteMessage(**self._at(post_id)))
+        with suppress(PostGoneError, UnchangedError):
+            try:
+                await self.chat.api.call(methods.DeleteMessage(**self._at(post_id)))
+            except UndeletableError:
+                await self.chat.call(methods.EditMessageText(**self._at(post_id), text="…"))
 
     async def delete_theirs(self, post_id: str) -> bool:
         with suppress(DeliveryError):  # As with anything older than 48 hours.
             if self.chat.private or await self.chat.bot_is_admin():
-                await self.delete(post_id)
+                with suppress(PostGoneError):
+                    await self.chat.api.call(methods.DeleteMessage(**self._at(post_id)))
                 return True
         return False
 
@@ -115,6 +129,9 @@ class TelegramRoom(Room):
     async def show_typing(self) -> None:
         if self.chat.api.overall.has_spare():
             await self.chat.api.call(methods.SendChatAction(**self.where, action="typing"))
+
+    async def hears_all(self) -> bool:
+        return self.chat.private or bool(self.chat.api.me.can_read_all_group_messages) or await self.chat.bot_is_admin()
 
     async def open_beside(self, title: str) -> Room | None:
         if not self.chat.forum:

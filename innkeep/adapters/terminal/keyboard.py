@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import time
 from collections.abc import AsyncGenerator, Callable, Iterable
 
 from prompt_toolkit import PromptSession
@@ -46,7 +47,7 @@ class Keyboard:
             return None
 
     def _busy(self) -> bool:
-        return self._room.waiting or self._room.live is not None
+        return time.monotonic() < self._room.typing_until or self._room.live is not None
 
     def _refresh(self) -> None:
         if self._room.prefill and self._session.app.is_running:
@@ -67,6 +68,7 @@ class Keyboard:
         @keys.add("c-c")
         def interrupt(event: KeyPressEvent) -> None:
             if self._busy():
+                self._room.typing_until = 0
                 run(STOP)
             elif event.current_buffer.text:
                 event.current_buffer.reset()

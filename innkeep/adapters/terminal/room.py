@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import sys
+import time
 import uuid
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -19,6 +20,7 @@ from innkeep.adapters.typed import TypedResponder
 KEY = "terminal:0"
 REMEMBERED = 200  # Blocks, for redrawing the screen.
 MOST_COLUMNS = 100
+TYPING_SECONDS = 5
 
 
 class TerminalRoom(Room):
@@ -28,7 +30,7 @@ class TerminalRoom(Room):
         self.can = Capabilities(text_limit=sys.maxsize, preview_seconds=0.05 if interactive else None)
         self.interactive = interactive
         self.live: Styled | None = None
-        self.waiting = False
+        self.typing_until = 0.0
         self.buttons: list[Button] = []  # Those on offer, by number.
         self.prefill = ""
         self._chatter: set[str] = set()  # The blocks that are commands and their answers.
@@ -57,7 +59,8 @@ class TerminalRoom(Room):
         """The keys always act on the latest reply."""
 
     async def show_typing(self) -> None:
-        self.waiting = True
+        self.typing_until = time.monotonic() + TYPING_SECONDS
+        asyncio.get_running_loop().call_later(TYPING_SECONDS, self.changed)
         self.changed()
 
     def echo(self, post_id: str, name: str, text: str) -> None:
@@ -81,7 +84,7 @@ class TerminalRoom(Room):
         return capture.get().splitlines()
 
     def _show(self, post_id: str, post: Post) -> None:
-        self.waiting, text = False, post_text(post)
+        self.typing_until, text = 0.0, post_text(post)
         printed = bool(self.blocks.get(post_id))
         if post.preview:
             self.live, self.blocks[post_id] = text, Styled()

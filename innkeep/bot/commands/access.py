@@ -34,8 +34,8 @@ async def revoke(call: Call, who: Mention) -> Answer:
 
 @command("access list", Level.GAME_MASTER)
 async def list_access(call: Call, page: int = 1, turned: Flag = 0) -> Answer:
-    """Only an owner sees who has access everywhere: those people may be strangers to this space."""
-    access, owner = call.inn.access, call.standing.level is Level.OWNER
+    """Only an owner, in private, sees who has access everywhere: those people may be strangers to this space."""
+    access, owner = call.inn.access, call.standing.level is Level.OWNER and await call.responder.is_private()
     scopes = dict.fromkeys([_scope(call), EVERYWHERE] if owner else [_scope(call)])
     held = [(each.name, Level(each.level), _scope_word(s)) for s in scopes for each in access.grants(s).values()]
     held += [(subject, level, "config") for subject, level in access.configured.items() if owner]

@@ -4,6 +4,7 @@ import asyncio
 import json
 import math
 import re
+import time
 from typing import Any
 
 from aiohttp import web
@@ -91,6 +92,7 @@ def call(w: World, method: str, p: Json) -> Any:
         case "deletemessage":
             message = find_message(w, p, p["message_id"], "delete")
             require(message.author == w.bot or w.is_admin(message.chat), "permissions", "message can't be deleted")
+            require(time.time() - message.extra["date"] < 48 * 3600, "too_old", "message can't be deleted for everyone")
             w.remove(message)
         case "sendmessagedraft":
             chat, text = find_chat(w, p), formatted(p).get("text", "")

@@ -8,3 +8,4 @@ platform-telegram-token = Telegram refused the token; send /token to @BotFather,
 platform-failed = The chat service did not take that ({ $reason }). Try again in a moment.
 platform-post-gone = That message is gone.
 platform-file-too-large = That file is larger than this chat service allows for bots. The terminal has no such limit.
+platform-telegram-privacy = Privacy mode is on, so here I only see commands and replies to me. Make me an admin of this group; or send /setprivacy to @BotFather, choose Disable, and then remove me and add me again.
