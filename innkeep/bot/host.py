@@ -14,6 +14,7 @@ from innkeep.bot.commands import dispatch, menu
 from innkeep.bot.inn import Inn
 from innkeep.bot.locales import words
 from innkeep.core.store.spaces import move_space
+from innkeep.core.store.tables import Message, Status
 
 GUIDE_SECONDS = 60  # Someone who talks to no chat is told how to begin, this often at most.
 
@@ -47,7 +48,7 @@ class Innkeeper:
             case Said():
                 await self._hear(event)
             case Edited(room, person, post_id, text) if inn.access.standing(room, person).level >= Level.PLAYER:
-                await inn.inbox.edited(room.key, post_id, text)
+                await self._follow_edit(room, post_id, text)
             case Deleted(room, post_id):
                 await inn.inbox.deleted(room.key, post_id)
             case Command():
@@ -72,6 +73,15 @@ class Innkeeper:
 
     async def settled(self) -> None:
         await self._inn.director.settled()
+
+    async def _follow_edit(self, room: Room, post_id: str, text: str) -> None:
+        inn = self._inn
+        if slot := await inn.posts.slot_of(room.key, post_id):
+            async with inn.db.read() as session:
+                message = await session.get(Message, slot)
+            if message and message.status is Status.DONE:  # One in the inbox has yet to arrive.
+                text = await inn.scenes.edited(message, text)
+        await inn.inbox.edited(room.key, post_id, text)
 
     async def _hear(self, said: Said) -> None:
         inn, room = self._inn, said.room

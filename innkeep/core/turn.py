@@ -55,7 +55,9 @@ class Turns:
         """Take the inbox into the story and store the reply, empty as yet. With nothing to redo, it just replies."""
         setup = await self._scenes.setup(chat_id)
         async with self._chats.writing(chat_id) as tree:
-            arrived, head = await tree.take_inbox(), await tree.head()
+            head = await tree.head()  # While it is held, taking the inbox need not read it again.
+            arrived = await tree.take_inbox()
+            head = arrived[-1] if arrived else head
             redone = head if action is not Action.REPLY and head and head.role is Role.CHARACTER else None
             speaker = setup.actor(redone.card_id if redone else None) or await who_replies(tree, setup, head)
             reply = Message(role=Role.CHARACTER, status=Status.STREAMING, unsettled=True, name=speaker.name)

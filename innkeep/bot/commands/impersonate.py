@@ -5,7 +5,7 @@ from typing import Annotated
 from innkeep.adapters.answers import Answer, Button, Field, Form
 from innkeep.adapters.commands import pack_action
 from innkeep.adapters.markup import parse
-from innkeep.adapters.room import Post, Voice
+from innkeep.adapters.room import DeliveryError, Post, Voice
 from innkeep.bot.commands.call import Call
 from innkeep.bot.commands.pages import Flag
 from innkeep.bot.commands.registry import HIDDEN, command
@@ -32,7 +32,7 @@ async def impersonate(call: Call, hint: str = "", again: Flag = 0) -> Answer:
         cue = Cue(await who_replies(tree, setup, head), person, head.depth + 1, Action.IMPERSONATE, hint)
     text = await inn.scenes.take(setup, cue).whole()
     async with inn.chats.writing(chat.id) as tree:
-        number = await keep_suggestion(tree, head.id, person, text)
+        number = await keep_suggestion(tree, person, text)
     buttons = [
         Button(words("story-draft-send-button"), pack_action("send", draft=number)),
         Button(words("story-draft-edit-button"), pack_action("revise", draft=number)),
@@ -51,16 +51,19 @@ async def revise_draft(call: Call, draft: Flag = 0) -> Form:
 @command("send", listed=False)
 async def send_draft(call: Call, draft: Flag = 0, text: Annotated[str, HIDDEN] = "") -> Answer:
     """It is posted under the player's name, so that the others see what the character is answering."""
-    inn, room, author = call.inn, call.room, call.standing.author
-    async with call.holding() as hold:
-        async with inn.chats.writing(hold.chat_id) as tree:
-            drafted, voice = await _drafted(call, tree, draft), Voice(await _persona_name(call, tree))
-        parts = room.split(parse(text := text or drafted)) or [parse("…")]
+    inn, room, author, chat = call.inn, call.room, call.standing.author, await call.chat()
+    async with inn.chats.writing(chat.id) as tree:
+        drafted, voice = await _drafted(call, tree, draft), Voice(await _persona_name(call, tree))
+        await forget_suggestion(tree, author.person)  # Now, so that a second press finds nothing to send.
+    parts = room.split(parse(text := text or drafted)) or [parse("…")]
+    try:
         posts = [await room.post(Post(part, voice, opens=number == 0)) for number, part in enumerate(parts)]
-        await inn.inbox.receive(call.standing.space, room.key, posts[-1], author, text)
-        async with inn.chats.writing(hold.chat_id) as tree:
-            await forget_suggestion(tree, author.person)
-        hold.then_catch_up()
+    except DeliveryError:
+        async with inn.chats.writing(chat.id) as tree:
+            await keep_suggestion(tree, author.person, drafted)
+        raise
+    await inn.inbox.receive(chat.space, room.key, posts[-1], author, text)
+    inn.director.wake(room, chat.id)
     return Answer(say("story-draft-sent"), replaces=True)
 
 

@@ -101,15 +101,16 @@ async def edit(
 ) -> Answer | Form:
     """`id` and `version` come back with the form, so that it changes the message it showed and no newer text."""
     text = await _read_text(file) if file else text
+    async with call.inn.chats.reading((await call.chat()).id) as tree:
+        chosen = await _to_edit(call, tree, message.id if message else id)
     if not text:
-        async with call.inn.chats.reading((await call.chat()).id) as tree:
-            chosen = await _to_edit(call, tree, message.id if message else id)
         action = pack_action("edit", id=chosen.id, version=chosen.version)
         field = Field("text", words("story-edit-label"), chosen.text)
         return Form(words("story-edit-title", name=chosen.name), action, [field])
+    text = await call.inn.scenes.edited(chosen, text)
     async with call.holding() as hold:
         async with call.inn.chats.writing(hold.chat_id) as tree:
-            chosen = await _to_edit(call, tree, message.id if message else id)
+            chosen = await _to_edit(call, tree, chosen.id)
             if version not in (-1, chosen.version):
                 raise UserError("story-edited-meanwhile")
             tree.rewrite(chosen, text)

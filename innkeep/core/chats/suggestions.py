@@ -8,11 +8,11 @@ from innkeep.core.chats.tree import Tree
 from innkeep.core.store.tables import Derived
 
 
-async def keep_suggestion(tree: Tree, message_id: int, person: str, text: str) -> int:
-    """Hang it on the message that it answers. The number that is returned tells it from the player's earlier ones."""
+async def keep_suggestion(tree: Tree, person: str, text: str) -> int:
+    """Hang it on the story's last message. The number that is returned tells it from the player's earlier ones."""
     await forget_suggestion(tree, person)
     body = {"text": text, "number": (number := zlib.crc32(text.encode()))}
-    tree.session.add(Derived(message_id=message_id, kind=_kind(person), chat_id=tree.chat.id, body=body))
+    tree.session.add(Derived(message_id=tree.chat.head_id, kind=_kind(person), chat_id=tree.chat.id, body=body))
     return number
 
 

@@ -1,6 +1,7 @@
 """Reading from the store everything that a prompt is made from, and asking the chat's model with it."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from cachetools import LRUCache
 
@@ -30,13 +31,17 @@ class Scenes:
         return await self._library.compiled(card, compile_character)
 
     async def setup(self, chat_id: int) -> Setup:
-        return await load_setup(self._chats, self._library, chat_id)
+        setup = await load_setup(self._chats, self._library, chat_id)
+        if (setup.settings.connection or DEFAULT) in self._models:
+            return setup
+        # Its connection has left the config, and the model that it chose there means nothing to another.
+        return replace(setup, settings=setup.settings.model_copy(update={"connection": "", "model": ""}))
 
     async def facts(self, setup: Setup) -> Facts:
         return await self._model(setup).facts(setup.settings.model)
 
     def take(self, setup: Setup, cue: Cue) -> Take:
-        return Take(self._chats, self._model(setup), self._habits, setup, cue)
+        return Take(self._library.db, self._model(setup), self._habits, setup, cue)
 
     async def open_chat(self, space: str, room: str, card: Document, author: Author) -> Chat:
         view = (await self.character(card)).card
@@ -46,8 +51,13 @@ class Scenes:
         """The filters for a stored message, with the variables as they were once it had been said."""
         if message.state:
             return Sieve(setup, message, message.state)
-        async with self._chats.reading(setup.chat.id) as tree:
-            return Sieve(setup, message, await snapshot(tree, message.depth))
+        async with self._library.db.read() as session:
+            return Sieve(setup, message, await snapshot(session, setup.chat.id, message.depth))
+
+    async def edited(self, message: Message, text: str) -> str:
+        """What to store when a message is changed to `text`: some scripts ask to run on edits too."""
+        sieve = await self.sieve(await self.setup(message.chat_id), message)
+        return await sieve.arriving(text, edited=True)
 
     async def admit(self, setup: Setup, messages: Sequence[Message]) -> list[Notice]:
         """Run the on-arrival scripts and the macros of messages that have just joined the story."""
@@ -67,8 +77,7 @@ class Scenes:
         return notices
 
     def _model(self, setup: Setup) -> Model:
-        """A connection may have left the config since the chat chose it."""
-        return self._models.get(setup.settings.connection) or self._models[DEFAULT]
+        return self._models[setup.settings.connection or DEFAULT]
 
 
 async def who_replies(tree: Tree, setup: Setup, head: Message | None) -> Actor:

@@ -1,13 +1,13 @@
-"""Reading a chat's setup from the store: four statements, and compiled forms that are kept by revision."""
+"""Reading a chat's setup from the store: five statements, and compiled forms that are kept by revision."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from innkeep.core.chats.chats import Chats
-from innkeep.core.chats.settings import settings_of
+from innkeep.core.chats.settings import metadata_in_force, settings_of
 from innkeep.core.formats.lorebooks import LoreSettings, WorldInfo
 from innkeep.core.formats.metadata import ChatMetadata
 from innkeep.core.formats.personas import Persona
@@ -30,6 +30,10 @@ VIEWS: Mapping[Kind, Callable[[Json], Any]] = {
     Kind.REASONING: ReasoningTemplate.model_validate,
     Kind.REGEX: RegexScript.model_validate,
 }
+_CAST = select(Document).join(CastMember).where(CastMember.chat_id == bindparam("chat")).order_by(CastMember.seat)
+_PLAYERS = (
+    select(Player, Document.body).outerjoin(Document).where(Player.chat_id == bindparam("chat")).order_by(Player.person)
+)
 
 
 @dataclass(frozen=True)
@@ -43,12 +47,11 @@ class BookNamed:
 
 
 async def load_setup(chats: Chats, library: Library, chat_id: int) -> Setup:
-    cast = select(Document).join(CastMember).where(CastMember.chat_id == chat_id).order_by(CastMember.seat)
-    seated = select(Player, Document.body).outerjoin(Document).where(Player.chat_id == chat_id).order_by(Player.person)
     async with chats.reading(chat_id) as tree:
         chat, session = tree.chat, tree.session
-        cards = (await session.scalars(cast)).all()
-        players = {player.person: _worn(player, body) for player, body in await session.execute(seated)}
+        cards = (await session.scalars(_CAST, {"chat": chat_id})).all()
+        seated = await session.execute(_PLAYERS, {"chat": chat_id})
+        players = {player.person: _worn(player, body) for player, body in seated}
         holders = [card.id for card in cards] + [each.document_id for each in players.values() if each.document_id]
         bindings = await bound(session, chat.space, chat.id, holders)
         space = await space_settings(session, chat.space)
@@ -59,7 +62,7 @@ async def load_setup(chats: Chats, library: Library, chat_id: int) -> Setup:
     return Setup(
         chat,
         settings,
-        ChatMetadata.model_validate(space.note | settings.metadata),
+        ChatMetadata.model_validate(metadata_in_force(settings, space)),
         LoreSettings.model_validate(space.world_info),
         [
             Actor(card, await library.compiled(card, compile_character), card.source.get("file", card.name) in muted)

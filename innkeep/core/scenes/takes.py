@@ -6,7 +6,6 @@ from contextlib import aclosing
 from dataclasses import dataclass, replace
 from typing import Self
 
-from innkeep.core.chats.chats import Chats
 from innkeep.core.llm.backend import Facts, Usage
 from innkeep.core.llm.models import Model
 from innkeep.core.llm.queue import Ticket
@@ -15,6 +14,7 @@ from innkeep.core.prompt.scene import Action, Prompt, Request
 from innkeep.core.scenes.cast import Actor
 from innkeep.core.scenes.history import with_history
 from innkeep.core.scenes.setup import Setup
+from innkeep.core.store.database import Database
 from innkeep.core.store.tables import Message
 from innkeep.core.text.replies import Reply
 from innkeep.errors import UserError
@@ -50,8 +50,8 @@ class Take:
     prompt: Prompt  # These two are there once it has been built.
     facts: Facts
 
-    def __init__(self, chats: Chats, model: Model, habits: Habits, setup: Setup, cue: Cue) -> None:
-        self._chats, self._model, self._habits, self.setup, self.cue = chats, model, habits, setup, cue
+    def __init__(self, db: Database, model: Model, habits: Habits, setup: Setup, cue: Cue) -> None:
+        self._db, self._model, self._habits, self.setup, self.cue = db, model, habits, setup, cue
         self.usage, self.out_of_tokens = Usage(), False
 
     async def build(self, facts: Facts | None = None) -> Request:
@@ -61,8 +61,8 @@ class Take:
         scene = replace(
             setup.scene(cue.speaker, cue.person, self.facts), action=cue.action, hint=cue.hint, seed=cue.seed
         )
-        async with self._chats.reading(setup.chat.id) as tree:
-            scene = await with_history(tree, scene, cue.speaker.document.id, cue.below)
+        async with self._db.read() as session:
+            scene = await with_history(session, scene, cue.speaker.document.id, cue.below)
         self.prompt = await asyncio.to_thread(build_prompt, scene)
         return self.prompt.request
 
