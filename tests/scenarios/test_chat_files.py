@@ -3,7 +3,8 @@
 import json
 
 from tests.rig import File
-from tests.samples import card
+from tests.samples import card, png_card
+from tests.scenarios.conftest import SHARED, on
 
 HEADER = {"user_name": "unused", "character_name": "unused", "chat_metadata": {"mine": {"x": 1}}, "odd": None}
 SAID = {"name": "Ann", "is_user": True, "mes": "I order cider", "send_date": "June 19, 2023 2:20pm"}
@@ -42,3 +43,69 @@ async def test_an_imported_chat_is_current_and_comes_out_as_it_went_in(table):
     await table.exchange("Thanks", "She smiles")
     assert "I order cider" in table.prompt and "Two" in table.prompt and "One" not in table.prompt
     assert (await exported(table))[1:4] == [SAID, ASIDE, REPLY]
+
+
+async def test_swiping_an_imported_reply_keeps_what_came_with_it(table):
+    await bring(table, HEADER, SAID, REPLY, card="Mira")
+    table.llm.script("Three")
+    await table.command("swipe")
+    reply = (await exported(table))[-1]
+    assert (reply["mes"], reply["swipes"], reply["swipe_id"]) == ("Three", ["One", "Two", "Three"], 2)
+    assert reply["unknown"] == "kept" and "plugin" not in reply["extra"]
+    assert reply["swipe_info"][0] == REPLY["swipe_info"][0] and reply["swipe_info"][1]["extra"] == REPLY["extra"]
+
+    await table.press("◀️")
+    await table.press("◀️")
+    reply = (await exported(table))[-1]
+    assert (reply["mes"], reply["extra"]) == ("One", {"model": "old"})
+
+
+async def test_hidden_messages_stay_out_of_the_prompt_and_the_narrator_in(table):
+    narration = {"name": "System", "is_user": False, "mes": "Rain falls", "extra": {"type": "narrator"}}
+    await bring(table, HEADER, SAID, ASIDE, narration, REPLY)  # The speaker's name finds the card.
+    await table.exchange("Thanks", "She smiles")
+    assert "Rain falls" in table.prompt and "Out of character" not in table.prompt
+
+
+async def test_a_file_that_cannot_be_played_says_why_and_changes_nothing(table):
+    await table.start()
+    assert "not a SillyTavern chat" in (await table.command("chat import", file=card("Tobin"))).text
+    stranger = chat_file(HEADER, REPLY | {"name": "Nobody"})
+    assert "No card here fits" in (await table.command("chat import", file=stranger)).text
+    assert "(1)" in (await table.command("chat list")).text
+
+
+async def test_a_last_line_cut_short_costs_only_itself(table):
+    await table.command("card import", file=card("Mira"))
+    cut = File("cut.jsonl", chat_file(HEADER, REPLY, SAID).data[:-20])
+    assert "Line 3" in (await table.command("chat import", file=cut)).text
+    assert await table.stored() == ["Two"]
+
+
+async def test_a_group_chat_keeps_its_cast(table):
+    await table.command("card import", file=File("tobin_v2.png", png_card("Tobin").data))
+    renamed = {"name": "Toby", "mes": "Ahoy", "original_avatar": "tobin_v2.png"}
+    absent = {"name": "Ghost", "mes": "Boo", "original_avatar": "Ghost.png"}
+    lines = [HEADER, renamed, absent, SAID, REPLY | {"original_avatar": "elsewhere.png"}]
+    answer = await bring(table, *lines)
+    assert "Tobin, Mira" in answer.text and "will not reply: Ghost" in answer.text
+    assert await exported(table) == lines
+
+    await table.exchange("Who is there?", "Only us")
+    assert (await exported(table))[-1]["original_avatar"] in ("tobin_v2.png", "Mira.png")
+
+
+async def test_a_transcript_keeps_story_text_as_text(table):
+    attack = {"name": "<b>Ann", "is_user": True, "mes": '*waves* <script>alert(1)</script> <img src="x">'}
+    await bring(table, HEADER, attack, REPLY, card="Mira")
+    file = (await table.command("chat export", format="html")).files[0]
+    page = file.data.decode()
+    assert file.name.endswith(".html") and "<em>waves</em>" in page and "Why two" in page
+    assert "&lt;script&gt;" in page and not any(tag in page for tag in ("<script", "<img", "<b>"))
+
+
+@on(*SHARED)
+async def test_a_player_cannot_replace_the_rooms_chat(table):
+    await table.start()
+    await table.command("chat import", by=table.player, file=chat_file(HEADER, REPLY))
+    assert "Two" not in await table.stored()

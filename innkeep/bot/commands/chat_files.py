@@ -2,49 +2,61 @@
 
 import asyncio
 from dataclasses import replace
+from typing import Literal
 
 from innkeep.adapters.answers import Answer, File
 from innkeep.adapters.commands import Attachment
 from innkeep.bot.access import Level
 from innkeep.bot.commands.call import Call, answer
-from innkeep.bot.commands.chat import resume_chat
+from innkeep.bot.commands.chat import enter
 from innkeep.bot.commands.files import download, file_name
 from innkeep.bot.commands.finders import NamedCard
 from innkeep.bot.commands.registry import command
+from innkeep.bot.commands.scopes import usable
+from innkeep.bot.transcript import transcript
 from innkeep.bot.wording import say
-from innkeep.core.chats.export import logged
-from innkeep.core.chats.importing import import_chat
-from innkeep.core.chats.players import seat
-from innkeep.core.chats.roster import card_of, load_roster
+from innkeep.core.chats.export import cast_of, logged
+from innkeep.core.chats.roster import known
 from innkeep.core.formats.chatlog import read_chat, write_chat
-from innkeep.core.store.tables import Chat, Document, Kind
+from innkeep.core.library.documents import READ_ONLY
+from innkeep.core.store.tables import Document
+from innkeep.core.transfer.chats import arrive, load_shelf, settle
+from innkeep.core.transfer.layout import name_in_tavern
 from innkeep.errors import UserError
 
 
 @command("chat import", Level.GAME_MASTER)
-async def import_file(call: Call, file: Attachment, card: NamedCard | None = None) -> None:
+async def import_chat(call: Call, file: Attachment, card: NamedCard | None = None) -> None:
     await bring_chat(call, await download(file), file.name, card)
 
 
 async def bring_chat(call: Call, data: bytes, name: str, card: Document | None = None) -> None:
     """Store a chat file, make it the room's current chat, and answer."""
+    db, standing = call.inn.db, call.standing
     log = await asyncio.to_thread(read_chat, data)
-    roster = await load_roster(call.inn.db, call.spaces(Kind.CARD))
-    cast = await asyncio.to_thread(roster.cast, log, card_of(card) if card else None)
-    if not cast.members:
+    lead = known(await usable(call, card)) if card else None
+    shelf = await load_shelf(db, [standing.space, *READ_ONLY], standing.own_space)
+    arrival = await arrive(shelf, log, name, lead=lead)
+    if not arrival.cast.members:
         raise UserError("chat-file-needs-card")
-    chat = Chat(space=call.standing.space, title=cast.members[0].name, source={"file": name})
-    await import_chat(call.inn.db, chat, log, cast, person=call.person.id, user_name=call.person.name)
-    async with call.inn.chats.writing(chat.id) as tree:
-        await seat(tree.session, chat, call.standing.author)
-    await call.responder.answer(Answer(say("chat-imported", count=len(log.messages))))
-    await resume_chat(call, chat)
+    earlier = await call.current_chat()
+    chat = await settle(db, shelf, standing.space, standing.author, arrival)
+    cast = ", ".join(member.name for member in arrival.cast.members)
+    news = [say("chat-imported", count=len(log.messages), cast=cast)]
+    news += [say(remark.key, **remark.details) for remark in arrival.remarks]
+    await enter(call, chat, news + ([say("chat-kept", id=str(earlier.id))] if earlier else []))
 
 
 @command("chat export")
-async def export(call: Call) -> Answer:
+async def export_chat(call: Call, format: Literal["jsonl", "html"] = "jsonl") -> Answer:
     chat = await call.chat()
     async with call.inn.chats.reading(chat.id) as tree:
-        log = await logged(tree, {})
-    file = File(file_name(f"{chat.title} - {chat.id}", ".jsonl"), await asyncio.to_thread(write_chat, log))
-    return replace(answer("chat-exported", name=chat.title, count=len(log.messages)), files=[file])
+        log, cast = await logged(tree, name_in_tavern), await cast_of(tree)
+    if format == "html":
+        faces = {name_in_tavern(card) if "group" in chat.settings else "": card.avatar for card in cast}
+        portraits = {avatar: await call.inn.library.blob(digest) for avatar, digest in faces.items() if digest}
+        data = await asyncio.to_thread(transcript, chat.title, log, portraits)
+    else:
+        data = await asyncio.to_thread(write_chat, log)
+    file = File(file_name(f"{chat.title} - {chat.id}", f".{format}"), data)
+    return replace(answer("chat-exported", name=chat.title, count=len(log.messages), format=format), files=[file])

@@ -2,33 +2,65 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import Row, select
+from sqlalchemy import ColumnElement, Row, select
+from sqlalchemy.ext.asyncio import AsyncSession
 
 from innkeep.core.chats.importing import KEPT
+from innkeep.core.chats.settings import settings_of
 from innkeep.core.chats.tree import Tree
 from innkeep.core.formats.chatlog import ChatLog, LoggedMessage, LoggedSwipe, new_header
-from innkeep.core.store.tables import Json, Message, Role, Status
+from innkeep.core.store.tables import Binding, CastMember, Document, Json, Kind, Message, Role, Status
 
 COLUMNS = [column for column in Message.__table__.columns if column.name not in ("state", "witnesses")]
 ROWS_AT_A_TIME = 1000
+IN_SNAPSHOTS = ("variables", "timedWorldInfo")
+
+Namer = Callable[[Document], str]  # What SillyTavern calls a document: a card's file name, or a book's name.
 
 
-async def logged(tree: Tree, avatars: Mapping[int, str]) -> ChatLog:
-    """The story with each message's swipes. `avatars` gives the file names of a group's cards, by their ids."""
-    query = select(*COLUMNS).where(Message.chat_id == tree.chat.id, Message.status != Status.REMOVED)
-    result = await tree.session.stream(query)
-    rows = [row async for some in result.partitions(ROWS_AT_A_TIME) for row in some]
-    return ChatLog(await _header(tree), await asyncio.to_thread(_messages, rows, avatars))
+async def logged(tree: Tree, name_of: Namer) -> ChatLog:
+    """The story with each message's swipes."""
+    rows = await story_rows(tree.session, tree.chat.id, COLUMNS, Message.status != Status.REMOVED)
+    avatars = {card.id: name_of(card) for card in await cast_of(tree)} if "group" in tree.chat.settings else {}
+    return ChatLog(await _header(tree, name_of), await asyncio.to_thread(_messages, rows, avatars))
 
 
-async def _header(tree: Tree) -> Json | None:
-    header: Json | None = tree.chat.source.get("header", new_header(tree.chat.created_at))
-    if metadata := tree.chat.settings.get("metadata"):
-        return (header or new_header(tree.chat.created_at)) | {"chat_metadata": metadata}
-    return header
+async def cast_of(tree: Tree) -> Sequence[Document]:
+    query = select(Document).join(CastMember).where(CastMember.chat_id == tree.chat.id).order_by(CastMember.seat)
+    return (await tree.session.scalars(query)).all()
+
+
+async def story_rows(
+    session: AsyncSession, chat_id: int, columns: Iterable[ColumnElement[Any]], where: ColumnElement[bool]
+) -> list[Row[Any]]:
+    """A whole chat's messages as they are at one moment, read in pieces so that other chats go on."""
+    result = await session.stream(select(*columns).where(Message.chat_id == chat_id, where))
+    return [row async for some in result.partitions(ROWS_AT_A_TIME) for row in some]
+
+
+async def _header(tree: Tree, name_of: Namer) -> Json | None:
+    source, fresh = tree.chat.source, new_header(tree.chat.created_at)
+    header: Json | None = source.get("header", fresh)
+    came_with = (header or {}).get("chat_metadata") or source.get("metadata") or {}
+    metadata = await _metadata(tree, name_of)
+    return header if metadata == came_with else (header or fresh) | {"chat_metadata": metadata}
+
+
+async def _metadata(tree: Tree, name_of: Namer) -> Json:
+    """As it stands after the latest reply."""
+    settings = settings_of(tree.chat)
+    replies = tree.story().where(Message.role == Role.CHARACTER).with_only_columns(Message.state)
+    state = await tree.session.scalar(replies.limit(1)) or {}
+    metadata = settings.metadata | ({"system_prompt": settings.system_prompt} if settings.system_prompt else {})
+    metadata |= {key: state[key] for key in IN_SNAPSHOTS if key in state and (state[key] or key in metadata)}
+    books = select(Document).join(Binding, Binding.document_id == Document.id).order_by(Binding.id)
+    found = await tree.session.scalars(books.where(Binding.chat_id == tree.chat.id, Document.kind == Kind.LOREBOOK))
+    if (names := [*map(name_of, found)]) and metadata.get("world_info") not in names:
+        metadata["world_info"] = names[0]  # SillyTavern has room for one.
+    return metadata
 
 
 def _messages(rows: Sequence[Row[Any]], avatars: Mapping[int, str]) -> list[LoggedMessage]:

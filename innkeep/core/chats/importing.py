@@ -2,34 +2,54 @@
 
 import asyncio
 import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from sqlalchemy import update
+from sqlalchemy.ext.asyncio import AsyncSession
 
 from innkeep.core.chats.planting import Swipes, planting
+from innkeep.core.chats.players import Author
 from innkeep.core.chats.roster import Cast
 from innkeep.core.formats.chatlog import ChatLog
 from innkeep.core.formats.dates import read_date
 from innkeep.core.store.database import Database
-from innkeep.core.store.tables import CastMember, Chat, Role, Status
+from innkeep.core.store.tables import CastMember, Chat, Message, Role, Status
 
 KEPT = "imported"  # In the `extra` of a slot's first swipe: the line that it came from.
 
 
-async def import_chat(
-    db: Database, chat: Chat, log: ChatLog, cast: Cast, *, person: str | None = None, user_name: str = "User"
-) -> Chat:
-    """Store the file as `chat`, which is new. The players' messages become `person`'s."""
+@asynccontextmanager
+async def importing(db: Database, chat: Chat, log: ChatLog, cast: Cast, author: Author) -> AsyncIterator[AsyncSession]:
+    """Store the file as `chat`, which is new. Its player becomes `author`. Yields the last transaction."""
     dates = [date for message in log.messages if (date := message.swipes[message.chosen].sent_at)]
     chat.created_at = read_date((log.header or {}).get("create_date")) or min(dates, default=time.time())
     chat.played_at = max(dates, default=chat.created_at)
     chat.source = (chat.source or {}) | {"header": log.header}
     chat.settings = (chat.settings or {}) | ({"metadata": log.metadata} if log.metadata else {})
-    chat.settings |= {} if cast.group is None else {"group": cast.group}
-    story = await asyncio.to_thread(_story, log, cast, chat, person, log.user_name or user_name)
+    story = await asyncio.to_thread(_story, log, cast, chat, author.person, log.user_name or author.display_name)
     async with planting(db, chat, story) as session:
-        session.add_all(CastMember(chat_id=chat.id, card_id=card.id, seat=n) for n, card in enumerate(cast.members))
-    return chat
+        _seat_cast(session, chat, cast)
+        yield session
 
 
-def _story(log: ChatLog, cast: Cast, chat: Chat, person: str | None, user_name: str) -> list[Swipes]:
+async def recast(db: Database, chat_id: int, cast: Cast) -> None:
+    """Give its cast to a chat that came before its cards did."""
+    replies = update(Message).filter_by(chat_id=chat_id, role=Role.CHARACTER, card_id=None)
+    async with db.write() as session:
+        _seat_cast(session, await session.get_one(Chat, chat_id), cast)
+        if cast.group is None:
+            await session.execute(replies.values(card_id=cast.members[0].id))
+        for (_, name), card in cast.speakers.items():
+            await session.execute(replies.filter_by(name=name).values(card_id=card.id))
+
+
+def _seat_cast(session: AsyncSession, chat: Chat, cast: Cast) -> None:
+    chat.settings = chat.settings | ({} if cast.group is None else {"group": cast.group})
+    session.add_all(CastMember(chat_id=chat.id, card_id=card.id, seat=n) for n, card in enumerate(cast.members))
+
+
+def _story(log: ChatLog, cast: Cast, chat: Chat, person: str, user_name: str) -> list[Swipes]:
     story: list[Swipes] = []
     sent_at = chat.created_at
     for depth, message in enumerate(log.messages):

@@ -1,4 +1,4 @@
-"""Storing a whole story at once, as an import or a branch does, without holding other writers up."""
+"""Storing or deleting a whole story, in slices, so that other writers are not held up."""
 
 import time
 from collections.abc import AsyncIterator, Sequence
@@ -12,7 +12,7 @@ from innkeep.core.store.database import Database
 from innkeep.core.store.tables import Chat, Json, Message
 
 SLICE = 500  # Messages in one transaction.
-UNFINISHED = "unfinished"  # The space where a long chat waits, unseen, until all of it is stored.
+UNFINISHED = "unfinished"  # The space where a chat is, unseen, while only part of it is stored.
 ABANDONED_SECONDS = 3600
 
 Swipes = Sequence[Json]  # The rows of one slot, oldest first. One is on the path, and all have its depth.
@@ -38,11 +38,10 @@ async def planting(db: Database, chat: Chat, story: Sequence[Swipes]) -> AsyncIt
     space, played_at = chat.space, chat.played_at or time.time()
     chat.space, chat.played_at = UNFINISHED, time.time()
     *earlier, last = [story[start : start + SLICE] for start in range(0, len(story) or 1, SLICE)]
+    if earlier:
+        await _sweep(db)
     for some in earlier:
         async with db.write() as session:
-            if chat.id is None:
-                abandoned = Chat.played_at < time.time() - ABANDONED_SECONDS
-                await session.execute(delete(Chat).where(Chat.space == UNFINISHED, abandoned))
             await _grow(session, chat, some)
     async with db.write() as session:
         await _grow(session, chat, last)
@@ -51,6 +50,25 @@ async def planting(db: Database, chat: Chat, story: Sequence[Swipes]) -> AsyncIt
             head = select(Message.id).filter_by(chat_id=chat.id, on_path=True, depth=last[-1][0]["depth"])
             chat.head_id = await session.scalar(head)
         yield session
+
+
+async def uproot(db: Database, chat_id: int) -> None:
+    """Delete a chat for good. It is out of sight at once."""
+    async with db.write() as session:
+        await session.execute(update(Chat).filter_by(id=chat_id).values(space=UNFINISHED, room=None, played_at=0))
+    await _sweep(db)
+
+
+async def _sweep(db: Database) -> None:
+    """Clear away deleted chats, and what an interrupted import or branch has left."""
+    gone = select(Chat.id).where(Chat.space == UNFINISHED, Chat.played_at < time.time() - ABANDONED_SECONDS)
+    some = select(Message.id).where(Message.chat_id.in_(gone)).limit(SLICE)
+    while True:
+        async with db.write() as session:
+            connection = await session.connection()
+            if (await connection.execute(delete(Message).where(Message.id.in_(some)))).rowcount < SLICE:
+                await connection.execute(delete(Chat).where(Chat.id.in_(gone)))
+                return
 
 
 async def _grow(session: AsyncSession, chat: Chat, slots: Sequence[Swipes]) -> None:

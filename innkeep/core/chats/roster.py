@@ -1,6 +1,7 @@
-"""Finding the cards that a chat file means: by the card's file name, which is its identity, and then by its name."""
+"""Finding the documents that SillyTavern's files mean: by file name, which is the identity, and then by name."""
 
 import asyncio
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
@@ -8,16 +9,20 @@ from pathlib import PurePosixPath
 from sqlalchemy import select
 
 from innkeep.core.formats.chatlog import ChatLog, LoggedMessage
+from innkeep.core.formats.loose import texts
 from innkeep.core.library.documents import fold
 from innkeep.core.store.database import Database
 from innkeep.core.store.tables import Document, Json, Kind
 
+PICTURE = re.compile(r"\.(png|jpe?g|webp|gif)$")
 SYSTEM = "SillyTavern System"  # The name on its own notices.
 NOT_SETTINGS = ("chats", "chat_id", "chat_metadata", "past_metadata", "avatar_url")  # Of a group file.
 
 
 @dataclass(frozen=True)
-class Card:
+class Known:
+    """A document, as chats and settings refer to it."""
+
     id: int
     name: str
     file: str
@@ -25,12 +30,12 @@ class Card:
 
 @dataclass(frozen=True)
 class Cast:
-    members: Sequence[Card]  # In their seats.
+    members: Sequence[Known]  # In their seats.
     group: Json | None = None  # SillyTavern's group settings, if this is a group.
-    speakers: dict[tuple[str, str], Card] = field(default_factory=dict)  # A group's, by avatar file and name.
+    speakers: dict[tuple[str, str], Known] = field(default_factory=dict)  # A group's, by avatar file and name.
     missing: Sequence[str] = ()  # Members whose cards are not here.
 
-    def card_of(self, message: LoggedMessage) -> Card | None:
+    def card_of(self, message: LoggedMessage) -> Known | None:
         if message.is_user or message.is_narrator:
             return None
         if self.group is None:
@@ -38,32 +43,24 @@ class Cast:
         return self.speakers.get((message.avatar, message.name))
 
 
-def strings(value: object) -> list[str]:
-    """The file names in a list of a group file. Old ones spell some as numbers."""
-    return [str(item) for item in value if isinstance(item, str | int)] if isinstance(value, list) else []
-
-
 class Roster:
-    def __init__(self, cards: Iterable[Card]) -> None:
-        """Of two cards with one name, the later one is meant."""
-        self._by_file: dict[str, Card] = {}
-        self._by_name: dict[str, Card] = {}
-        for card in cards:
-            self.add(card)
+    def __init__(self, documents: Iterable[Known]) -> None:
+        """Of two with one name, the later one is meant."""
+        self._documents = [*documents]
+        self._by_name = {fold(each.name): each for each in self._documents}
+        self._by_file = {PurePosixPath(each.file).stem: each for each in self._documents if each.file}
 
-    def add(self, card: Card) -> None:
-        self._by_name[fold(card.name)] = card
-        if card.file:
-            self._by_file[PurePosixPath(card.file).stem] = card
+    def preferring(self, documents: Iterable[Known]) -> "Roster":
+        return Roster([*self._documents, *more]) if (more := [*documents]) else self
 
-    def find(self, file: str, name: str = "") -> Card | None:
-        stem = file.removesuffix(".png")
+    def find(self, file: str, name: str = "") -> Known | None:
+        stem = PICTURE.sub("", file)
         return self._by_file.get(stem) or self._by_name.get(fold(name)) or self._by_name.get(fold(stem))
 
-    def cast(self, log: ChatLog, lead: Card | None = None, group: Json | None = None) -> Cast:
+    def cast(self, log: ChatLog, lead: Known | None = None, group: Json | None = None) -> Cast:
         """A group file's members; or those who speak, if they are several; or the one character."""
         voices = dict.fromkeys((m.avatar, m.name) for m in log.messages if not (m.is_user or m.is_narrator))
-        listed = {file: self.find(file) for file in strings((group or {}).get("members"))}
+        listed = {file: self.find(file) for file in texts((group or {}).get("members"))}
         seated = [card for card in (lead, *listed.values()) if card]
         speakers = {voice: card for voice in voices if (card := self._speaker(*voice, seated))}
         if group is not None:
@@ -83,27 +80,27 @@ class Roster:
                 )
         return Cast(_distinct(lead, self.find("", log.name or ""), *speakers.values())[:1])
 
-    def _speaker(self, avatar: str, name: str, seated: Sequence[Card]) -> Card | None:
+    def _speaker(self, avatar: str, name: str, seated: Sequence[Known]) -> Known | None:
         namesake = next((card for card in seated if fold(card.name) == fold(name)), None)
-        return self._by_file.get(avatar.removesuffix(".png")) or namesake or self.find(avatar, name)
+        return self._by_file.get(PICTURE.sub("", avatar)) or namesake or self.find(avatar, name)
 
 
-async def load_roster(db: Database, spaces: Sequence[str]) -> Roster:
-    """Every card of those spaces. An earlier space's wins."""
+async def load_roster(db: Database, spaces: Sequence[str], kind: Kind) -> Roster:
+    """Every document of a kind in those spaces. An earlier space's wins."""
     query = select(Document.space, Document.id, Document.name, Document.source["file"].as_string())
     async with db.read() as session:
-        rows = (await session.execute(query.where(Document.space.in_(spaces), Document.kind == Kind.CARD))).all()
+        rows = (await session.execute(query.where(Document.space.in_(spaces), Document.kind == kind))).all()
     ordered = sorted(rows, key=lambda row: (-spaces.index(row.space), row.id))
-    return await asyncio.to_thread(Roster, (Card(number, name, file or "") for _, number, name, file in ordered))
+    return await asyncio.to_thread(Roster, (Known(number, name, file or "") for _, number, name, file in ordered))
 
 
-def card_of(document: Document) -> Card:
-    return Card(document.id, document.name, document.source.get("file", ""))
+def known(document: Document) -> Known:
+    return Known(document.id, document.name, document.source.get("file", ""))
 
 
-def _voiced(file: str, speakers: dict[tuple[str, str], Card]) -> Card | None:
+def _voiced(file: str, speakers: dict[tuple[str, str], Known]) -> Known | None:
     return next((card for (avatar, _), card in speakers.items() if avatar == file), None)
 
 
-def _distinct(*cards: Card | None) -> list[Card]:
+def _distinct(*cards: Known | None) -> list[Known]:
     return [*{card.id: card for card in cards if card}.values()]

@@ -5,25 +5,23 @@ written back as it came. After an edit or a swipe, only the fields that those to
 """
 
 import json
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
 from innkeep.core.formats.dates import read_date, write_date
-from innkeep.core.formats.decoding import read_json
+from innkeep.core.formats.decoding import read_json, read_text
+from innkeep.core.formats.loose import mapping
+from innkeep.core.store.tables import Json
 from innkeep.errors import UserError
 
-Json = dict[str, Any]
-
 MOST_LINES = 500_000
+FIRST_LINE_BYTES = 16 << 20  # Extensions keep whole memories in the header.
 MOST_SWIPES = 5000
 NO_NAME = "unused"  # What newer headers give as both names.
 LIFTED = True  # Stands in a kept line for a text that is stored apart.
 HEADER_KEYS = {"chat_metadata", "user_name", "character_name", "create_date"}
 SWIPE_FIELDS = ("send_date", "gen_started", "gen_finished", "extra")  # A line repeats these from its chosen swipe.
-# JavaScript writes half a surrogate pair where a reply was stopped inside an emoji. UTF-8 has no way to hold one.
-HALF_PAIR = re.compile(rb"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +61,7 @@ class ChatLog:
 
     @property
     def metadata(self) -> Json:
-        return _object((self.header or {}).get("chat_metadata"))
+        return mapping((self.header or {}).get("chat_metadata"))
 
     def _named(self, key: str) -> str | None:
         name = (self.header or {}).get(key)
@@ -72,9 +70,9 @@ class ChatLog:
 
 def is_chat(data: bytes) -> bool:
     """Whether the first line is a chat's header or one of its messages."""
-    first = re.search(rb"\{[^\r\n]*", data)
+    head = data[:FIRST_LINE_BYTES].decode(json.detect_encoding(data), "ignore").lstrip().encode()
     try:
-        line = _read_line(data[: first.end()]) if first else {}
+        line = mapping(read_json(head.partition(b"\n")[0].partition(b"\r")[0]))
     except UserError:
         return False
     return _is_message(line) or _is_header(line)
@@ -82,23 +80,25 @@ def is_chat(data: bytes) -> bool:
 
 def read_chat(data: bytes) -> ChatLog:
     """A damaged line costs only itself, as in SillyTavern: a crash often cuts the last one short."""
-    if not is_chat(data):
-        raise UserError("chat-file-unknown")
+    if json.detect_encoding(data) != "utf-8":
+        data = read_text(data).encode()
     if max(data.count(b"\n"), data.count(b"\r")) > MOST_LINES:
         raise UserError("chat-file-too-long", limit=MOST_LINES)
     messages: list[LoggedMessage] = []
     header, damaged = None, []
     for number, text in enumerate(data.splitlines(), 1):
-        if not text.strip(b" \t\xef\xbb\xbf"):
-            continue
         try:
-            line = _read_line(text)
-            if header is None and not messages and _is_header(line):
+            line = mapping(read_json(text)) if text.strip() else None
+            if line and header is None and not messages and _is_header(line):
                 header = line
-            else:
+            elif line is not None:
                 messages.append(_message(line))
-        except (UserError, ValueError):
+        except (UserError, ValueError) as error:
+            if isinstance(error, UserError) and error.key == "file-not-utf8" and text.rstrip().endswith(b"}"):
+                raise  # A whole line in another encoding: every one with an accent would be lost.
             damaged.append(number)
+    if header is None and not messages:
+        raise UserError("chat-file-unknown")
     return ChatLog(header, messages, damaged)
 
 
@@ -111,12 +111,6 @@ def write_chat(log: ChatLog) -> bytes:
     return "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines).encode()
 
 
-def _read_line(text: bytes) -> Json:
-    if b"\\ud" in text or b"\\uD" in text:
-        text = HALF_PAIR.sub(lambda match: match[1] or rb"\ufffd", text)
-    return _object(read_json(text))
-
-
 def _is_message(line: Json) -> bool:
     return "mes" in line or "swipes" in line
 
@@ -124,10 +118,6 @@ def _is_message(line: Json) -> bool:
 def _is_header(line: Json) -> bool:
     # Old group files have a chat_metadata too.
     return not (_is_message(line) or HEADER_KEYS.isdisjoint(line) or line.keys() & {"members", "name", "spec"})
-
-
-def _object(value: object) -> Json:
-    return value if isinstance(value, dict) else {}
 
 
 def _list(value: object) -> list[Any]:
@@ -157,7 +147,7 @@ def _message(line: Json) -> LoggedMessage:
     if line.get("mes") is not None or not texts:
         texts[chosen : chosen + 1] = [_text(line.get("mes"))]  # What was on screen, even if its swipe is stale.
     swipes = [
-        LoggedSwipe(text, _string(_object(info.get("extra")).get("reasoning")), read_date(info.get("send_date")))
+        LoggedSwipe(text, _string(mapping(info.get("extra")).get("reasoning")), read_date(info.get("send_date")))
         for text, info in zip(texts, _infos(line, len(texts), chosen), strict=True)
     ]
     return LoggedMessage(
@@ -166,7 +156,7 @@ def _message(line: Json) -> LoggedMessage:
         swipes,
         chosen,
         hidden=_flag(line.get("is_system")),
-        is_narrator=_object(line.get("extra")).get("type") == "narrator",
+        is_narrator=mapping(line.get("extra")).get("type") == "narrator",
         avatar=_string(line.get("original_avatar")),
         kept=_lift(line, texts, chosen),
     )
@@ -184,7 +174,7 @@ def _chosen(line: Json, texts: list[str]) -> int:
 
 def _infos(line: Json, count: int, chosen: int) -> list[Json]:
     """Each swipe's date and extras. Those of the chosen one are fresher on the line itself."""
-    infos = [*map(_object, _list(line.get("swipe_info"))[:count])]
+    infos = [*map(mapping, _list(line.get("swipe_info"))[:count])]
     infos += [{}] * (count - len(infos))
     infos[chosen] = infos[chosen] | {key: line[key] for key in SWIPE_FIELDS if key in line}
     return infos
@@ -235,7 +225,7 @@ def _with_swipes(line: Json, message: LoggedMessage, known: list[Json], *, liste
 
 
 def _info(swipe: LoggedSwipe, known: Json, message: LoggedMessage) -> Json:
-    extra = _object(known.get("extra")) | swipe.extra
+    extra = mapping(known.get("extra")) | swipe.extra
     if swipe.reasoning or extra.get("reasoning"):
         extra["reasoning"] = swipe.reasoning
     if message.is_narrator:

@@ -1,4 +1,14 @@
-command-chat-export = Get this chat as a SillyTavern file
+command-chat-export = Get this chat as a SillyTavern file or a web page
+    .format = jsonl for SillyTavern (the default), or html to read
 command-chat-import = Carry on a SillyTavern chat in this room
     .file = The chat, as a .jsonl file
     .card = Its character, if the file does not tell
+command-chat-rename = Give this chat another name
+    .name = The new name
+command-chat-branch = Copy this chat and play the copy, in a new thread where there are any
+    .message = The last message to copy (default: the latest)
+    .name = A name for the branch
+command-chat-rewind = Go back to an earlier message. The story as it was is kept
+    .message = The message to go on from
+command-chat-delete = Delete a chat for good
+    .chat = The chat (default: this one)
