@@ -3,6 +3,7 @@
 import difflib
 import re
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
@@ -48,6 +49,7 @@ class AccessConfig(Section):
     game_masters: Subjects = []
     players: Subjects = []
     contact: str = ""
+    adult_in_private: bool = False
 
 
 class TerminalConfig(Section):
@@ -100,12 +102,25 @@ def load_config(path: Path | None) -> Config:
         raise _explain(error, file) from None
     except ValueError:  # pydantic-settings could not read a variable as JSON.
         raise UserError("config-environment") from None
+    _check_fallbacks(config.connections, file)
     config.data_dir = file.parent / config.data_dir.expanduser()
     for name, connection in config.connections.items():
         if connection.kind == "embedded" and connection.model.lower().endswith(".gguf"):
             model = str(file.parent / Path(connection.model).expanduser())
             config.connections[name] = connection.model_copy(update={"model": model})
     return config
+
+
+def _check_fallbacks(connections: Mapping[str, Connection], file: Path) -> None:
+    for first in connections:
+        chain = [first]
+        while fallback := connections[chain[-1]].fallback:
+            where = {"path": str(file), "name": chain[-1], "fallback": fallback}
+            if fallback not in connections:
+                raise UserError("config-no-such-fallback", **where)
+            if fallback in chain:
+                raise UserError("config-fallback-circle", **where)
+            chain.append(fallback)
 
 
 def _explain(error: ValidationError, file: Path) -> UserError:

@@ -25,6 +25,8 @@ def main(arguments: Namespace) -> None:
         config.connections[DEFAULT] = embedded(arguments.model) if arguments.model else any_model()
     config.connections = {name: with_model_file(each) for name, each in config.connections.items()}
     config.access.owners = [*config.access.owners, PERSON_ID]  # Whoever has the keyboard has the database.
+    if "adult_in_private" not in config.access.model_fields_set:
+        config.access.adult_in_private = True
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     set_up_logging(config.secrets, config.data_dir / LOG_FILE)
@@ -33,7 +35,7 @@ def main(arguments: Namespace) -> None:
 
 async def _chat(config: Config) -> None:
     async with open_inn(config) as inn:
-        if problem := await model_problem(DEFAULT, inn.models[DEFAULT]):
+        if problem := await model_problem(inn.models[DEFAULT]):
             print(problem, file=sys.stderr)
         host, name = Innkeeper(inn), config.terminal.name or _login_name()
         await host.serve(TerminalAdapter(host, name, opening="chat open", interactive=at_the_keyboard()))

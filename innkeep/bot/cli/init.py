@@ -14,14 +14,14 @@ from typing import Any, TypeVar
 import tomli_w
 from pydantic import SecretStr, ValidationError
 
-from innkeep.bot.cli.models import choose_download, embedded, model_problem, tell, with_model_file
+from innkeep.bot.cli.models import advice_on, choose_download, embedded, model_problem, tell, with_model_file
 from innkeep.bot.config import DEFAULT_PATH, Account, Platform, read_settings
 from innkeep.bot.locales import words
 from innkeep.bot.platforms import invite_link
 from innkeep.core.formats.presets import Samplers
-from innkeep.core.llm.backend import ModelError
-from innkeep.core.llm.connection import Connection
-from innkeep.core.llm.discovery import find_local_model
+from innkeep.core.llm.backend import Facts, ModelError
+from innkeep.core.llm.connection import USUAL_URLS, Connection
+from innkeep.core.llm.discovery import find_local_model, recognise
 from innkeep.core.llm.embedded.catalogue import require_extra
 from innkeep.core.llm.models import DEFAULT, open_model
 from innkeep.core.llm.queue import Ticket
@@ -29,6 +29,11 @@ from innkeep.core.prompt.scene import ChatMessage, Request
 from innkeep.errors import UserError
 
 EMBEDDED, LOCAL = "embedded", "local"
+SERVICES = {
+    "openai": "https://api.openai.com/v1",
+    "openrouter": "https://openrouter.ai/api/v1",
+    "deepseek": "https://api.deepseek.com/v1",
+}
 TRIAL = Request([ChatMessage("user", "Say hello.")], 16, Samplers())
 
 Settings = dict[str, Any]
@@ -81,21 +86,39 @@ def _ask_model() -> Settings:
         connection = embedded(choose_download())
         with_model_file(connection)
         return connection.model_dump(exclude_unset=True)
+    found = _find(address)
+    models = asyncio.run(_list_models(found))
+    if len(models) > 1:
+        tell("setup-models", models=", ".join(models[:20]), count=len(models))
+    settings: Settings = {"kind": found.kind, "url": str(found.url)}
+    settings |= {"key": found.key.get_secret_value()} if found.key else {}
+    settings["model"] = _ask("setup-ask-model", found.model or "".join(models[:1]))
+    usual = str(asyncio.run(_try(_connection(settings))).context)
+    if (context := _ask("setup-ask-context", usual)) != usual:  # Left unset, it follows the server.
+        settings["context"] = _connection(settings | {"context": context}).context
+    return settings
+
+
+def _find(address: str) -> Connection:
     if address == LOCAL:
         if not (found := asyncio.run(find_local_model())):
             raise UserError("setup-none-local")
-        settings = found.model_dump(mode="json", exclude_unset=True, exclude_none=True)
+        return found
+    kind, _, rest = address.partition(" ")
+    if kind in USUAL_URLS:
+        settings = {"kind": kind} | ({"url": _whole_url(rest.strip())} if rest else {})
     else:
-        settings = {"url": address if "://" in address else f"http://{address}"}
-        settings |= {"key": key} if (key := _ask("setup-ask-key", secret=True)) else {}
-    models = asyncio.run(_list_models(_connection(settings)))
-    if len(models) > 1:
-        tell("setup-models", models=", ".join(models[:20]), count=len(models))
-    settings["model"] = _ask("setup-ask-model", settings.get("model") or "".join(models[:1]))
-    settings["context"] = _ask("setup-ask-context", str(_connection(settings).context))
-    connection = _connection(settings)
-    asyncio.run(_try(connection))
-    return {"kind": connection.kind} | settings | {"context": connection.context}
+        settings = {"url": _whole_url(SERVICES.get(address, address))}
+    connection = _connection(settings | ({"key": key} if (key := _ask("setup-ask-key", secret=True)) else {}))
+    try:
+        return connection if "kind" in settings else asyncio.run(recognise(connection))
+    except ModelError as error:
+        raise UserError("setup-problem", problem=advice_on(error, DEFAULT, connection)) from None
+
+
+def _whole_url(address: str) -> str:
+    url = (address if "://" in address else f"http://{address}").rstrip("/")
+    return url if url.count("/") > 2 else f"{url}/v1"
 
 
 def _connection(settings: Settings) -> Connection:
@@ -108,12 +131,12 @@ def _connection(settings: Settings) -> Connection:
 
 async def _list_models(connection: Connection) -> list[str]:
     async with open_model(connection) as model:
-        if problem := await model_problem(DEFAULT, model):
+        if problem := await model_problem(model):
             raise UserError("setup-problem", problem=problem)
-        return await model.backend.list_models()
+        return await model.list_models()
 
 
-async def _try(connection: Connection) -> None:
+async def _try(connection: Connection) -> Facts:
     """A model list may be open to all, so only a reply proves the key and the model's name."""
     async with open_model(connection) as model, aclosing(model.stream(TRIAL, Ticket("", purpose="check"))) as reply:
         try:
@@ -122,6 +145,7 @@ async def _try(connection: Connection) -> None:
             if error.key == "model-bad-key":
                 raise UserError("setup-model-key", name=DEFAULT, host=connection.host) from None
             raise
+        return await model.facts()
 
 
 def _write(path: Path, settings: Settings) -> None:

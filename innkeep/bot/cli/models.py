@@ -9,12 +9,13 @@ from rich.prompt import Confirm
 from innkeep.bot.locales import words
 from innkeep.core.llm.backend import ModelError
 from innkeep.core.llm.connection import Connection
-from innkeep.core.llm.discovery import SMALL_CONTEXT, find_local_model
+from innkeep.core.llm.discovery import NATIVE, find_local_model
 from innkeep.core.llm.embedded.catalogue import BETTER, DOWNLOADS, SMALL, fetch, require_extra
 from innkeep.core.llm.models import Model
 from innkeep.errors import UserError
 
 ADVICE = {"model-bad-key": "setup-model-key", "model-unreachable": "setup-model-unreachable"}
+CUTTING = ("ollama-v1", "koboldcpp")  # Through OpenAI's format, these shorten a long prompt without a word.
 
 
 def tell(key: str, /, **details: str | int) -> None:
@@ -34,7 +35,7 @@ def any_model() -> Connection:
 
 
 def embedded(model: str) -> Connection:
-    return Connection(kind="embedded", model=model, context=SMALL_CONTEXT)
+    return Connection(kind="embedded", model=model)
 
 
 def with_model_file(connection: Connection) -> Connection:
@@ -72,11 +73,23 @@ def _fetch(name: str) -> Path:
     return fetch(download)
 
 
-async def model_problem(name: str, model: Model) -> str | None:
+async def model_problem(model: Model) -> str | None:
     """What the operator should do about a connection, if it shows a fault without a model call."""
-    where = {"name": name, "host": model.connection.host}
+    connection = model.connection
     try:
-        models = await model.backend.list_models()
+        models = await model.list_models()
     except ModelError as error:
-        return words(ADVICE.get(error.key, "setup-model-address"), **where)
-    return None if models or model.connection.model else words("setup-model-none", **where)
+        return advice_on(error, model.name, connection)
+    facts = await model.facts()
+    where = {"name": model.name, "host": connection.host}
+    if not models and not connection.model:
+        return words("setup-model-none", **where)
+    if connection.kind == "openai" and facts.server in CUTTING:
+        return words("setup-model-cuts", **where, kind=NATIVE[facts.server])
+    if facts.prefers_text and not facts.template:
+        return words("setup-model-no-template", **where)
+    return None
+
+
+def advice_on(error: ModelError, name: str, connection: Connection) -> str:
+    return words(ADVICE.get(error.key, "setup-model-address"), name=name, host=connection.host)

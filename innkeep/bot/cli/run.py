@@ -33,12 +33,12 @@ async def _serve(config: Config) -> None:
             tell("setup-claim", code=code)
         host = Innkeeper(inn)
         adapters = [new_adapter(platform, account, host) for platform, account in config.accounts.items()]
-        for name, model in inn.models.items():
-            inn.director.aside(_check(name, model))
+        for model in inn.models.values():
+            inn.director.aside(_check(model))
         await host.serve(*adapters)
 
 
-async def _check(name: str, model: Model) -> None:
+async def _check(model: Model) -> None:
     """A model server may start later than the bot, so a fault here is told and not fatal."""
-    if problem := await model_problem(name, model):
+    if problem := await model_problem(model):
         log.error(problem)

@@ -1,9 +1,10 @@
 """What every wire format provides."""
 
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Collection
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
+from innkeep.core.llm.dialects import ServerName
 from innkeep.core.prompt.scene import Request
 from innkeep.core.text.tokens import TokenCounter
 from innkeep.errors import UserError
@@ -21,7 +22,9 @@ class Facts:
     prefill: bool = False  # It can go on with an open reply. If not, it is asked to in words.
     samplers: frozenset[str] = frozenset()  # The fields of `Samplers` that reach it.
     count_tokens: TokenCounter = field(default_factory=TokenCounter)
-    server: str = "plain"  # Which program or service this is, such as "llamacpp" or "openrouter".
+    server: ServerName = "plain"
+    refuses: frozenset[str] = frozenset()  # Parts of a request to leave out; see `Unsupported`.
+    thinking_tokens: int = 0  # Allowed on top of the reply's length, for a model that thinks unasked.
 
 
 class Usage(NamedTuple):
@@ -62,13 +65,34 @@ class ContextOverflow(ModelError):
         self.prompt_tokens, self.context = prompt_tokens, context  # The server's own numbers, if it gave them.
 
 
+class Unsupported(ModelError):
+    """The model refused parts of the request that it can do without."""
+
+    def __init__(self, parts: Collection[str], status: int) -> None:
+        super().__init__("model-refused", status=status)
+        self.parts = parts  # Fields of `Samplers`, or "prefill", "stop" or "stream_options".
+
+
+class Report(NamedTuple):
+    """What a server tells of a model. None is for what it does not tell."""
+
+    model: str
+    context: int | None = None
+    chat_template: str = ""  # Its source, or a name.
+    prefill: bool | None = None
+    parameters: Collection[str] | None = None  # The fields that it takes, in the server's names.
+
+
 class Backend(Protocol):
-    @property
-    def model(self) -> str: ...
+    server: ServerName
 
     async def list_models(self) -> list[str]: ...
 
-    def stream(self, request: Request) -> AsyncGenerator[Delta]:
+    async def describe(self, model: str) -> Report:
+        """With no name given, the server's first model. May correct `server`."""
+        ...
+
+    def stream(self, request: Request, facts: Facts) -> AsyncGenerator[Delta]:
         """The reply, piece by piece. Closing the generator aborts it. Raises ModelError unless it ends properly."""
         ...
 

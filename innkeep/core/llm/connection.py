@@ -1,25 +1,51 @@
 """Where a model runs. Connections come from the operator's config, never from a chat or a file in the library."""
 
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, HttpUrl, SecretStr, field_validator, model_validator
+from pydantic import BaseModel, ConfigDict, Field, HttpUrl, JsonValue, SecretStr, field_validator, model_validator
 from pydantic_core import PydanticCustomError
 
 from innkeep.core.llm.dialects import DialectName
+
+Kind = Literal["openai", "llamacpp", "koboldcpp", "ollama", "anthropic", "gemini", "embedded"]
+
+USUAL_URLS: dict[Kind, str] = {
+    "koboldcpp": "http://127.0.0.1:5001",
+    "llamacpp": "http://127.0.0.1:8080",
+    "ollama": "http://127.0.0.1:11434",
+    "anthropic": "https://api.anthropic.com",
+    "gemini": "https://generativelanguage.googleapis.com",
+}
 
 
 class Connection(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
 
-    kind: Literal["openai", "embedded"] = "openai"
+    kind: Kind = "openai"
     url: HttpUrl | None = None
     model: str = ""
+    models: tuple[str, ...] = ()  # If set, the only others that a chat may pick.
     key: SecretStr | None = None
     dialect: DialectName | None = None
-    context: int = Field(8192, ge=512)
+    context: int | None = Field(None, ge=512)
+    mode: Literal["auto", "chat", "text"] = "auto"
+    template: str | None = None
+    fallback: str | None = None
+    cache: Literal["5m", "1h", "off"] = "5m"
+    prefill: bool | None = None
+    refuses: frozenset[str] | None = None
+    thinking_tokens: int | None = Field(None, ge=0)
+    extra: dict[str, JsonValue] = {}
     concurrency: int = Field(4, ge=1)
     first_token_seconds: float = Field(300, gt=0)
     stall_seconds: float = Field(30, gt=0)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _has_its_usual_address(cls, settings: Any) -> Any:
+        if isinstance(settings, dict) and isinstance(settings.get("kind"), str) and settings["kind"] in USUAL_URLS:
+            return {"url": USUAL_URLS[settings["kind"]]} | settings
+        return settings
 
     @field_validator("key")
     @classmethod
@@ -32,6 +58,12 @@ class Connection(BaseModel):
     def _has_an_address(self) -> Self:
         if self.kind != "embedded" and self.url is None:
             raise PydanticCustomError("url", 'it needs a url, such as "http://127.0.0.1:8080/v1"')
+        return self
+
+    @model_validator(mode="after")
+    def _has_its_mode(self) -> Self:
+        if self.mode == "text" and self.kind in ("anthropic", "gemini"):
+            raise PydanticCustomError("mode", 'this kind has no text mode; remove mode = "text"')
         return self
 
     @property

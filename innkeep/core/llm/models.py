@@ -1,40 +1,70 @@
 """The one way to call a model: queued, timed, and tried again where that can help."""
 
 import asyncio
+import logging
 import random
+import time
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Mapping
-from contextlib import AsyncExitStack, aclosing, asynccontextmanager
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
+from dataclasses import replace
 
-from innkeep.core.llm.backend import Backend, Delta, Facts, ModelError
-from innkeep.core.llm.connection import Connection
-from innkeep.core.llm.dialects import DIALECTS
+from innkeep.core.llm.anthropic import AnthropicBackend
+from innkeep.core.llm.backend import Backend, ContextOverflow, Delta, Facts, ModelError, Unsupported, Usage
+from innkeep.core.llm.connection import Connection, Kind
 from innkeep.core.llm.embedded.process import serving
+from innkeep.core.llm.gemini import GeminiBackend
+from innkeep.core.llm.knowledge import Knowledge
+from innkeep.core.llm.koboldcpp import KoboldCppBackend
+from innkeep.core.llm.llamacpp import LlamaCppBackend
+from innkeep.core.llm.ollama import OllamaBackend
 from innkeep.core.llm.openai import OpenAIBackend
 from innkeep.core.llm.queue import FairQueue, Ticket
-from innkeep.core.prompt.scene import Request
+from innkeep.core.prompt.scene import ChatMessage, Request
 
 DEFAULT = "default"
 BACKOFF_SECONDS = (0.5, 2)  # Before the second try and the third.
 LONGEST_WAIT = 20  # A server that asks for more is reported instead of waited for.
+REST_SECONDS = 30  # How long a silent server is passed over for its fallback, so that not every turn waits for it.
+SILENT = ("model-unreachable", "model-stalled")
+
+BACKENDS: Mapping[Kind, Callable[[Connection], Backend]] = {
+    "openai": OpenAIBackend,
+    "llamacpp": LlamaCppBackend,
+    "koboldcpp": KoboldCppBackend,
+    "ollama": OllamaBackend,
+    "anthropic": AnthropicBackend,
+    "gemini": GeminiBackend,
+    "embedded": LlamaCppBackend,
+}
 
 Rebuild = Callable[[Facts], Awaitable[Request]]
+
+log = logging.getLogger(__name__)
 
 
 class Model:
     """A connection in use."""
 
-    def __init__(self, connection: Connection, backend: Backend) -> None:
-        self.connection, self.backend = connection, backend
+    def __init__(self, name: str, connection: Connection) -> None:
+        self.name, self.connection = name, connection
+        self.fallback: Model | None = None
+        self._backend = BACKENDS[connection.kind](connection)
+        self._knowledge = Knowledge(connection, self._backend)
         self._queue = FairQueue(connection.concurrency)
+        self._resting_until = 0.0
 
     async def list_models(self) -> list[str]:
         """The names that `facts` and `stream` take. Raises ModelError."""
-        return await self.backend.list_models()
+        if self.connection.models:
+            return list(dict.fromkeys(filter(None, (self.connection.model, *self.connection.models))))
+        return await self._backend.list_models()
 
     async def facts(self, model: str = "") -> Facts:
         """What to build a request for. Cached, and never fails: a server that is away gets cautious guesses."""
-        samplers = frozenset(DIALECTS[self.connection.dialect or "plain"].samplers)
-        return Facts(model or self.backend.model, self.connection.context, samplers=samplers)
+        if not self._resting:
+            with suppress(ModelError):
+                return await self._knowledge.find(self._chosen(model))
+        return self._knowledge.assume(self._chosen(model))
 
     async def stream(
         self, request: Request, ticket: Ticket, model: str = "", rebuild: Rebuild | None = None
@@ -44,43 +74,115 @@ class Model:
         A failure is retried, or passed to the fallback connection, only while nothing has been yielded. `rebuild`
         makes the request again for other facts: once after an overflow, and for a fallback.
         """
-        async with self._queue.place(ticket):
-            for backoff in (*BACKOFF_SECONDS, None):
-                started = False
-                try:
-                    async with aclosing(self.backend.stream(request)) as deltas:
-                        while delta := await self._next(deltas, started):
-                            started = True
-                            yield delta
-                    return
-                except ModelError as error:
-                    if started or backoff is None or error.retry_after is None or error.retry_after > LONGEST_WAIT:
-                        raise
-                    await asyncio.sleep(max(error.retry_after, backoff * random.uniform(0.75, 1.25)))
+        if not self._resting:
+            started = False
+            try:
+                async with (
+                    self._queue.place(ticket),
+                    aclosing(self._persist(request, self._chosen(model), rebuild)) as deltas,
+                ):
+                    async for delta in deltas:
+                        started = True
+                        yield delta
+                return
+            except ModelError as error:
+                if started or not self.fallback:
+                    raise
+                log.warning("Connection %s failed (%s); %s answers instead", self.name, error.key, self.fallback.name)
+                self._resting_until = time.monotonic() + REST_SECONDS if error.key in SILENT else 0
+        assert self.fallback
+        request = await rebuild(await self.fallback.facts()) if rebuild else request
+        async with aclosing(self.fallback.stream(request, ticket, rebuild=rebuild)) as deltas:
+            async for delta in deltas:
+                yield delta
 
-    async def _next(self, deltas: AsyncGenerator[Delta], started: bool) -> Delta | None:
-        """The next piece that holds something. Keep-alives do not put the deadline off."""
-        try:
-            async with asyncio.timeout(
-                self.connection.stall_seconds if started else self.connection.first_token_seconds
-            ):
-                async for delta in deltas:
-                    if any(delta):
-                        return delta
-        except TimeoutError:
-            raise ModelError("model-stalled") from None
-        return None
+    async def aclose(self) -> None:
+        await self._knowledge.aclose()
+        await self._backend.aclose()
+
+    @property
+    def _resting(self) -> bool:
+        return time.monotonic() < self._resting_until
+
+    def _chosen(self, model: str) -> str:
+        """A chat may still name a model that the operator has since taken off the list."""
+        allowed = self.connection.models
+        return model if model and (not allowed or model in allowed) else self.connection.model or "".join(allowed[:1])
+
+    async def _persist(self, request: Request, name: str, rebuild: Rebuild | None) -> AsyncGenerator[Delta]:
+        backoffs = iter(() if self.fallback else BACKOFF_SECONDS)  # A fallback is quicker than a second try.
+        while True:
+            started = False
+            try:
+                facts = await self._knowledge.find(name)
+                async with aclosing(self._call(request, name, facts)) as deltas:
+                    async for delta in deltas:
+                        started = True
+                        yield delta
+                return
+            except (ContextOverflow, Unsupported) as error:
+                self._knowledge.correct(name, request, error)
+                if started or (corrected := self._knowledge.assume(name)) == facts:
+                    raise
+                if isinstance(error, ContextOverflow):
+                    if not rebuild:
+                        raise
+                    request, rebuild = await rebuild(corrected), None
+            except ModelError as error:
+                if error.key in SILENT:
+                    self._knowledge.doubt()
+                backoff = next(backoffs, None)
+                if started or backoff is None or error.retry_after is None or error.retry_after > LONGEST_WAIT:
+                    raise
+                await asyncio.sleep(max(error.retry_after, backoff * random.uniform(0.75, 1.25)))
+
+    async def _call(self, request: Request, name: str, facts: Facts) -> AsyncGenerator[Delta]:
+        """One try. Only words put the deadline off: keep-alives do not."""
+        clock, limits = asyncio.get_running_loop().time, self.connection
+        began, first, usage, out_of_tokens = clock(), None, Usage(), False
+        deadline = began + limits.first_token_seconds
+        async with aclosing(self._backend.stream(_adapted(request, facts), facts)) as deltas:
+            while delta := await _next(deltas, deadline):
+                usage, out_of_tokens = delta.usage or usage, out_of_tokens or delta.out_of_tokens
+                if delta.text or delta.reasoning:
+                    first = first or clock()
+                    yield Delta(delta.text, delta.reasoning)
+                    deadline = clock() + limits.stall_seconds
+        if usage.prompt_tokens:
+            self._knowledge.count(name, request, usage.prompt_tokens)
+        usage = usage._replace(first_token_seconds=(first or clock()) - began, seconds=clock() - began)
+        yield Delta(out_of_tokens=out_of_tokens, usage=usage._replace(connection=self.name, model=facts.model))
+
+
+async def _next(deltas: AsyncGenerator[Delta], deadline: float) -> Delta | None:
+    try:
+        async with asyncio.timeout_at(deadline):
+            return await anext(deltas, None)
+    except TimeoutError:
+        raise ModelError("model-stalled") from None
+
+
+def _adapted(request: Request, facts: Facts) -> Request:
+    messages = request.messages
+    if request.text is not None and not facts.text_mode:
+        raise ModelError("model-no-text-mode")
+    if not facts.prefill and messages and messages[-1].role == "assistant":
+        messages = [*messages, ChatMessage("user", request.nudge)]
+    return replace(request, messages=messages, max_tokens=request.max_tokens + facts.thinking_tokens)
 
 
 @asynccontextmanager
-async def open_model(connection: Connection) -> AsyncIterator[Model]:
+async def open_model(connection: Connection, name: str = DEFAULT) -> AsyncIterator[Model]:
     async with AsyncExitStack() as stack:
         if connection.kind == "embedded":
             connection = await stack.enter_async_context(serving(connection))
-        yield Model(connection, await stack.enter_async_context(aclosing(OpenAIBackend(connection))))
+        yield await stack.enter_async_context(aclosing(Model(name, connection)))
 
 
 @asynccontextmanager
 async def open_models(connections: Mapping[str, Connection]) -> AsyncIterator[dict[str, Model]]:
     async with AsyncExitStack() as stack:
-        yield {name: await stack.enter_async_context(open_model(each)) for name, each in connections.items()}
+        models = {name: await stack.enter_async_context(open_model(each, name)) for name, each in connections.items()}
+        for model in models.values():
+            model.fallback = models[model.connection.fallback] if model.connection.fallback else None
+        yield models

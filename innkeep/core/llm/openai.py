@@ -1,27 +1,52 @@
-"""The OpenAI chat completions format, which most servers speak."""
+"""The OpenAI completions formats, which most servers speak."""
 
+import json
+import re
 from collections.abc import AsyncGenerator
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from typing import Any
 
-from httpx_sse import aconnect_sse
-from pydantic import BaseModel
+from pydantic import AliasChoices, AliasPath, BaseModel, Field
 
-from innkeep.core.llm.backend import Delta, ModelError
+from innkeep.core.llm.backend import Delta, Facts, ModelError, Report, Usage
 from innkeep.core.llm.connection import Connection
-from innkeep.core.llm.dialects import BY_HOST, BY_MODEL_OWNER, DIALECTS, Dialect
-from innkeep.core.llm.http import CONNECT_SECONDS, open_client, raise_for_status, translating_errors
-from innkeep.core.llm.roles import alternate_roles
-from innkeep.core.prompt.scene import Request
+from innkeep.core.llm.dialects import BY_HOST, BY_MODEL_OWNER, DIALECTS, ServerName
+from innkeep.core.llm.failures import failure_in_stream
+from innkeep.core.llm.fields import Body, cache_marks, stop_field, thinking_fields
+from innkeep.core.llm.http import Wire, dropped, parse
+from innkeep.core.llm.roles import strict_turns
+from innkeep.core.llm.samplers import sampler_fields
+from innkeep.core.prompt.scene import ChatMessage, Request
 
 
 class _Model(BaseModel):
     id: str
     owned_by: str | None = None
+    context: int | None = Field(
+        None, validation_alias=AliasChoices("context_length", "max_model_len", AliasPath("meta", "n_ctx"))
+    )
+    instruct_type: str | None = Field(None, validation_alias=AliasPath("architecture", "instruct_type"))
+    supported_parameters: list[str] | None = None
 
 
 class _ModelList(BaseModel):
     data: list[_Model] | None
+
+
+class _Props(BaseModel):
+    """llama.cpp's description of its model, which KoboldCpp and TabbyAPI give too."""
+
+    context: int | None = Field(None, validation_alias=AliasPath("default_generation_settings", "n_ctx"))
+    chat_template: str | None = None
+
+
+class _StudioModel(BaseModel):
+    key: str
+    context: int | None = Field(None, validation_alias=AliasPath("loaded_instances", 0, "config", "context_length"))
+
+
+class _StudioModels(BaseModel):
+    models: list[_StudioModel]
 
 
 class _Delta(BaseModel):
@@ -32,74 +57,117 @@ class _Delta(BaseModel):
 
 class _Choice(BaseModel):
     delta: _Delta | None = None
+    text: str | None = None
     finish_reason: str | None = None
+
+
+class _Usage(BaseModel):
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+    cached_tokens: int | None = Field(
+        None,
+        validation_alias=AliasChoices(AliasPath("prompt_tokens_details", "cached_tokens"), "prompt_cache_hit_tokens"),
+    )
 
 
 class _Chunk(BaseModel):
     choices: list[_Choice] | None = None
+    usage: _Usage | None = None
     error: Any = None
 
 
-class OpenAIBackend:
+class OpenAIBackend(Wire):
+    """A server that has not been recognised is asked for nothing but its model list and chat completions."""
+
     def __init__(self, connection: Connection) -> None:
-        headers = {"Authorization": f"Bearer {connection.key.get_secret_value()}"} if connection.key else {}
-        self._client = open_client(connection, headers)
-        self._dialect = connection.dialect or BY_HOST.get(connection.url.host if connection.url else None)
-        self.model = connection.model
+        super().__init__(connection)
+        self.server: ServerName = connection.dialect or BY_HOST.get(self._client.base_url.host, "plain")
+        self._api = ""  # Relative to the connection's address.
 
     async def list_models(self) -> list[str]:
-        """Also learns which server this is, and takes its first model if the config names none."""
-        with translating_errors():
-            response = await self._client.get("models", timeout=CONNECT_SECONDS)
-            await raise_for_status(response)
-            models = _ModelList.model_validate_json(response.content).data or []
-        known = (BY_MODEL_OWNER.get((model.owned_by or "").lower()) for model in models)
-        self._dialect = self._dialect or next(filter(None, known), "plain")
-        self.model = self.model or (models[0].id if models else "")
-        return [model.id for model in models]
+        return [model.id for model in await self._models()]
 
-    async def stream(self, request: Request) -> AsyncGenerator[Delta]:
-        body, ended = _body(request, await self._learn_dialect()) | {"model": self.model}, False
-        with translating_errors():
-            async with aconnect_sse(self._client, "POST", "chat/completions", json=body) as source:
-                await raise_for_status(source.response)
-                async with aclosing(source.aiter_sse()) as events:
-                    async for event in events:
-                        if event.data == "[DONE]":
-                            ended = True
-                        elif event.data and (choice := _choice(event.data)):
-                            ended = ended or choice.finish_reason is not None
-                            delta = choice.delta or _Delta()
-                            reasoning = delta.reasoning_content or delta.reasoning or ""
-                            yield Delta(delta.content or "", reasoning, choice.finish_reason == "length")
+    async def describe(self, model: str) -> Report:
+        models = await self._models()
+        name = model or next((each.id for each in models if "embed" not in each.id.lower()), "")
+        listed = next((each for each in models if each.id == name), _Model(id=name))
+        parameters = listed.supported_parameters if self.server == "openrouter" else None
+        report = Report(name, listed.context, listed.instruct_type or "", parameters=parameters)
+        with suppress(ModelError):
+            return await self._learn_more(report)
+        return report
+
+    def stream(self, request: Request, facts: Facts) -> AsyncGenerator[Delta]:
+        return self._complete(request, self._body(request, facts))
+
+    async def _models(self) -> list[_Model]:
+        models = (await self._ask(f"{self._api}models", _ModelList)).data or []
+        if self.server == "plain" and not self.connection.dialect:
+            known = (BY_MODEL_OWNER.get((model.owned_by or "").lower()) for model in models)
+            self.server = next(filter(None, known), "plain")
+        return models
+
+    async def _learn_more(self, report: Report) -> Report:
+        if self.server == "tabbyapi":
+            return await self._with_props(report, f"{self.root}/props")
+        if self.server == "lmstudio":
+            models = (await self._ask(f"{self.root}/api/v1/models", _StudioModels)).models
+            return report._replace(context=next((each.context for each in models if each.key == report.model), None))
+        return report
+
+    async def _with_props(self, report: Report, url: str) -> Report:
+        props = await self._ask(url, _Props)
+        return report._replace(context=props.context or report.context, chat_template=props.chat_template or "")
+
+    def _body(self, request: Request, facts: Facts) -> Body:
+        dialect = DIALECTS[facts.server]
+        body = sampler_fields(request.samplers, facts) | stop_field("stop", request, facts)
+        body |= {"model": facts.model, dialect.length: request.max_tokens, "stream": True}
+        if "stream_options" not in facts.refuses:
+            body["stream_options"] = {"include_usage": True}
+        if facts.server == "textgen" and "dry_sequence_breakers" in body:
+            body["dry_sequence_breakers"] = json.dumps(body["dry_sequence_breakers"])
+        if facts.server == "openrouter":
+            body["transforms"] = []  # Or it cuts the middle out of a prompt that is too long.
+        if request.text is not None:
+            return body | {"prompt": request.text}
+        if request.messages and request.messages[-1].role == "assistant":
+            body |= dialect.prefill or {}
+        return body | dict(thinking_fields(request, facts)) | {"messages": self._messages(request, facts)}
+
+    def _messages(self, request: Request, facts: Facts) -> list[Body]:
+        if DIALECTS[facts.server].local:
+            return [{"role": run.role, "content": run.text} for run in strict_turns(request.messages)]
+        messages = [_message(message) for message in request.messages]
+        if facts.server == "openrouter" and re.search(r"\bclaude\b", facts.model):
+            for index, mark in cache_marks(request, self.connection).items():
+                messages[index]["content"] = [{"type": "text", "text": messages[index]["content"]} | mark]
+        return messages
+
+    async def _complete(self, request: Request, body: Body) -> AsyncGenerator[Delta]:
+        ended, route = False, "chat/completions" if request.text is None else "completions"
+        async with aclosing(self._events(f"{self._api}{route}", body)) as events:
+            async for event in events:
+                if event == "[DONE]":
+                    ended = True
+                    continue
+                chunk = parse(_Chunk, event)
+                choice = chunk.choices[0] if chunk.choices else _Choice()
+                reason, delta, usage = choice.finish_reason, choice.delta or _Delta(), chunk.usage
+                if chunk.error or reason == "error":
+                    raise failure_in_stream(event)
+                ended = ended or reason not in (None, "", "null")
+                yield Delta(
+                    delta.content or choice.text or "",
+                    delta.reasoning_content or delta.reasoning or "",
+                    reason == "length",
+                    Usage(usage.prompt_tokens, usage.cached_tokens, usage.completion_tokens) if usage else None,
+                )
+                if reason == "content_filter":
+                    raise ModelError("model-filtered")
         if not ended:
-            raise ModelError("model-dropped", retry_after=0)
-
-    async def aclose(self) -> None:
-        await self._client.aclose()
-
-    async def _learn_dialect(self) -> Dialect:
-        if not (self._dialect and self.model):
-            try:
-                await self.list_models()
-            except ModelError as error:
-                if error.retry_after is not None or not self.model:
-                    raise
-                self._dialect = "plain"  # A server may chat without listing its models.
-        return DIALECTS[self._dialect or "plain"]
+            raise dropped()
 
 
-def _body(request: Request, dialect: Dialect) -> dict[str, Any]:
-    messages = alternate_roles(request.messages) if dialect.alternate_roles else request.messages
-    body: dict[str, Any] = {theirs: getattr(request.samplers, ours) for ours, theirs in dialect.samplers.items()}
-    body["messages"] = [{"role": m.role, "content": m.content} | ({"name": m.name} if m.name else {}) for m in messages]
-    body |= {dialect.length: request.max_tokens, "stream": True, "stop": request.stops[: dialect.max_stops] or None}
-    return {key: value for key, value in body.items() if value is not None}
-
-
-def _choice(data: str) -> _Choice | None:
-    chunk = _Chunk.model_validate_json(data)
-    choice = chunk.choices[0] if chunk.choices else None
-    if chunk.error or (choice and choice.finish_reason == "error"):
-        raise ModelError("model-dropped", retry_after=0)
-    return choice
+def _message(message: ChatMessage) -> Body:
+    return {"role": message.role, "content": message.content} | ({"name": message.name} if message.name else {})

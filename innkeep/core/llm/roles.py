@@ -1,20 +1,50 @@
-"""Reshaping a prompt for chat templates that insist on strict turns."""
+"""Reshaping a prompt for models that insist on strict turns."""
 
 import itertools
 from collections.abc import Sequence
+from typing import NamedTuple
 
+from innkeep.core.formats.presets import ChatRole
 from innkeep.core.prompt.scene import ChatMessage
 
 OPENING = "[Begin.]"
 
 
-def alternate_roles(messages: Sequence[ChatMessage]) -> list[ChatMessage]:
-    """At most one system message, then user and assistant in turn, with the user first and last."""
+class Piece(NamedTuple):
+    at: int  # Its message's index in the request; -1 for our own words.
+    text: str
+
+
+class Run(NamedTuple):
+    """Neighbouring messages of one role."""
+
+    role: ChatRole
+    pieces: list[Piece]
+
+    @property
+    def text(self) -> str:
+        return "\n\n".join(piece.text for piece in self.pieces)
+
+
+def strict_turns(messages: Sequence[ChatMessage]) -> list[Run]:
+    """At most one system run, then user and assistant in turn, with the user first. Names move into the text."""
+    runs: list[Run] = []
     leading = len(list(itertools.takewhile(lambda message: message.role == "system", messages)))
-    turns = [ChatMessage("user" if m.role == "system" else m.role, m.content) for m in messages[leading:]]
-    if not turns or turns[0].role != "user":
-        turns.insert(0, ChatMessage("user", OPENING))
-    if turns[-1].role != "user":  # A closing assistant message would be continued instead of answered.
-        turns.append(ChatMessage("user", "[Go on.]"))
-    runs = itertools.groupby([*messages[:leading], *turns], key=lambda message: message.role)
-    return [ChatMessage(role, "\n\n".join(message.content for message in run)) for role, run in runs]
+    for index, message in enumerate(messages):
+        if not message.content.strip():
+            continue
+        role = "user" if message.role == "system" and index >= leading else message.role
+        if not runs or runs[-1].role != role:
+            runs.append(Run(role, []))
+        runs[-1].pieces.append(Piece(index, _signed(message)))
+    first = int(bool(runs) and runs[0].role == "system")
+    if len(runs) == first or runs[first].role != "user":
+        runs.insert(first, Run("user", [Piece(-1, OPENING)]))
+    return runs
+
+
+def _signed(message: ChatMessage) -> str:
+    name = (message.name or "").removeprefix("example_")
+    if not name or message.content.startswith(f"{name}:"):
+        return message.content
+    return f"{name}: {message.content}"

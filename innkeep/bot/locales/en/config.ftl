@@ -10,3 +10,5 @@ config-not-a-person = write each as "discord:USER_ID" or "telegram:USER_ID"
 config-not-a-subject = write each as "discord:USER_ID", "discord:role:ID", "discord:guild:ID", "telegram:USER_ID" or "telegram:chat:-ID"
 config-no-platform = No bot token is configured; run `innkeep init`, or play in the terminal with `innkeep chat`.
 config-no-connection = No model is configured; run `innkeep init`, or add [connections.default] to the config.
+config-no-such-fallback = connections.{ $name }.fallback names “{ $fallback }”, but { $path } has no [connections.{ $fallback }]; add it, or correct the name.
+config-fallback-circle = The fallbacks in { $path } go round in a circle; remove connections.{ $name }.fallback.

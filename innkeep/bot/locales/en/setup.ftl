@@ -9,8 +9,10 @@ setup-claim = This bot has no owner yet. To become it, send the bot this in a pr
 
 setup-model-unreachable = Nothing answers at { $host }; start the model server, or correct connections.{ $name }.url.
 setup-model-key = { $host } refused the API key; copy it again into connections.{ $name }.key.
-setup-model-address = { $host } did not list its models; wait until it has loaded, and check that connections.{ $name }.url is an OpenAI-compatible address, which usually ends in /v1.
+setup-model-address = { $host } did not list its models; wait until it has loaded, and check connections.{ $name }.kind and .url. An OpenAI-compatible address usually ends in /v1.
 setup-model-none = { $host } has no model loaded; load one there, or set connections.{ $name }.model.
+setup-model-cuts = { $host } shortens long prompts unseen when it is spoken to as “openai”; set connections.{ $name }.kind to "{ $kind }".
+setup-model-no-template = The instruct template of the model at { $host } is not one that Innkeep knows; set connections.{ $name }.template, or remove mode = "text".
 setup-problem = { $problem }
 setup-invalid = That { $field } will not do: { $reason }.
 
@@ -19,7 +21,11 @@ setup-token-help = First, a bot token.
     Telegram: send /newbot to @BotFather.
 setup-ask-token = Bot token (not shown)
 setup-not-a-token = That is not a bot token; paste it whole, with nothing around it.
-setup-model-help = The token works. Next, a model. Enter the address of an OpenAI-compatible server, such as https://openrouter.ai/api/v1; or “local” to find KoboldCpp, llama.cpp or Ollama on this machine; or “embedded” to have Innkeep run one.
+setup-model-help = The token works. Next, a model. Enter one of:
+    “local”, to find KoboldCpp, llama.cpp, Ollama or LM Studio on this machine
+    a service: openrouter, openai, anthropic, gemini or deepseek
+    a server's address, such as http://192.168.1.20:5001
+    “embedded”, to have Innkeep run a model itself
 setup-ask-url = Model
 setup-none-local = No model server answers on this machine's usual ports; start one, or enter an address or “embedded”.
 setup-ask-key = API key, if it needs one (not shown)

@@ -11,6 +11,7 @@ from subprocess import DEVNULL, PIPE
 from pydantic import HttpUrl, SecretStr
 
 from innkeep.core.llm.connection import Connection
+from innkeep.core.llm.facts import SMALL_CONTEXT
 from innkeep.errors import UserError
 
 SERVER = "innkeep.core.llm.embedded.server"
@@ -26,11 +27,11 @@ async def serving(connection: Connection) -> AsyncIterator[Connection]:
     )
     assert child.stdin and child.stdout
     try:
-        child.stdin.write(json.dumps({"path": connection.model, "context": connection.context, "key": key}).encode())
-        child.stdin.write(b"\n")
+        settings = {"path": connection.model, "context": connection.context or SMALL_CONTEXT, "key": key}
+        child.stdin.write(f"{json.dumps(settings)}\n".encode())
         if not (address := (await child.stdout.readline()).decode().strip()):
             raise UserError("model-embedded-failed", path=connection.model)
-        served = {"url": HttpUrl(f"{address}/v1"), "key": SecretStr(key), "model": "", "dialect": "llamacpp"}
+        served = {"url": HttpUrl(f"{address}/v1"), "key": SecretStr(key), "model": ""}
         yield connection.model_copy(update=served | {"concurrency": 1})
     finally:
         with suppress(ProcessLookupError):

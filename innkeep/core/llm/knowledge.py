@@ -1,0 +1,104 @@
+"""What a connection has found out about its models, kept so that a turn needs no round trip."""
+
+import asyncio
+import logging
+import math
+import time
+from dataclasses import dataclass, field, replace
+
+from cachetools import LRUCache
+
+from innkeep.core.llm.backend import Backend, ContextOverflow, Facts, ModelError, Report, Unsupported
+from innkeep.core.llm.calibration import Calibration
+from innkeep.core.llm.connection import Connection
+from innkeep.core.llm.dialects import DIALECTS
+from innkeep.core.llm.facts import settle_facts, without
+from innkeep.core.prompt.scene import Request
+
+LOCAL_SECONDS = 300  # A local server may have been started again with another model.
+MODELS_KEPT = 64
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class _Known:
+    settled: Facts
+    until: float
+    calibration: Calibration = field(default_factory=Calibration)
+
+    @property
+    def facts(self) -> Facts:
+        return replace(self.settled, count_tokens=self.calibration.counter)
+
+
+class Knowledge:
+    """Models go by the name that was asked for, which is empty for a server's first."""
+
+    def __init__(self, connection: Connection, backend: Backend) -> None:
+        self._connection, self._backend = connection, backend
+        self._known: LRUCache[str, _Known] = LRUCache(MODELS_KEPT)
+        self._asking: dict[str, asyncio.Task[Facts]] = {}
+
+    def assume(self, name: str) -> Facts:
+        """The facts as last known, or cautious guesses."""
+        known = self._known.get(name)
+        return known.facts if known else settle_facts(self._connection, self._backend.server, Report(name))
+
+    async def find(self, name: str) -> Facts:
+        """Raises ModelError while the server is away. Those who ask at once share one question."""
+        if (known := self._known.get(name)) and time.monotonic() < known.until:
+            return known.facts
+        if name not in self._asking:
+            self._asking[name] = asyncio.create_task(self._ask(name))
+            self._asking[name].add_done_callback(lambda _: self._answered(name))
+        return await asyncio.shield(self._asking[name])
+
+    def doubt(self) -> None:
+        """Ask again before the next call: a server that was away may come back changed."""
+        for known in self._known.values():
+            known.until = 0
+
+    def count(self, name: str, request: Request, tokens: int) -> None:
+        if known := self._known.get(name):
+            known.calibration.observe(request, tokens, exact=DIALECTS[known.settled.server].exact_usage)
+
+    def correct(self, name: str, request: Request, error: ContextOverflow | Unsupported) -> None:
+        if not (known := self._known.get(name)):
+            return
+        facts = known.settled
+        if isinstance(error, Unsupported):
+            log.warning("%s refuses %s, which is left out from now on", facts.model, ", ".join(error.parts))
+            known.settled = without(facts, *error.parts)
+            return
+        context = min(facts.context, error.context - facts.thinking_tokens if error.context else facts.context)
+        known.settled = replace(facts, context=context)
+        if error.prompt_tokens:
+            self.count(name, request, error.prompt_tokens)
+        elif context == facts.context:
+            known.calibration.observe_overflow(request, context)
+
+    async def aclose(self) -> None:
+        for task in self._asking.values():
+            task.cancel()
+        await asyncio.gather(*self._asking.values(), return_exceptions=True)
+
+    async def _ask(self, name: str) -> Facts:
+        try:
+            report = await self._backend.describe(name)
+        except ModelError as error:
+            if error.retry_after is not None or not name:
+                raise
+            report = Report(name)  # A server may chat without describing its models.
+        if not report.model:
+            raise ModelError("model-none")
+        facts, before = settle_facts(self._connection, self._backend.server, report), self._known.get(name)
+        known = _Known(facts, time.monotonic() + LOCAL_SECONDS if DIALECTS[facts.server].local else math.inf)
+        if before and before.settled.model == facts.model:
+            known.settled, known.calibration = without(facts, *before.settled.refuses), before.calibration
+        self._known[name] = known
+        return known.facts
+
+    def _answered(self, name: str) -> None:
+        if not (task := self._asking.pop(name)).cancelled():
+            task.exception()  # Everyone who asked may have stopped waiting.
