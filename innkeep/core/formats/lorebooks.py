@@ -1,5 +1,7 @@
 """Lorebooks, under the names that SillyTavern's World Info gives their fields."""
 
+import functools
+from collections.abc import Sequence
 from enum import IntEnum
 from typing import Any
 
@@ -59,6 +61,11 @@ class CharacterFilter(Options):
     names: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
 
+    def admits(self, name: str, tags: Sequence[str]) -> bool:
+        if self.names and (name in self.names) == self.exclude:
+            return False
+        return not (self.tags and tags) or bool(set(self.tags) & set(tags)) != self.exclude
+
 
 class LoreEntry(Options):
     """A field that is None follows the `LoreSettings`."""
@@ -101,6 +108,12 @@ class LoreEntry(Options):
     match_depth_prompt: bool = Field(False, alias="matchCharacterDepthPrompt")
     match_scenario: bool = Field(False, alias="matchScenario")
     match_creator_notes: bool = Field(False, alias="matchCreatorNotes")
+
+    @functools.cached_property
+    def matched_fields(self) -> list[str]:
+        """The fields of the card and the persona that are scanned for this entry, beside the messages."""
+        names = ("persona", "description", "personality", "depth_prompt", "scenario", "creator_notes")
+        return [name for name in names if getattr(self, f"match_{name}")]
 
     @property
     def title(self) -> str:

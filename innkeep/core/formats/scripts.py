@@ -34,7 +34,7 @@ class RegexScript(Options):
     for_prompt: bool = Field(False, alias="promptOnly")  # With neither flag, it rewrites text once, as it arrives.
     on_edit: bool = Field(False, alias="runOnEdit")
     pattern_macros: PatternMacros = Field(PatternMacros.KEEP, alias="substituteRegex")
-    min_depth: int = Field(0, alias="minDepth")
+    min_depth: int = Field(-1, alias="minDepth")
     max_depth: int = Field(-1, alias="maxDepth")
 
     def reaches(self, depth: int | None) -> bool:

@@ -26,6 +26,7 @@ class Instruct(Options):
     story_string_suffix: str = ""
     stop_sequence: str = ""
     user_alignment_message: str = ""
+    system_prompt: str = ""  # Only older files have one.
     wrap: bool = True
     macro: bool = True
     names: Literal["none", "force", "always"] = Field("force", alias="names_behavior")
@@ -62,6 +63,21 @@ class ContextTemplate(Options):
     trim_sentences: bool = False
     single_line: bool = False
 
+    @model_validator(mode="before")
+    @classmethod
+    def _add_anchors(cls, data: Any) -> Any:
+        """Older story strings have no slots for a note that stands before or after them."""
+        if not isinstance(data, dict) or data.keys() & {"story_string_position", "story_in_chat"}:
+            return data
+        story = str(data.get("story_string") or "")
+        for anchor in ("anchorBefore", "anchorAfter"):
+            if f"{{{{{anchor}}}}}" not in story:
+                end = story.rfind("}}") + 2 if "}}" in story else len(story)
+                end = story.rfind("{{trim}}") if "{{trim}}" in story else end
+                at = max(story.find("{{"), 0) if anchor == "anchorBefore" else end
+                story = f"{story[:at]}{{{{#if {anchor}}}}}{{{{{anchor}}}}}\n{{{{/if}}}}{story[at:]}"
+        return data | {"story_string": story}
+
 
 class Templates(NamedTuple):
     """What text completion needs. With no instruct template, the story is plain "Name: text" lines."""
@@ -74,6 +90,7 @@ class SystemPrompt(Options):
     name: str = ""
     content: str = ""
     post_history: str = ""
+    enabled: bool = True  # When it is off, the card's own prompts are not sent either.
 
 
 class ReasoningTemplate(Options):

@@ -1,70 +1,56 @@
-"""A lorebook compiled for scanning: one pass over the text finds every key."""
+"""A lorebook compiled for scanning: one pass over a text finds the few entries worth a closer look."""
 
-import string
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from ahocorasick_rs import AhoCorasick
 
-from innkeep.core.formats.lorebooks import Logic, LoreEntry
+from innkeep.core.formats.lorebooks import LoreEntry
+from innkeep.core.text.macros import has_macros
+from innkeep.core.text.regexes import Pattern
 
-WORD_CHARACTERS = frozenset(string.ascii_letters + string.digits + "_")  # As in SillyTavern, boundaries are ASCII.
-
-Hits = dict[str, bool]
-"""The keys found in a text, and whether each stood as a whole word at least once."""
+ACTIVATE, DONT_ACTIVATE = "@@activate", "@@dont_activate"
 
 
-class Keys:
-    def __init__(self, keys: Iterable[str]) -> None:
-        self._keys = [key for key in set(keys) if key]
-        self._automaton = AhoCorasick(self._keys)
-
-    def find(self, text: str) -> Hits:
-        hits: Hits = {}
-        for index, start, end in self._automaton.find_matches_as_indexes(text, overlapping=True):
-            key = self._keys[index]
-            whole = (
-                text[max(start - 1, 0) : start] not in WORD_CHARACTERS and text[end : end + 1] not in WORD_CHARACTERS
-            )
-            hits[key] = whole or hits.get(key, False)
-        return hits
+def split_decorators(content: str) -> tuple[list[str], str]:
+    """The leading `@@` lines and the rest. An `@@@` line counts only in place of an unknown one before it."""
+    if not content.startswith("@@"):
+        return [], content
+    lines, decorators, falling_back = content.split("\n"), list[str](), False
+    for at, line in enumerate(lines):
+        if not line.startswith("@@"):
+            return decorators, "\n".join(lines[at:])
+        if falling_back or not line.startswith("@@@"):
+            decorators.append("@@" + line.lstrip("@").strip())
+            falling_back = not decorators[-1].startswith((ACTIVATE, DONT_ACTIVATE))
+    return decorators, ""
 
 
 class Book:
+    """Immutable, so that chats and threads can share it. Entries are known by their index in `entries`."""
+
     def __init__(self, entries: Iterable[LoreEntry], name: str = "") -> None:
         self.name = name
-        self.entries = [entry for entry in entries if not entry.disabled]
-        self.constants = [index for index, entry in enumerate(self.entries) if entry.constant]
-        self._by_key: dict[str, list[int]] = defaultdict(list)
-        keys: dict[bool, list[str]] = {True: [], False: []}
-        for index, entry in enumerate(self.entries):
-            keys[bool(entry.case_sensitive)] += [_spelled(key, entry) for key in (*entry.keys, *entry.secondary_keys)]
-            for key in entry.keys:
-                self._by_key[_spelled(key, entry)].append(index)
-        self._exact, self._any_case = Keys(keys[True]), Keys(keys[False])
+        self.entries = list(entries)
+        enabled = [(index, entry) for index, entry in enumerate(self.entries) if not entry.disabled]
+        self.by_uid = {entry.uid: index for index, entry in enabled}
+        self.deepest_scan = max((entry.scan_depth or 0 for _, entry in enabled), default=0)
+        self.recursion_levels = {entry.recursion_level for _, entry in enabled if entry.recursion_level}
+        self.reads_fields = any(entry.matched_fields for _, entry in enabled)
+        self.always_checked = [index for index, entry in enabled if _escapes_index(entry)]
+        by_key: dict[str, list[int]] = defaultdict(list)
+        for index, entry in enabled:
+            for key in filter(None, entry.keys):
+                by_key[key.lower()].append(index)
+        self._owners, self._automaton = list(by_key.values()), AhoCorasick(list(by_key))
+        self._keys = list(by_key)
 
-    def matching(self, text: str) -> list[int]:
-        """The indexes of the entries whose keys `text` satisfies."""
-        hits = {True: self._exact.find(text), False: self._any_case.find(text.lower())}
-        candidates = {index for found in hits.values() for key in found for index in self._by_key.get(key, ())}
-        return [
-            i for i in sorted(candidates) if _satisfied(self.entries[i], hits[bool(self.entries[i].case_sensitive)])
-        ]
-
-
-def _spelled(key: str, entry: LoreEntry) -> str:
-    return key if entry.case_sensitive else key.lower()
+    def mentioned(self, lowered: str) -> Iterator[tuple[str, list[int]]]:
+        """The primary keys that occur in a lower-case text, even inside words, each with its entries."""
+        found = self._automaton.find_matches_as_indexes(lowered.encode(errors="replace").decode(), overlapping=True)
+        return ((self._keys[key], self._owners[key]) for key in {key for key, _, _ in found})
 
 
-def _satisfied(entry: LoreEntry, hits: Hits) -> bool:
-    def found(key: str) -> bool:
-        whole = hits.get(_spelled(key, entry))
-        return whole is not None and (whole or entry.match_whole_words is False or " " in key)
-
-    if not any(map(found, entry.keys)):
-        return False
-    if not (entry.selective and entry.secondary_keys):
-        return True
-    secondary = [found(key) for key in entry.secondary_keys]
-    met = any(secondary) if entry.logic in (Logic.AND_ANY, Logic.NOT_ANY) else all(secondary)
-    return met if entry.logic in (Logic.AND_ANY, Logic.AND_ALL) else not met
+def _escapes_index(entry: LoreEntry) -> bool:
+    unusual = any(has_macros(key) or Pattern.slashed(key) for key in entry.keys)
+    return unusual or entry.constant or ACTIVATE in split_decorators(entry.content)[0]

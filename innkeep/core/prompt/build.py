@@ -1,149 +1,141 @@
-"""Laying a scene out as a chat completion request, in the order that its preset gives."""
+"""From a scene to a request that fits the context, with an account of what went into it."""
 
 import bisect
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+import itertools
+import math
 
 from innkeep.core.formats.cards import Card
-from innkeep.core.formats.lorebooks import Position
 from innkeep.core.formats.personas import Persona
-from innkeep.core.formats.presets import ChatRole, PresetPrompt
-from innkeep.core.lore.scan import SCAN_DEPTH, Activated, activate_lore
-from innkeep.core.prompt.examples import example_messages
-from innkeep.core.prompt.scene import Action, ChatMessage, Line, Prompt, Request, Scene
-from innkeep.core.prompt.window import fit_window
-from innkeep.core.store.tables import Role
-from innkeep.core.text.macros import expand
-from innkeep.core.text.replies import Reader
-from innkeep.core.text.tokens import MESSAGE_OVERHEAD, count_tokens
+from innkeep.core.formats.presets import Preset
+from innkeep.core.lore.trace import LoreTrace, Reason
+from innkeep.core.prompt.chat_layout import ChatLayout
+from innkeep.core.prompt.environment import Environment
+from innkeep.core.prompt.filters import Filters
+from innkeep.core.prompt.materials import Materials
+from innkeep.core.prompt.scene import Action, LeftOut, Part, Prompt, Request, Scene
+from innkeep.core.prompt.text_layout import TextLayout
+from innkeep.core.prompt.window import Layout, fit_window
+from innkeep.core.text.notices import distinct
+from innkeep.core.text.replies import THINKING_TAGS, Reader
 from innkeep.errors import UserError
 
-ROLES: dict[int, ChatRole] = {0: "system", 1: "user", 2: "assistant"}
-STABLE_LORE_DEPTH = 1  # Just before the newest message, so that a change of lore costs little re-reading.
-HINT = "[Direction for this reply: {}]"
 MAX_REPLY_SHARE = 0.25  # Of the context.
+LORE_MARGIN = 32  # Tokens, for what wraps the lore.
+
+
+def _bare_scene(card: Card, persona: Persona) -> Scene:
+    return Scene(card, [], persona, Preset(), [], context=0)
 
 
 def macro_values(card: Card, persona: Persona) -> dict[str, str]:
-    names = {"char": card.name, "user": persona.name}
-    fields = {"description": card.description, "personality": card.personality, "scenario": card.scenario}
-    return names | {name: expand(text, names) for name, text in (fields | {"persona": persona.description}).items()}
+    """The card's main fields as a prompt would have them."""
+    environment = Environment(_bare_scene(card, persona))
+    fields = {name: environment.field(name) for name in ("description", "personality", "scenario", "persona")}
+    return {"char": card.name, "user": persona.name} | fields
 
 
 def build_greetings(card: Card, persona: Persona) -> list[str]:
-    values = macro_values(card, persona)
-    return [expand(text, values) for text in card.greetings]
+    filters = Filters(_bare_scene(card, persona))
+    return [filters.greeting(text) or text for text in card.greetings]
 
 
 def build_prompt(scene: Scene) -> Prompt:
-    return _Layout(scene).build()
+    """Pure, bounded in time, and safe in any thread. Raises UserError if even the newest message does not fit."""
+    draft = _Draft(scene, math.inf)
+    if draft.excess > 0 and (lore := draft.materials.lore.tokens):
+        draft = _Draft(scene, max(lore - draft.excess - LORE_MARGIN, 0))
+    if draft.excess > 0:
+        sizes = {"fixed": draft.fixed, "message": draft.newest, "reply": draft.max_tokens, "context": scene.context}
+        raise UserError("turn-too-large", **sizes)
+    return draft.finish()
 
 
-def _cost(messages: Iterable[ChatMessage]) -> int:
-    return sum(count_tokens(message.content) + MESSAGE_OVERHEAD for message in messages if message.content)
+def _whole_text(request: Request) -> str:
+    return request.text or "\n".join([message.content for message in request.messages])
 
 
-class _Layout:
-    def __init__(self, scene: Scene) -> None:
-        self.scene, self.preset = scene, scene.preset
-        self.values = macro_values(scene.card, scene.persona)
-        self.players = sorted({line.name for line in scene.history if line.role is Role.PLAYER} | {scene.persona.name})
-        recent = [f"{line.name}: {self.expand(line.text)}" for line in scene.history[-SCAN_DEPTH:]]
-        self.lore = activate_lore(scene.books, recent, scene.context, self.expand)
+class _Draft:
+    """A prompt with only the newest message in it so far."""
 
-    def expand(self, text: str) -> str:
-        return expand(text, self.values)
+    def __init__(self, scene: Scene, lore_limit: float) -> None:
+        self.scene, self.materials = scene, Materials(scene, lore_limit)
+        self.environment, self.lines = self.materials.environment, self.materials.history.lines
+        self.layout: Layout = (
+            TextLayout(self.materials, scene.templates) if scene.templates else ChatLayout(self.materials)
+        )
+        # Taken before the messages' own macros run, which would otherwise be replayed on every turn.
+        self.variables = self.environment.variables()
 
-    def build(self) -> Prompt:
-        scene = self.scene
-        max_tokens = min(self.preset.max_tokens, int(scene.context * MAX_REPLY_SHARE))
-        history = [self._said(line) for line in scene.history]
-        costs = [_cost([message]) for message in history]
-        fixed = _cost(self._assemble([], examples=False))
-        room = scene.context - max_tokens - fixed
-        if sum(costs[-1:]) > room:
-            raise UserError(
-                "turn-too-large", fixed=fixed, message=sum(costs[-1:]), reply=max_tokens, context=scene.context
-            )
-        previous = bisect.bisect_left(scene.history, scene.state.get("window", 0), key=lambda line: line.depth)
-        start = fit_window(costs, previous, room)
-        examples = start == 0 and sum(costs) + _cost(self._examples()) <= room
-        stops = [f"\n{name}:" for name in self.players if name != scene.card.name]
-        request = Request(self._assemble(history[start:], examples=examples), max_tokens, self.preset, stops)
-        before = scene.history[-1].text if scene.action is Action.CONTINUE else ""
-        reader = Reader(scene.card.name, stops, before=before)
-        return Prompt(request, scene.state | {"window": scene.history[start].depth if start else 0}, reader)
+        self.max_tokens = min(scene.preset.max_tokens, int(scene.context * MAX_REPLY_SHARE))
+        self.limit, self.last = scene.context - self.max_tokens, max(len(self.lines) - 1, 0)
+        self.smallest = self.layout.request(self.last, 0, self.max_tokens)
+        self.newest = self.layout.line_cost(self.last) if self.lines else 0
+        self.fixed = self.layout.cost(self.smallest) - self.newest
+        self.excess = self.fixed + self.newest - self.limit
 
-    def _assemble(self, history: list[ChatMessage], *, examples: bool) -> list[ChatMessage]:
-        history, closing = self._with_lore(history), []
-        if self.scene.action is Action.CONTINUE:
-            closing.append(ChatMessage("system", self.expand(self.preset.continue_nudge_prompt)))
-        if self.scene.hint:
-            closing.append(ChatMessage("system", HINT.format(self.scene.hint)))
-        messages = []
-        for prompt in self.preset.enabled_prompts:
-            if prompt.identifier == "chatHistory":
-                messages += [ChatMessage("system", self.expand(self.preset.new_chat_prompt)), *history]
-            elif prompt.identifier == "dialogueExamples":
-                messages += self._examples() if examples else []
-            else:
-                messages.append(ChatMessage(prompt.role, self._content(prompt)))
-        return [message for message in messages + closing if message.content]
+    def finish(self) -> Prompt:
+        scene, layout, lines, room = self.scene, self.layout, self.lines, self.limit - self.fixed
+        window = scene.state.get("window", 0)
+        previous = bisect.bisect_left(lines, window, key=lambda line: line.depth)
+        costs = fit_window(layout.line_cost, len(lines), previous, room)
+        start = len(lines) - len(costs)
+        trimmed = start > 0 or (window > 0 and previous == 0 and bool(lines))
+        examples = 0 if trimmed else self._examples(room - sum(costs))
 
-    def _content(self, prompt: PresetPrompt) -> str:
-        card = self.scene.card
-        match prompt.identifier:
-            case "main" | "jailbreak":
-                override = card.system_prompt if prompt.identifier == "main" else card.post_history_instructions
-                if override and not prompt.forbid_overrides:
-                    return expand(override, self.values | {"original": self.expand(prompt.content)})
-            case "worldInfoBefore":
-                return self._lore_text([each for each in self.lore if self._slot(each) == "before"])
-            case "worldInfoAfter":
-                return self._lore_text([each for each in self.lore if self._slot(each) == "after"])
-            case "personaDescription":
-                return self.values["persona"]
-            case "charDescription":
-                return self.values["description"]
-            case "charPersonality":
-                return card.personality and self.expand(self.preset.personality_format)
-            case "scenario":
-                return card.scenario and self.expand(self.preset.scenario_format)
-        return self.expand(prompt.content)
+        # The parts were priced one by one, and a template may add to them at the window's edge.
+        while (total := layout.cost(request := layout.request(start, examples, self.max_tokens))) > self.limit:
+            if not examples and start >= self.last:
+                break
+            start, examples, trimmed = start + (not examples), 0, trimmed or not examples
 
-    def _slot(self, activated: Activated) -> str | tuple[int, ChatRole] | None:
-        """Where an entry goes: beside the character, or at a depth with a role."""
-        entry = activated.entry
-        if entry.position is Position.OUTLET:
-            return None
-        if entry.position is Position.AT_DEPTH:
-            return entry.depth, entry.role
-        if self.preset.layout == "stable" and not entry.constant:
-            return STABLE_LORE_DEPTH, "system"
-        return "before" if entry.position is Position.BEFORE_CHARACTER else "after"
+        state = scene.state | self.variables | {"timedWorldInfo": self.materials.lore.timers}
+        state |= {"window": lines[start].depth if trimmed else 0, "said": self.materials.history.said}
+        state["examples_out"] = self.environment.stable and examples < len(layout.example_costs)
+        trace = self.materials.lore.trace(_whole_text(request))
+        left_out = LeftOut(
+            messages=self.materials.history.length - len(lines) + start if trimmed else 0,
+            examples=len(layout.example_costs) - examples,
+            lore_over_budget=sum(miss.reason is Reason.BUDGET for miss in trace.missed.values()),
+            lore_without_slot=sum(not each.placed for each in trace.fired),
+        )
+        tokens = self._tokens(trace, sum(costs[: len(lines) - start]), sum(layout.example_costs[:examples]), total)
+        return Prompt(
+            request, state, self._reader(request), tokens, left_out, trace, distinct(self.environment.notices)
+        )
 
-    def _lore_text(self, lore: Sequence[Activated]) -> str:
-        return self.preset.wi_format.replace("{0}", "\n".join(each.text for each in lore)) if lore else ""
+    def _examples(self, room: int) -> int:
+        """How many blocks fit. Under `stable` they go all at once and stay out, for each change costs the prefix."""
+        costs = self.layout.example_costs
+        fitting = bisect.bisect_right(list(itertools.accumulate(costs)), room)
+        gone = self.environment.stable and (fitting < len(costs) or self.scene.state.get("examples_out"))
+        return 0 if gone else fitting
 
-    def _with_lore(self, history: list[ChatMessage]) -> list[ChatMessage]:
-        slots = defaultdict(list)
-        for each in self.lore:
-            if isinstance(slot := self._slot(each), tuple):
-                slots[slot].append(each)
-        messages = list(history)
-        for (depth, role), lore in sorted(slots.items()):  # The shallowest first, so that indexes hold.
-            messages.insert(max(len(history) - depth, 0), ChatMessage(role, self._lore_text(lore)))
-        return messages
+    def _tokens(self, trace: LoreTrace, history: int, examples: int, total: int) -> dict[Part, int]:
+        materials, sent = self.materials, _whole_text(self.smallest)
 
-    def _examples(self) -> list[ChatMessage]:
-        card, separator = self.scene.card, self.expand(self.preset.new_example_chat_prompt)
-        speakers = {"example_user": self.scene.persona.name, "example_assistant": card.name}
-        examples = example_messages(self.expand(card.mes_example), self.scene.persona.name, card.name, separator)
-        # Most local templates ignore `name`, so the speaker goes into the text.
-        return [ChatMessage(m.role, f"{speakers[m.name]}: {m.content}") if m.name else m for m in examples]
+        def printed(*texts: str) -> int:
+            return sum(self.scene.count(text) for text in texts if text.strip()[:40].partition("{{")[0] in sent)
 
-    def _said(self, line: Line) -> ChatMessage:
-        text = self.expand(line.text)
-        if line.role is Role.CHARACTER:
-            return ChatMessage("assistant", text)
-        return ChatMessage("user", f"{line.name}: {text}" if len(self.players) > 1 else text)
+        parts = {
+            Part.CARD: printed(*(materials.fields[name] for name in ("description", "personality", "scenario"))),
+            Part.PERSONA: printed(materials.fields["persona"]),
+            Part.LORE: sum(each.tokens for each in trace.fired if each.placed),
+            Part.EXAMPLES: examples,
+            Part.HISTORY: history,
+            Part.NOTE: printed(self.scene.metadata.text) if materials.note else 0,
+        }
+        return {Part.INSTRUCTIONS: max(total - sum(parts.values()), 0)} | parts
+
+    def _reader(self, request: Request) -> Reader:
+        scene, own = self.scene, self.scene.reasoning
+        tags = [(own.prefix.strip(), own.suffix.strip())] if own and own.prefix.strip() and own.suffix.strip() else []
+        tags += THINKING_TAGS
+        return Reader(
+            speaker=scene.persona.name if scene.action is Action.IMPERSONATE else scene.card.name,
+            stops=request.stops,
+            tags=tags,
+            thinking=(request.text or "").rstrip().endswith(tuple(opening for opening, _ in tags)),
+            before=scene.history[-1].text if self.materials.history.continuing else "",
+            joint=self.layout.joint,
+            whole_sentences=bool(scene.templates and scene.templates.context.trim_sentences),
+        )

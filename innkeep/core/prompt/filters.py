@@ -1,23 +1,52 @@
 """Rewriting one message outside a prompt: once as it arrives, and whenever it is shown."""
 
 from innkeep.core.formats.scripts import Placement
+from innkeep.core.prompt.environment import Environment
 from innkeep.core.prompt.scene import Scene
+from innkeep.core.prompt.scripts import Use
 from innkeep.core.store.tables import Json
-from innkeep.core.text.notices import Notice
+from innkeep.core.text.html import html_to_text
+from innkeep.core.text.notices import Notice, distinct
+from innkeep.core.text.regexes import SECONDS_IN_ALL
 
 
 class Filters:
     """It reads the scene's card, persona, preset, scripts, metadata and state; `history` may be empty."""
 
     def __init__(self, scene: Scene) -> None:
-        self.notices: list[Notice] = []
+        self._environment = Environment(scene)
+        self._before = self._environment.variables()
         self.state: Json = scene.state  # With the variables that arriving text has set.
-        self.runs_scripts = False  # If so, call it in a thread: a script may take its whole time limit.
+        scripts = self._environment.scripts.by_use
+        # If so, call it in a thread: a script may take its whole time limit.
+        self.runs_scripts = bool(scripts[Use.ARRIVAL] or scripts[Use.DISPLAY])
+
+    @property
+    def notices(self) -> list[Notice]:
+        return distinct(self._environment.notices)
 
     def arriving(self, text: str, placement: Placement, *, edited: bool = False) -> str:
-        """What to store of a new message."""
+        """What to store of a new message. Its macros run now, so that a roll is rolled once."""
+        environment = self._environment
+        text = self._run(text, Use.EDIT if edited else Use.ARRIVAL, placement)
+        text = text if placement is Placement.REASONING else environment.expand(text)
+        if (variables := environment.variables()) != self._before:
+            self.state = self.state | variables
         return text
 
+    def greeting(self, text: str) -> str:
+        """What to store of a card's greeting. `state` then holds the story's first variables."""
+        greeting = self.arriving(text, Placement.MODEL)
+        self.state = self.state | self._environment.variables()
+        return greeting
+
     def shown(self, text: str, placement: Placement = Placement.MODEL, depth: int = 0) -> str:
-        """What to show of a stored or streaming message."""
-        return text
+        """What to show of a stored or streaming message. It changes no variable."""
+        with self._environment.macros.rehearsal():
+            return html_to_text(self._run(text, Use.DISPLAY, placement, depth))
+
+    def _run(self, text: str, use: Use, placement: Placement, depth: int | None = None) -> str:
+        environment = self._environment
+        if environment.regexes.seconds_left > 0:  # A stream is shown many times, and each has the whole allowance.
+            environment.regexes.seconds_left, environment.macros.work = SECONDS_IN_ALL, 0
+        return environment.scripts.run(text, use, placement, depth)

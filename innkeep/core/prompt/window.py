@@ -4,22 +4,42 @@ Backends reuse a prompt's unchanged beginning. Dropping one message a turn would
 leaves in blocks: the window's start stays where it is until the window overflows, and then jumps well ahead.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from innkeep.core.prompt.scene import Request
 
 REFILL = 0.7  # A window that overflowed is cut to this share of its room.
 REOPEN = 0.4  # One that has shrunk below this share, as after an undo, takes older messages back in.
 
 
-def fit_window(costs: Sequence[int], start: int, room: int) -> int:
-    """The index of the first message to send, given each one's tokens and where the last prompt started.
+class Layout(Protocol):
+    """A way of making a request from any amount of history and example dialogue."""
 
-    The newest message is always kept, whether it fits or not.
+    example_costs: Sequence[int]  # Of each block.
+    joint: str  # Between a message and its continuation.
+
+    def line_cost(self, index: int) -> int: ...
+
+    def request(self, start: int, examples: int, max_tokens: int) -> Request:
+        """With the messages from `start` on, and that many blocks of examples."""
+
+    def cost(self, request: Request) -> int: ...
+
+
+def fit_window(cost: Callable[[int], int], messages: int, previous: int, room: int) -> list[int]:
+    """The costs of the messages to send, newest first, given the index at which the last prompt started.
+
+    The newest message is always kept, whether it fits or not. Those well beyond the window are never priced.
     """
-    if start < len(costs) and (0 if start == 0 else room * REOPEN) <= sum(costs[start:]) <= room:
-        return start
-    if sum(costs) <= room:
-        return 0
-    start, used = max(len(costs) - 1, 0), sum(costs[-1:])
-    while start > 0 and (used := used + costs[start - 1]) <= room * REFILL:
-        start -= 1
-    return start
+    costs: list[int] = []
+    used = refill = 0
+    for index in reversed(range(messages)):
+        costs.append(cost(index))
+        used += costs[-1]
+        if used > room:
+            return costs[: max(refill, 1)]
+        if index == previous and used >= room * REOPEN:
+            break
+        refill += used <= room * REFILL
+    return costs

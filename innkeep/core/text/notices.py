@@ -1,6 +1,6 @@
 """What the engine has to say about a text that it could not handle in full."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 
@@ -10,3 +10,7 @@ class Notice:
 
     key: str
     details: Mapping[str, str | int] = field(default_factory=dict)
+
+
+def distinct(notices: Iterable[Notice]) -> list[Notice]:
+    return list({(notice.key, *notice.details.values()): notice for notice in notices}.values())

@@ -24,7 +24,7 @@ class Reader:
     tags: Sequence[tuple[str, str]] = THINKING_TAGS
     thinking: bool = False  # The prompt ends inside an opened reasoning block.
     before: str = ""  # The text that is being continued.
-    joint: str | None = " "  # What goes between that and the new text; None for the model's own spacing.
+    joint: str = " "  # What goes between that and the new text, if the model begins with no space of its own.
     whole_sentences: bool = False
 
     def read(self, raw: str, *, finished: bool = True) -> Reply:
@@ -39,7 +39,7 @@ class Reader:
             text = whole[0]
         if self.before and text:
             spacing = answer[: len(answer) - len(answer.lstrip())]
-            text = (spacing if self.joint is None else self.joint) + text
+            text = (spacing or self.joint) + text
         return Reply(self.before + text, reasoning.strip(), stopped)
 
     def _split(self, raw: str, finished: bool) -> tuple[str, str]:

@@ -1,0 +1,91 @@
+"""The HTML that cards and scripts emit, as readable Markdown."""
+
+import re
+from html.parser import HTMLParser
+
+BLOCKS = "address article aside blockquote body center dd details div dl dt fieldset figcaption figure footer form"
+LINES = frozenset(f"{BLOCKS} header hr html legend li main nav ol p pre section table tr ul caption".split())
+HEADINGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6", "summary"])
+UNSEEN = frozenset(["audio", "canvas", "head", "iframe", "script", "style", "svg", "template", "title", "video"])
+MARKS = {"b": "**", "strong": "**", "i": "*", "em": "*", "s": "~~", "del": "~~", "strike": "~~", "code": "`"}
+INLINE = "a abbr big br button cite font img input label link mark meta meter option progress q select small span"
+KNOWN = LINES | HEADINGS | UNSEEN | set(MARKS) | set(f"{INLINE} sub sup tbody td tfoot th thead time u".split())
+
+MARKUP = re.compile(rf"<(?:/?(?:{'|'.join(sorted(KNOWN))})(?=[\s/>])|!--|!doctype)", re.IGNORECASE)
+CODE = re.compile(r"(```.*?```|`[^`\n]+`)", re.DOTALL)
+FENCED_PAGE = re.compile(r"```(?:html)?\s*(<(?:!doctype|html|head|body)\b.*)```", re.DOTALL | re.IGNORECASE)
+UNFINISHED_TAG = re.compile(r"</?[a-zA-Z][^<>]*\Z")
+BREAK, KEPT = "\ue000", "\ue001"  # Stand for the edge of a block, and for a piece of code.
+
+
+def html_to_text(text: str) -> str:
+    """Text with no HTML comes back as it is, and so does code between backticks, unless it is a whole page."""
+    if not MARKUP.search(text):
+        return text
+    pieces = CODE.split(text.replace(BREAK, "").replace(KEPT, ""))
+    code = []
+    for index in range(1, len(pieces), 2):
+        if page := FENCED_PAGE.fullmatch(pieces[index]):
+            pieces[index] = page[1]
+        else:
+            code.append(pieces[index])
+            pieces[index] = f"{KEPT}{len(code) - 1}{KEPT}"
+    source = "".join(pieces)
+    if not MARKUP.search(source):
+        return text
+    reader = _Reader()
+    reader.feed(UNFINISHED_TAG.sub("", source).replace("<![", "&lt;!["))
+    reader.close()
+    kept = dict(enumerate(code))
+    return re.sub(f"{KEPT}([0-9]{{1,9}}){KEPT}", lambda found: kept.get(int(found[1]), ""), reader.text())
+
+
+class _Reader(HTMLParser):
+    def __init__(self) -> None:
+        super().__init__()
+        self._out: list[str] = []
+        self._marks: list[tuple[str, int]] = []  # The open emphases, and where each began.
+        self._unseen = ""
+        self._cells = 0
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        if self._unseen or tag in UNSEEN:
+            self._unseen = self._unseen or tag
+            return
+        if tag in LINES or tag in HEADINGS:
+            self._out.append(BREAK + "• " * (tag == "li"))
+            self._cells = 0 if tag == "tr" else self._cells
+        if (mark := _mark(tag)) and all(mark != _mark(other) for other, _ in self._marks):
+            self._marks.append((tag, len(self._out)))
+        elif tag == "br":
+            self._out.append("\n")
+        elif tag in ("td", "th"):
+            self._out.append(" | " if self._cells else "")
+            self._cells += 1
+        elif tag == "img":
+            self._out.append(dict(attrs).get("alt") or "")
+
+    def handle_endtag(self, tag: str) -> None:
+        if self._unseen:
+            self._unseen = "" if tag == self._unseen else self._unseen
+            return
+        if self._marks and self._marks[-1][0] == tag:
+            start = self._marks.pop()[1]
+            inner = "".join(self._out[start:])
+            words = inner.strip(f" \n\t{BREAK}")
+            self._out[start:] = [inner.replace(words, f"{_mark(tag)}{words}{_mark(tag)}", 1) if words else inner]
+        if tag in LINES or tag in HEADINGS:
+            self._out.append(BREAK)
+
+    def handle_data(self, data: str) -> None:
+        if not self._unseen:
+            self._out.append(data)
+
+    def text(self) -> str:
+        blocks = filter(None, map(str.strip, "".join(self._out).split(BREAK)))
+        lines = (" ".join(line.split()) for line in "\n".join(blocks).split("\n"))
+        return re.sub(r"\n{3,}", "\n\n", "\n".join(lines))
+
+
+def _mark(tag: str) -> str:
+    return "**" if tag in HEADINGS else MARKS.get(tag, "")
