@@ -1,6 +1,7 @@
 """From what was typed, picked or pressed to a command's checked arguments."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from innkeep.adapters.commands import Attachment, Mention, OptionKind, Value
@@ -18,10 +19,14 @@ MOST_WORDS_IN_A_NAME = 20
 EVERYONE = "everyone"
 
 
-async def arguments(viewer: Viewer, declared: Declaration, command: Command) -> dict[str, Any]:
-    """The options that were given. Required ones may be absent."""
+async def spelled(viewer: Viewer, declared: Declaration, command: Command) -> dict[str, Value]:
+    """The options that were given, as they were given. Required ones may be absent."""
     given = await _from_line(viewer, declared, command) | dict(command.values)
-    return {o.name: await _checked(viewer, o, given[o.name]) for o in declared.options if given.get(o.name, "") != ""}
+    return {o.name: given[o.name] for o in declared.options if given.get(o.name, "") != ""}
+
+
+async def arguments(viewer: Viewer, declared: Declaration, given: dict[str, Value]) -> dict[str, Any]:
+    return {o.name: await _checked(viewer, o, given[o.name]) for o in declared.options if o.name in given}
 
 
 async def _from_line(viewer: Viewer, declared: Declaration, command: Command) -> dict[str, Value]:
@@ -33,27 +38,34 @@ async def _from_line(viewer: Viewer, declared: Declaration, command: Command) ->
             values[option.name] = command.target_author
     line = command.line
     typed = [o for o in declared.options if o.kind is not OptionKind.FILE and not o.hidden and o.name not in values]
-    for option in typed:
+    for index, option in enumerate(typed, 1):
         if line:
-            values[option.name], line = await _take(viewer, option, line, last=option is typed[-1])
+            values[option.name], line = await _take(viewer, option, line, typed[index:])
     return values
 
 
-async def _take(viewer: Viewer, option: Option, line: str, *, last: bool) -> tuple[str, str]:
+async def _take(viewer: Viewer, option: Option, line: str, later: Sequence[Option]) -> tuple[str, str]:
     """An option's text from the front of the line, and what is left."""
     if option.finder:
-        return await _longest_name(viewer, option.finder, line, last=last) or (
-            (line, "") if option.required or last else ("", line)
-        )
-    if last:
+        if name := await _longest_name(viewer, option.finder, line, last=not later):
+            return name
+        for_later = any(each.kind is not OptionKind.NUMBER or NUMBER.fullmatch(line) for each in later)
+        return ("", line) if for_later and not option.required else (line, "")
+    if not later:
         return line, ""
     if option.choices or option.kind is not OptionKind.TEXT:
         word, *rest = line.split(maxsplit=1)
     elif quoted := QUOTED.match(line):
         return quoted[1], line[quoted.end() :].removeprefix("| ")
     else:
-        word, *rest = SEPARATOR.split(line, maxsplit=1)
+        word, *rest = _end_of_text(later[0]).split(line, maxsplit=1)
     return word, "".join(rest)
+
+
+def _end_of_text(following: Option) -> re.Pattern[str]:
+    """A separator, or the word that the next option is sure to begin with."""
+    choices = "|".join(map(re.escape, following.choices))
+    return re.compile(rf"{SEPARATOR.pattern}|\s+(?=(?:{choices})(?:\s|$))") if choices else SEPARATOR
 
 
 async def _longest_name(viewer: Viewer, finder: Finder, line: str, *, last: bool) -> tuple[str, str] | None:
@@ -61,7 +73,7 @@ async def _longest_name(viewer: Viewer, finder: Finder, line: str, *, last: bool
     ends = [len(line)] if last else [word.end() for word in re.finditer(r"\S+", line[:500])][:MOST_WORDS_IN_A_NAME]
     for name, rest in splits + [(line[:end], line[end:].lstrip()) for end in reversed(ends)]:
         if await finder.find(viewer, name) is not None:
-            return name, rest
+            return name, rest.removeprefix("| ")
     return None
 
 

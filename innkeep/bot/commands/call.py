@@ -11,21 +11,19 @@ from innkeep.bot.access import Level, Standing
 from innkeep.bot.inn import Inn
 from innkeep.bot.play.director import Hold
 from innkeep.bot.wording import say
+from innkeep.core.chats.casts import cast_of
 from innkeep.core.library.documents import READ_ONLY, Kinds
-from innkeep.core.store.tables import Chat, Kind
+from innkeep.core.store.tables import Chat, Document, Kind
 from innkeep.errors import UserError
 
 Outcome = Answer | Form | None
 
 
 class Question(Exception):
-    """Raised before a command has changed anything. If they agree, it runs again with `Call.agreed`.
+    """Raised before a command has changed anything. If they agree, it runs again with `Call.agreed`."""
 
-    Where its options do not fit in a button, the button runs `otherwise`.
-    """
-
-    def __init__(self, text: str, label: str, otherwise: str = "") -> None:
-        self.text, self.label, self.otherwise = text, label, otherwise
+    def __init__(self, text: str, label: str) -> None:
+        self.text, self.label = text, label
 
 
 @dataclass(frozen=True)
@@ -47,8 +45,19 @@ class Viewer:
             return [self.standing.own_space]
         return [*dict.fromkeys([self.standing.space, self.standing.own_space]), *READ_ONLY]
 
+    async def listed_spaces(self, kind: Kinds) -> Sequence[str]:
+        """Those whose documents lists and choices may name."""
+        return self.spaces(kind)
+
     async def current_chat(self) -> Chat | None:
         return await self.inn.chats.current(self.standing.space, self.room.key)
+
+    async def cast(self) -> Sequence[Document]:
+        """The cards of this room's chat."""
+        if not (chat := await self.current_chat()):
+            return []
+        async with self.inn.db.read() as session:
+            return await cast_of(session, chat.id)
 
 
 @dataclass(frozen=True)
@@ -56,6 +65,12 @@ class Call(Viewer):
     responder: Responder
     target: str | None  # The post that the command replies to or was chosen on.
     agreed: bool = False  # They have said yes to the `Question` that this command raised.
+
+    async def listed_spaces(self, kind: Kinds) -> Sequence[str]:
+        """Their own library is not read out where others see the answer. Personas are made to be seen."""
+        if kind is Kind.PERSONA or await self.responder.is_private():
+            return self.spaces(kind)
+        return [self.standing.space, *READ_ONLY]
 
     async def chat(self) -> Chat:
         if chat := await self.current_chat():

@@ -1,53 +1,82 @@
 """/chat"""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from innkeep.adapters.answers import Answer, Button
 from innkeep.adapters.commands import pack_action
 from innkeep.adapters.markup import parse, plain
 from innkeep.adapters.room import Room
 from innkeep.bot.access import Level
+from innkeep.bot.commands.adult import check_age
 from innkeep.bot.commands.call import Call, answer
+from innkeep.bot.commands.card_assets import start_with_preset
 from innkeep.bot.commands.finders import NamedCard, NamedChat, chat_label
 from innkeep.bot.commands.pages import PAGE_SIZE, Flag, Pages
+from innkeep.bot.commands.persona import with_offer
 from innkeep.bot.commands.registry import command
 from innkeep.bot.commands.scopes import usable
 from innkeep.bot.locales import words
 from innkeep.bot.wording import excerpt, say
+from innkeep.core.chats.casts import cast_of, chats_with, count_chats_with
 from innkeep.core.chats.chats import move_in
-from innkeep.core.store.tables import Chat, Role
+from innkeep.core.store.tables import CastMember, Chat, Role
+from innkeep.errors import UserError
 
 RECAP_MESSAGES = 3
 
 
 @command("chat start", Level.GAME_MASTER)
 async def start_chat(call: Call, card: NamedCard) -> None:
+    await check_age(call, card)
     card = await usable(call, card)
     earlier = await leave(call)
     chat = await call.inn.scenes.open_chat(call.standing.space, call.room.key, card, call.standing.author)
     lines = [say("chat-started" if chat.head_id else "chat-started-silent", name=card.name)]
+    lines += [say("chat-card-preset", name=preset)] if (preset := await start_with_preset(call, chat, card)) else []
     lines += [say("chat-kept", id=str(earlier.id))] if earlier else []
-    await _announce(call, call.room, chat, Answer(" ".join(lines)))
+    await _announce(call, call.room, chat, await with_offer(call, Answer(" ".join(lines))))
 
 
 @command("chat list", Level.GAME_MASTER)
-async def list_chats(call: Call, page: int = 1, turned: Flag = 0) -> Answer:
+async def list_chats(call: Call, card: NamedCard | None = None, page: int = 1, turned: Flag = 0) -> Answer:
     space = call.standing.space
-    pages = Pages("chat list", await call.inn.chats.count(space), page, turned)
-    chats = await call.inn.chats.page(space, PAGE_SIZE, pages.offset)
+    if card:
+        async with call.inn.db.read() as session:
+            pages = Pages("chat list", await count_chats_with(session, space, card), page, turned, {"card": card})
+            chats = await chats_with(session, space, card, PAGE_SIZE, pages.offset)
+    else:
+        pages = Pages("chat list", await call.inn.chats.count(space), page, turned)
+        chats = await call.inn.chats.page(space, PAGE_SIZE, pages.offset)
     places = {None: "ended", call.room.key: "here"}
     lines = [say("chat-line", label=chat_label(chat), place=places.get(chat.room, "elsewhere")) for chat in chats]
+    lines += [say("chat-narrow")] if pages.count > 2 and not card else []
     others = [chat for chat in chats if chat.room != call.room.key]
     return pages.answer([say("chat-list", count=pages.total), *lines], [*map(resume_button, others)])
 
 
 @command("chat resume", Level.GAME_MASTER)
-async def resume_chat(call: Call, chat: NamedChat) -> None:
-    await enter(call, chat, [say("chat-resumed", name=chat.title, id=str(chat.id))])
+async def resume_chat(call: Call, chat: NamedChat, card: NamedCard | None = None) -> None:
+    """`card` is for a chat whose own has been deleted."""
+    async with call.inn.db.read() as session:
+        cast = await cast_of(session, chat.id)
+    if card and cast and card.id not in [each.id for each in cast]:
+        raise UserError("chat-has-cast", name=chat.title)
+    if card and not cast:
+        await check_age(call, card)
+        card = await usable(call, card)
+        async with call.inn.db.write() as session:
+            await session.merge(CastMember(chat_id=chat.id, card_id=card.id))
+    news = [say("chat-resumed", name=chat.title, id=str(chat.id))]
+    await enter(call, chat, news if cast or card else [*news, say("chat-no-cast", id=str(chat.id))])
 
 
 async def enter(call: Call, chat: Chat, news: Sequence[str], room: Room | None = None) -> None:
     """Make a chat the current one here, or in a new `room`, and answer with `news` and its last few messages."""
+    async with call.inn.db.read() as session:
+        cast = await cast_of(session, chat.id)
+    for card in cast:
+        await check_age(call, card)
     if room is None:
         room = call.room
         await leave(call)
@@ -93,6 +122,8 @@ async def leave(call: Call) -> Chat | None:
 async def _announce(call: Call, room: Room, chat: Chat, news: Answer) -> None:
     """Answer first, so that the story's latest message is the last thing on screen."""
     try:
+        if not await room.hears_all():
+            news = replace(news, text=f"{news.text}\n{say('platform-telegram-privacy')}")
         await call.responder.answer(news)
     finally:
         call.inn.director.wake(room, chat.id)

@@ -1,36 +1,35 @@
 """Running a command: access first, whether it was typed, picked or pressed; and one place for its errors."""
 
 import logging
-from contextlib import suppress
-from typing import Any
+from dataclasses import replace
 
 from innkeep.adapters.answers import Answer, Button, Field, Form, Tone
-from innkeep.adapters.commands import Choice, OptionKind, pack_action
+from innkeep.adapters.commands import Choice, OptionKind, Value
 from innkeep.adapters.events import Command, Person
 from innkeep.adapters.room import DeliveryError, Room
 from innkeep.bot.access import Level
-from innkeep.bot.commands.arguments import arguments
+from innkeep.bot.commands.actions import action, button, with_kept
+from innkeep.bot.commands.arguments import arguments, spelled
 from innkeep.bot.commands.call import Call, Outcome, Question, Viewer
-from innkeep.bot.commands.pages import confirm, rows
-from innkeep.bot.commands.registry import COMMANDS, Declaration, Option
+from innkeep.bot.commands.pages import MOST_BUTTONS, confirm, rows
+from innkeep.bot.commands.registry import COMMANDS, Declaration, Option, listed
 from innkeep.bot.inn import Inn
 from innkeep.bot.locales import words
-from innkeep.bot.wording import excerpt, explain, say
+from innkeep.bot.wording import explain, say
 from innkeep.core.store.seen import first_sight
 from innkeep.core.store.tables import Chat, Document
 from innkeep.errors import UserError
 
-MOST_CHOICES = 10
 AGREED = "ok"
+
+Values = dict[str, Value | Document | Chat]
 
 log = logging.getLogger(__name__)
 
 
 async def run(inn: Inn, command: Command) -> None:
     standing = inn.access.standing(command.room, command.person)
-    call = Call(
-        inn, command.room, command.person, standing, command.responder, command.target, AGREED in command.values
-    )
+    call = Call(inn, command.room, command.person, standing, command.responder, command.target)
     try:
         try:
             if isinstance(outcome := await _outcome(call, command), Form):
@@ -57,7 +56,7 @@ async def suggest(inn: Inn, room: Room, person: Person, name: str, option: str, 
 
 
 async def _outcome(call: Call, command: Command) -> Outcome:
-    members = [each for each in COMMANDS.values() if each.listed and each.name.startswith(f"{command.name} ")]
+    members = [each for each in listed() if each.name.startswith(f"{command.name} ")]
     declared = COMMANDS.get(command.name) or _stand_in(call, command, members)
     if not (declared or members) and call.room.space and call.standing.level is Level.STRANGER:
         return None  # Likely meant for another bot.
@@ -69,13 +68,20 @@ async def _outcome(call: Call, command: Command) -> Outcome:
         if not members:
             raise UserError("error-unknown-command", name=command.name)
         return _group(call, command.name, members)
-    given = await arguments(call, declared, command)
+    return await _call(call, declared, replace(command, values=with_kept(declared.name, command.values)))
+
+
+async def _call(call: Call, declared: Declaration, command: Command) -> Outcome:
+    texts = await spelled(call, declared, command)
+    given = await arguments(call, declared, texts)
+    # What comes back by button must mean the same things, even if their names have changed.
+    again: Values = texts | {name: value for name, value in given.items() if isinstance(value, Document | Chat)}
     if missing := [option for option in declared.options if option.required and option.name not in given]:
-        return await _ask_for(call, declared, missing[0])
+        return await _ask_for(call, declared, missing[0], again)
     try:
-        return await declared.run(call, **given)
+        return await declared.run(replace(call, agreed=AGREED in command.values), **given)
     except Question as question:
-        return confirm(question.text, question.label, _again(declared, given) or question.otherwise)
+        return confirm(question.text, question.label, action(declared.name, **again, **{AGREED: 1}))
 
 
 def _stand_in(call: Call, command: Command, members: list[Declaration]) -> Declaration | None:
@@ -85,15 +91,6 @@ def _stand_in(call: Call, command: Command, members: list[Declaration]) -> Decla
     show = COMMANDS.get(f"{command.name} show")
     runs = show and show.level <= call.standing.level and not any(option.required for option in show.options)
     return show if runs else None
-
-
-def _again(declared: Declaration, given: dict[str, Any]) -> str | None:
-    """The same command as a button that says yes, if it fits in one."""
-    values = {name: f"#{value.id}" if isinstance(value, Document | Chat) else value for name, value in given.items()}
-    if all(isinstance(value, str | int) for value in values.values()):
-        with suppress(ValueError):
-            return pack_action(declared.name, **values, **{AGREED: 1})
-    return None
 
 
 def _refusal(call: Call) -> Answer:
@@ -107,24 +104,21 @@ def _group(call: Call, name: str, members: list[Declaration]) -> Answer:
         return _refusal(call)
     lines = [say("help-line", name=each.name, description=words(each.key)) for each in open_to_them]
     buttons = [Button(each.name.removeprefix(f"{name} "), each.name) for each in open_to_them]
-    return Answer("\n".join(lines), rows(buttons[:15], 3))
+    return Answer("\n".join(lines), rows(buttons[:25], 3 if len(buttons) <= 15 else 5))
 
 
-async def _ask_for(call: Call, declared: Declaration, option: Option) -> Outcome:
+async def _ask_for(call: Call, declared: Declaration, option: Option, given: Values) -> Outcome:
     if option.kind is OptionKind.FILE:
         raise UserError("file-needed")
     if option.kind is OptionKind.MENTION:
         raise UserError("access-who")
     if option.finder or option.choices:
         choices = await option.finder.suggest(call, "") if option.finder else [Choice(c, c) for c in option.choices]
-        buttons = [
-            Button(excerpt(choice.label, 40), pack_action(declared.name, **{option.name: choice.value}))
-            for choice in choices[:MOST_CHOICES]
-        ]
+        buttons = [button(c.label, declared.name, **given, **{option.name: c.value}) for c in choices[:MOST_BUTTONS]]
         return Answer(say("form-choose" if buttons else "form-nothing-to-choose", name=declared.name), rows(buttons, 2))
     fields = [
-        Field(each.name, words(f"{declared.key}.{each.name}"), required=each.required, long=not each.required)
+        Field(each.name, declared.describe(each), required=each.required, long=not each.required)
         for each in declared.options
-        if each.kind is OptionKind.TEXT and not (each.hidden or each.finder or each.choices)
+        if each.kind is OptionKind.TEXT and not (each.hidden or each.finder or each.choices or each.name in given)
     ]
-    return Form(words(declared.key), declared.name, fields)
+    return Form(words(declared.key), action(declared.name, **given), fields)

@@ -1,6 +1,6 @@
-"""What every kind of document does alike. Each group's commands of these names are one line that calls here."""
+"""What every kind of document does alike."""
 
-from innkeep.adapters.answers import Answer
+from innkeep.adapters.answers import Answer, File
 from innkeep.bot.commands.call import Call, Question, answer
 from innkeep.bot.commands.finders import kind_word
 from innkeep.bot.commands.scopes import check_keeper, editable, home
@@ -10,6 +10,12 @@ from innkeep.core.library import keeping, sharing
 from innkeep.core.library.documents import BUILT_IN, READ_ONLY, SHARED
 from innkeep.core.store.tables import Document, Kind
 from innkeep.errors import UserError
+
+
+async def avatar_files(call: Call, document: Document) -> list[File]:
+    if not document.avatar:
+        return []
+    return [File("avatar.png", await call.inn.library.blob(document.avatar), decorative=True)]
 
 
 async def copy_document(call: Call, document: Document, name: str = "") -> Answer:

@@ -50,7 +50,8 @@ class Documents(Finder):
         return by_id or await library.named(spaces, self._kind, text)
 
     async def suggest(self, viewer: Viewer, typed: str) -> list[Choice]:
-        found = await viewer.inn.library.search(viewer.spaces(self._kind), self._kind, typed, SUGGESTIONS)
+        spaces = await viewer.listed_spaces(self._kind)
+        found = await viewer.inn.library.search(spaces, self._kind, typed, SUGGESTIONS)
         return [Choice(document_label(viewer, document), f"#{document.id}", document.name) for document in found]
 
     def missing(self, text: str) -> UserError:
@@ -99,11 +100,13 @@ class Messages(Finder):
         return UserError("story-unknown-message", name=text)
 
 
+PERSONAS = Documents(Kind.PERSONA, "persona-unknown")
+
 NamedCard = Annotated[Document, Documents(Kind.CARD, "card-unknown")]
-NamedPersona = Annotated[Document, Documents(Kind.PERSONA, "persona-unknown")]
+NamedPersona = Annotated[Document, PERSONAS]
 NamedLorebook = Annotated[Document, Documents(Kind.LOREBOOK, "library-unknown-lorebook")]
 NamedPreset = Annotated[Document, Documents(PRESET_KINDS, "library-unknown-preset")]
 NamedRegex = Annotated[Document, Documents(Kind.REGEX, "library-unknown-regex")]
-AnyDocument = Annotated[Document, Documents(tuple(Kind), "library-unknown")]
+NamedBook = Annotated[Document, Documents((Kind.LOREBOOK, Kind.CARD), "library-unknown-lorebook")]  # Or a card's own.
 NamedChat = Annotated[Chat, Chats()]
 NamedMessage = Annotated[Message, Messages()]

@@ -1,31 +1,67 @@
 """/persona"""
 
-from innkeep.adapters.answers import Answer, Button
-from innkeep.adapters.commands import pack_action
-from innkeep.bot.commands.call import Call, answer
-from innkeep.bot.commands.finders import NamedPersona
+from dataclasses import replace
+from typing import Annotated
+
+from innkeep.adapters.answers import Answer, Form
+from innkeep.adapters.commands import Attachment, Choice
+from innkeep.bot.commands.actions import button
+from innkeep.bot.commands.call import Call, Viewer, answer
+from innkeep.bot.commands.card_assets import CardPersona, personas_on_offer
+from innkeep.bot.commands.documents import avatar_files
+from innkeep.bot.commands.editing import Desk, Seen, change_picture
+from innkeep.bot.commands.finders import PERSONAS, SUGGESTIONS, NamedCard, NamedPersona
 from innkeep.bot.commands.pages import PAGE_SIZE, Flag, Pages
-from innkeep.bot.commands.registry import command
-from innkeep.bot.wording import excerpt, say
-from innkeep.core.chats.players import wear, worn_id
-from innkeep.core.library.documents import MAX_NAME, NewDocument
+from innkeep.bot.commands.registry import Among, Finder, command
+from innkeep.bot.locales import words
+from innkeep.bot.wording import say
+from innkeep.core.chats.players import seat, wear, worn_id
+from innkeep.core.library.bindings import Scope, bind, unbind
+from innkeep.core.library.documents import NewDocument, fold
+from innkeep.core.library.fields import PERSONA
+from innkeep.core.library.keeping import card_space
 from innkeep.core.store.tables import Document, Kind
 from innkeep.errors import UserError
+
+MOST_OFFERED = 3  # As buttons, in one row.
+
+
+class Wearable(Finder):
+    """Their own personas, and those that this chat's cards carry."""
+
+    async def find(self, viewer: Viewer, text: str) -> Document | CardPersona | None:
+        if own := await PERSONAS.find(viewer, text):
+            return own
+        return next((p for p in await personas_on_offer(viewer) if fold(text) in (p.reference, fold(p.name))), None)
+
+    async def suggest(self, viewer: Viewer, typed: str) -> list[Choice]:
+        offered = [each for each in await personas_on_offer(viewer) if fold(typed) in fold(each.name)]
+        choices = [Choice(f"{each.name} ({each.card.name})", each.reference, each.name) for each in offered]
+        return (choices + await PERSONAS.suggest(viewer, typed))[:SUGGESTIONS]
+
+    def missing(self, text: str) -> UserError:
+        return PERSONAS.missing(text)
 
 
 @command("persona new")
 async def new_persona(call: Call, name: str, description: str = "") -> Answer:
-    name = " ".join(name.split())
-    if not 0 < len(name) <= MAX_NAME:
-        raise UserError("persona-bad-name", limit=MAX_NAME)
-    new = NewDocument(Kind.PERSONA, name, {"name": name, "description": description})
-    persona, _ = await call.inn.library.add(call.standing.own_space, new)
+    library, body = call.inn.library, {"name": " ".join(name.split()), "description": description}
+    persona = await library.named(call.spaces(Kind.PERSONA), Kind.PERSONA, name)
+    # Making the same persona twice only wears it.
+    if not persona or (description and description != PERSONA.read(await library.outline(persona), "description")):
+        persona = await library.create(call.standing.own_space, NewDocument(Kind.PERSONA, name, body))
     return await use_persona(call, persona)
 
 
 @command("persona use")
-async def use_persona(call: Call, persona: NamedPersona) -> Answer:
-    await _wear(call, persona)
+async def use_persona(call: Call, persona: Annotated[Document | CardPersona, Wearable()]) -> Answer:
+    if isinstance(persona, Document):
+        await _wear(call, persona)
+    else:  # For this chat alone, so it does not become what they wear in the next.
+        new, chat = NewDocument(Kind.PERSONA, persona.name, persona.body), await call.chat()
+        borrowed, _ = await call.inn.library.add(card_space(persona.card.id), new)
+        async with call.inn.db.write() as session:
+            (await seat(session, chat, call.standing.author)).persona_id = borrowed.id
     return answer("persona-worn", name=persona.name)
 
 
@@ -43,8 +79,53 @@ async def list_personas(call: Call, page: int = 1, turned: Flag = 0) -> Answer:
     async with call.inn.db.read() as session:
         worn = await worn_id(session, call.standing.space, chat, call.standing.author.person)
     lines = [say("persona-line-worn" if each.id == worn else "persona-line", name=each.name) for each in personas]
-    buttons = [Button(excerpt(each.name, 40), pack_action("persona use", persona=f"#{each.id}")) for each in personas]
-    return pages.answer([say("persona-list", count=pages.total, name=call.person.name), *lines], buttons)
+    buttons = [button(each.name, "persona use", persona=each) for each in personas]
+    listed = pages.answer([say("persona-list", count=pages.total, name=call.person.name), *lines], buttons)
+    return await with_offer(call, listed) if pages.number == 1 else listed
+
+
+async def with_offer(call: Call, news: Answer) -> Answer:
+    """`news`, and then the personas that this chat's cards carry."""
+    if not (offered := await personas_on_offer(call)):
+        return news
+    text = f"{news.text}\n{say('persona-offered', names=', '.join(each.name for each in offered))}"
+    buttons = [button(words("persona-wear-button", name=p.name), "persona use", persona=p.reference) for p in offered]
+    return replace(news, text=text, buttons=[buttons[:MOST_OFFERED], *[row for row in news.buttons if row][-4:]])
+
+
+@command("persona edit")
+async def edit_persona(
+    call: Call,
+    persona: NamedPersona,
+    field: Annotated[str, Among(PERSONA.fields)] = "",
+    text: str = "",
+    file: Attachment | None = None,
+    seen: Seen = None,
+) -> Answer | Form:
+    body = await call.inn.library.outline(persona)
+    desk = Desk(persona, PERSONA, body, "persona edit", {"persona": persona}, persona.name)
+    if field:
+        return await desk.change(call, field, text, file, seen)
+    return replace(desk.overview(), files=await avatar_files(call, persona))
+
+
+@command("persona avatar")
+async def set_avatar(call: Call, file: Attachment, persona: NamedPersona) -> Answer:
+    return await change_picture(call, persona, file)
+
+
+@command("persona bind")
+async def bind_persona(call: Call, persona: NamedPersona, card: NamedCard) -> Answer:
+    async with call.inn.db.write() as session:
+        await bind(session, Scope(call.standing.own_space, holder_id=card.id), persona)
+    return answer("persona-bound", name=persona.name, card=card.name)
+
+
+@command("persona unbind")
+async def unbind_persona(call: Call, card: NamedCard) -> Answer:
+    async with call.inn.db.write() as session:
+        await unbind(session, Scope(call.standing.own_space, holder_id=card.id), Kind.PERSONA)
+    return answer("persona-unbound", card=card.name)
 
 
 async def _wear(call: Call, persona: Document | None) -> None:

@@ -2,7 +2,7 @@
 
 import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
@@ -14,8 +14,22 @@ from innkeep.bot.locales import words
 from innkeep.errors import UserError
 
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[Outcome]])
-KINDS = {int: OptionKind.NUMBER, Attachment: OptionKind.FILE, Mention: OptionKind.MENTION}
+KINDS = {
+    int: OptionKind.NUMBER,
+    int | None: OptionKind.NUMBER,
+    Attachment: OptionKind.FILE,
+    Mention: OptionKind.MENTION,
+}
+FIRST = ("start", "list", "show", "search", "use", "import", "new", "add", "edit")
+LAST = ("export", "rename", "copy", "delete", "history", "diff", "rollback", "share", "unshare")
 HIDDEN = object()  # In `Annotated`: the option is filled by buttons only.
+
+
+@dataclass(frozen=True, eq=False)
+class Among:
+    """In `Annotated`: like `Literal`, for choices that a table lists."""
+
+    choices: Iterable[str]
 
 
 class Finder(ABC):
@@ -50,14 +64,17 @@ class Declaration:
     listed: bool  # Otherwise only buttons run it.
     in_message_menu: bool
     takes_line: bool  # It gets what is typed after its group's name, unless that names another member.
+    key: str  # Of its descriptions.
 
-    @property
-    def key(self) -> str:
-        return "command-" + self.name.replace(" ", "-")
+    def describe(self, option: Option) -> str:
+        try:
+            return words(f"{self.key}.{option.name}")
+        except LookupError:
+            return words(f"command-any.{option.name}")
 
     def shape(self) -> CommandShape:
         options = [
-            OptionShape(o.name, words(f"{self.key}.{o.name}"), o.kind, o.required, o.choices, o.finder is not None)
+            OptionShape(o.name, self.describe(o), o.kind, o.required, o.choices, o.finder is not None)
             for o in self.options
             if not o.hidden
         ]
@@ -75,19 +92,31 @@ def command(
     listed: bool = True,
     in_message_menu: bool = False,
     takes_line: bool = False,
+    key: str = "",
 ) -> Callable[[Handler], Handler]:
     def declare(run: Handler) -> Handler:
         assert name not in COMMANDS, f"/{name} is declared twice"
         _, *parameters = inspect.signature(run).parameters.values()
+        described = key or "command-" + name.replace(" ", "-")
         options = tuple(map(_option, parameters))
-        COMMANDS[name] = Declaration(name, level, run, options, listed, in_message_menu, takes_line)
+        COMMANDS[name] = Declaration(name, level, run, options, listed, in_message_menu, takes_line, described)
         return run
 
     return declare
 
 
+def listed() -> list[Declaration]:
+    """The commands that people are shown: a group's everyday members first, and its housekeeping last."""
+
+    def rank(declared: Declaration) -> int:
+        word = declared.name.partition(" ")[2]
+        return FIRST.index(word) - len(FIRST) if word in FIRST else LAST.index(word) + 1 if word in LAST else 0
+
+    return sorted((each for each in COMMANDS.values() if each.listed), key=rank)
+
+
 def menu() -> Menu:
-    shapes = tuple(declared.shape() for declared in COMMANDS.values() if declared.listed)
+    shapes = tuple(declared.shape() for declared in listed())
     groups = dict.fromkeys(shape.name.split()[0] for shape in shapes if " " in shape.name)
     return Menu(shapes, {group: words(f"command-{group}") for group in groups})
 
@@ -97,11 +126,12 @@ def _option(parameter: inspect.Parameter) -> Option:
     if get_origin(kind) in (Union, UnionType):
         kind = next(each for each in get_args(kind) if each is not NoneType)
     kind, *marks = get_args(kind) if get_origin(kind) is Annotated else [kind]
+    among = tuple(choice for mark in marks if isinstance(mark, Among) for choice in mark.choices)
     return Option(
         parameter.name,
         KINDS.get(kind, OptionKind.TEXT),
         required=parameter.default is inspect.Parameter.empty,
-        choices=get_args(kind) if get_origin(kind) is Literal else (),
+        choices=get_args(kind) if get_origin(kind) is Literal else among,
         finder=next((mark for mark in marks if isinstance(mark, Finder)), None),
         hidden=HIDDEN in marks,
     )

@@ -1,11 +1,6 @@
 """Whose a document is, and so what may be done with it in this room."""
 
-from innkeep.adapters.answers import Answer
-from innkeep.adapters.commands import pack_action
-from innkeep.bot.access import Level
 from innkeep.bot.commands.call import Call, Question, Viewer
-from innkeep.bot.commands.finders import AnyDocument
-from innkeep.bot.commands.registry import command
 from innkeep.bot.locales import words
 from innkeep.bot.wording import say
 from innkeep.core.library.documents import READ_ONLY
@@ -19,18 +14,27 @@ def home(viewer: Viewer) -> str:
     return viewer.standing.space if viewer.manages else viewer.standing.own_space
 
 
-def check_keeper(viewer: Viewer, document: Document) -> None:
+def keeps(viewer: Viewer, document: Document) -> bool:
     """Only those who manage a space look into its documents, copy them or change them."""
-    if document.space not in (viewer.standing.own_space, *READ_ONLY) and not viewer.manages:
+    return viewer.manages or document.space in (viewer.standing.own_space, *READ_ONLY)
+
+
+def check_keeper(viewer: Viewer, document: Document) -> None:
+    if not keeps(viewer, document):
         raise UserError("library-not-yours", name=document.name)
 
 
 async def usable(call: Call, document: Document) -> Document:
     """The document for this space's chats and bindings to point at. A person's own is copied in, once they agree."""
-    if document.space in (call.standing.space, *READ_ONLY):
-        return document
-    _ask_to_copy(call, document, "library-ask-bring")
-    return await copy_in(call.inn.library, call.standing.space, document)
+    return (await all_usable(call, document))[0]
+
+
+async def all_usable(call: Call, *documents: Document) -> list[Document]:
+    """One question covers them all, since one answer does."""
+    space = call.standing.space
+    if own := [each for each in documents if each.space not in (space, *READ_ONLY)]:
+        _ask_to_copy(call, "library-ask-bring", ", ".join(each.name for each in own))
+    return [await copy_in(call.inn.library, space, each) if each in own else each for each in documents]
 
 
 async def editable(call: Call, document: Document, *, ask: bool = True) -> Document:
@@ -41,19 +45,10 @@ async def editable(call: Call, document: Document, *, ask: bool = True) -> Docum
     if not call.manages:
         raise UserError("library-read-only", name=document.name)
     if ask:
-        _ask_to_copy(call, document, "library-ask-own-copy")
+        _ask_to_copy(call, "library-ask-own-copy", document.name)
     return await copy_in(call.inn.library, call.standing.space, document)
 
 
-@command("take", Level.GAME_MASTER, listed=False)
-async def take(call: Call, document: AnyDocument) -> Answer:
-    """Agreeing to a copy, for a command that is too long to be repeated by a button."""
-    if document.space != call.standing.space:
-        document = await copy_in(call.inn.library, call.standing.space, document)
-    return Answer(say("library-taken", name=document.name), replaces=True)
-
-
-def _ask_to_copy(call: Call, document: Document, key: str) -> None:
+def _ask_to_copy(call: Call, key: str, name: str) -> None:
     if not call.agreed:
-        otherwise = pack_action("take", document=f"#{document.id}")
-        raise Question(say(key, name=document.name), words("library-copy-button"), otherwise)
+        raise Question(say(key, name=name), words("library-copy-button"))

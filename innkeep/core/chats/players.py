@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, func, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from innkeep.core.formats.personas import Persona
-from innkeep.core.store.tables import Chat, DefaultPersona, Document, Player
+from innkeep.core.store.tables import Binding, CastMember, Chat, DefaultPersona, Document, Kind, Player
 
 
 @dataclass(frozen=True)
@@ -17,14 +17,31 @@ class Author:
 
 
 async def seat(session: AsyncSession, chat: Chat, author: Author) -> Player:
-    """The author as a player of this chat. A newcomer wears the persona they last chose in its space."""
+    """The author as a player of this chat.
+
+    A newcomer wears the persona that they have bound to its character, or else the one they last chose in its space.
+    """
     player = await session.get(Player, (chat.id, author.person))
     if player is None:
-        default = await session.get(DefaultPersona, (chat.space, author.person))
-        player = Player(chat_id=chat.id, person=author.person, persona_id=default.persona_id if default else None)
+        player = Player(chat_id=chat.id, person=author.person, persona_id=await _first_worn(session, chat, author))
         session.add(player)
     player.display_name = author.display_name
     return player
+
+
+async def _first_worn(session: AsyncSession, chat: Chat, author: Author) -> int | None:
+    bound = select(Binding.document_id).join(CastMember, CastMember.card_id == Binding.holder_id)
+    bound = bound.join(Document, Document.id == Binding.document_id).where(
+        CastMember.chat_id == chat.id,
+        Binding.space == (author.own_space or author.person),
+        Document.kind == Kind.PERSONA,
+    )
+    last = select(DefaultPersona.persona_id).filter_by(space=chat.space, person=author.person)
+    first_bound = bound.order_by(CastMember.seat).limit(1)
+    worn: int | None = await session.scalar(
+        select(func.coalesce(first_bound.scalar_subquery(), last.scalar_subquery()))
+    )
+    return worn
 
 
 async def persona_of(session: AsyncSession, player: Player) -> Persona:

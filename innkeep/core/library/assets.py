@@ -4,6 +4,7 @@ from typing import Any
 
 from innkeep.core.formats.cards import card_fields
 from innkeep.core.library.entries import dig
+from innkeep.core.library.fields import put
 from innkeep.core.store.tables import Json
 
 LUKER = ("extensions", "luker")
@@ -91,9 +92,4 @@ def _luker(card: Json, key: str) -> Any:
 
 
 def _set(card: Json, key: str, value: Any) -> None:
-    holder = card_fields(card)
-    for step in LUKER:
-        if not isinstance(holder.get(step), dict):
-            holder[step] = {}
-        holder = holder[step]
-    holder[key] = value
+    put(card_fields(card), (*LUKER, key), value)

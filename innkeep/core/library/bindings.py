@@ -53,3 +53,10 @@ async def bound(
         (Scope(space, chat, holder), document)
         for chat, holder, document in await session.execute(query.order_by(Binding.id))
     ]
+
+
+async def places_of(session: AsyncSession, space: str, document: Document) -> list[tuple[int | None, Document | None]]:
+    """The chat's id and the holder of each of a document's bindings in a space."""
+    query = select(Binding.chat_id, Document).outerjoin(Document, Document.id == Binding.holder_id)
+    query = query.where(Binding.space.in_([space, SHARED]), Binding.document_id == document.id).order_by(Binding.id)
+    return [(chat_id, holder) for chat_id, holder in await session.execute(query)]

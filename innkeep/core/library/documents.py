@@ -83,21 +83,19 @@ class Library:
             return await session.scalar(select(Document).where(_within(spaces, kind), Document.id == document_id))
 
     async def named(self, spaces: Sequence[str], kind: Kinds, name: str) -> Document | None:
-        """The document of that name in the first space that has one."""
+        """The document of that name and of the first kind, in the first space that has one."""
         query = select(Document).where(_within(spaces, kind), Document.folded_name == fold(name))
         async with self.db.read() as session:
-            return min(
-                await session.scalars(query.order_by(Document.id)),
-                key=lambda found: spaces.index(found.space),
-                default=None,
-            )
+            found = await session.scalars(query)
+            return min(found, key=lambda each: (_kinds(kind).index(each.kind), spaces.index(each.space)), default=None)
 
     async def search(
         self, spaces: Sequence[str], kind: Kinds, text: str = "", limit: int = 25, offset: int = 0
     ) -> Sequence[Document]:
-        """Documents whose names contain `text`, those that start with it first."""
+        """Documents whose names contain `text`, those that start with it first; then the first kind and space."""
         name, text = Document.folded_name, fold(text)
-        order = (case((name.startswith(text, autoescape=True), 0), else_=1), name, Document.id)
+        rank = case((name.startswith(text, autoescape=True), 0), else_=1)
+        order = (rank, Document.kind != _kinds(kind)[0], Document.space != spaces[0], name, Document.id)
         # The ids come from the index of names alone, so that only the rows of this page are read.
         ids = select(Document.id).where(_within(spaces, kind), name.contains(text, autoescape=True))
         query = select(Document).where(Document.id.in_(ids.order_by(*order).limit(limit).offset(offset)))
@@ -188,7 +186,11 @@ async def check_name(session: AsyncSession, space: str, kind: Kind, name: str, b
 
 
 def _within(spaces: Sequence[str], kind: Kinds) -> ColumnElement[bool]:
-    return Document.space.in_(spaces) & Document.kind.in_(kind if isinstance(kind, tuple) else [kind])
+    return Document.space.in_(spaces) & Document.kind.in_(_kinds(kind))
+
+
+def _kinds(kind: Kinds) -> tuple[Kind, ...]:
+    return kind if isinstance(kind, tuple) else (kind,)
 
 
 def _digest(data: bytes) -> str:

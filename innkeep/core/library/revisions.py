@@ -59,7 +59,7 @@ async def roll_back(library: Library, document: Document, editor: Editor, number
     """Make the document what it was at that revision. This is a new change, so it can be rolled back in turn."""
     async with opened(library, document) as stored:
         if not 0 <= number <= stored.document.revision:
-            raise UserError("library-unknown-revision", name=document.name, last=stored.document.revision)
+            raise UserError("library-unknown-revision", name=document.name, first=0, last=stored.document.revision)
         later = await _since(stored.session, document, number)
         if seen is not None and later and later[-1].number > seen:
             raise ConflictError(document, later[-1])
@@ -71,6 +71,13 @@ async def history(library: Library, document: Document, limit: int, offset: int 
     query = select(Revision).filter_by(document_id=document.id).order_by(Revision.number.desc())
     async with library.db.read() as session:
         return (await session.scalars(query.limit(limit).offset(offset))).all()
+
+
+async def revision_of(library: Library, document: Document, number: int) -> Revision:
+    async with library.db.read() as session:
+        if found := await session.get(Revision, (document.id, number)):
+            return found
+    raise UserError("library-unknown-revision", name=document.name, first=1, last=document.revision)
 
 
 @asynccontextmanager

@@ -33,10 +33,14 @@ async def share(library: Library, document: Document) -> Document:
 
 async def unshare(library: Library, published: Document) -> int:
     """Withdraw a shared document. The spaces that use it keep a copy, so that no story breaks. Returns how many."""
-    playing = select(Chat.space).join(CastMember).where(CastMember.card_id == published.id)
+    playing = select(Chat.space, CastMember.card_id).join(CastMember).distinct()
+    holders = select(Binding.holder_id).filter_by(space=SHARED, document_id=published.id)
     binding = select(Binding.space).where(Binding.document_id == published.id, Binding.space != SHARED)
     async with library.db.write() as session:
-        spaces = (await session.scalars(union(playing, binding))).all()
+        for space, card_id in (await session.execute(playing.where(CastMember.card_id.in_(holders)))).all():
+            await bind(session, Scope(space, holder_id=card_id), published)  # It came with a shared card.
+        in_cast = select(Chat.space).join(CastMember).where(CastMember.card_id == published.id)
+        spaces = (await session.scalars(union(in_cast, binding))).all()
         for space in spaces:
             await _adopt(session, space, published)
         await erase(session, published)

@@ -18,3 +18,7 @@ chat-line =
        *[ended] { "" }
     }
 chat-resume-button = Resume #{ $id } { $name }
+chat-card-preset = It uses the card's preset, { $name }.
+chat-narrow = `/chat list` with a card's name shows only that card's chats.
+chat-no-cast = It has no card, so nobody can reply. Give `/chat resume { $id }` a card's name to carry on with that card.
+chat-has-cast = **{ $name }** has its character. Resume it without naming a card.

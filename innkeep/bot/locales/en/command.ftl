@@ -2,6 +2,7 @@
 
 command-start = How to begin
 command-help = List the commands
+    .topic = A command or a group to explain
 command-claim = Become the owner, with the code from the console
     .code = The code from the console
 
@@ -24,13 +25,15 @@ command-card-list = List the cards
 command-card-show = Describe a card
     .card = Which card
 
-command-chat = Start, resume and export chats
+command-chat = Start, resume, branch and export chats
 command-chat-start = Begin a new chat here
     .card = Who to play with
 command-chat-list = List the chats
+    .card = Only those with this card
     .page = Which page
 command-chat-resume = Carry on with a chat here
     .chat = Which chat
+    .card = Who takes over, if its card has been deleted
 command-chat-end = End the chat here, and keep it
 
 command-persona = Who you are in the story
@@ -53,4 +56,5 @@ command-access-list = List who has access
     .page = Which page
 
 command-lore = Lorebooks
+command-regex = Scripts that rewrite text
 command-preset = How to prompt and sample

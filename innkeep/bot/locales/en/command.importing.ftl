@@ -24,4 +24,3 @@ command-persona-export = Get your personas as a SillyTavern backup
     .persona = Only this one
 command-regex-export = Get the regex scripts as a file
     .script = Only this one
-command-regex = Regex scripts

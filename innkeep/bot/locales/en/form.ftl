@@ -9,3 +9,48 @@ form-nothing-to-choose = There is nothing to choose from yet.
 form-page = Page { $number } of { $count }
 form-earlier = ‹ Back
 form-later = More ›
+form-expired = That has expired. Give the command again.
+
+## Editing a field
+
+form-which-field = **{ $name }**: choose what to change.
+form-field-line = **{ $label }** { $text }
+form-field-prompt =
+    { $field ->
+        [other-greetings] Other greetings, with <NEXT> between
+        [keys] Keywords, with commas between
+        [secondary-keys] Secondary keywords, with commas between
+        [tags] Tags, with commas between
+        [order] { $label }
+        [depth] { $label }
+        [chance] { $label }
+       *[other] { $label } (“-” empties it)
+    }
+form-saved = Saved: { $label } of **{ $name }**.
+form-unchanged = That changes nothing in **{ $name }**.
+form-your-text = This is what you wrote:
+form-edit-more-button = Change something else
+form-field =
+    .description = Description
+    .personality = Personality
+    .scenario = Scenario
+    .greeting = Greeting
+    .other-greetings = Other greetings
+    .examples = Examples
+    .system = System prompt
+    .post-history = Post-history text
+    .character-note = Character's note
+    .creator = Creator
+    .creator-notes = Creator's notes
+    .tags = Tags
+    .title = Title
+    .content = Content
+    .keys = Keywords
+    .secondary-keys = Secondary keywords
+    .enabled = Enabled
+    .constant = Always on
+    .order = Order
+    .position = Position
+    .depth = Depth
+    .role = Role
+    .chance = Chance in 100

@@ -13,7 +13,6 @@ library-kind =
     }
 library-mark-shared = shared
 library-mark-yours = yours
-library-unknown = There is nothing called “{ $name }” here.
 library-unknown-lorebook = There is no lorebook “{ $name }” here. `/lore list` shows them, and `/lore new` makes one.
 library-unknown-preset = There is no preset “{ $name }” here. `/preset list` shows them, and `/preset import` adds one.
 library-unknown-regex = There is no regex script “{ $name }” here. `/regex list` shows them.
@@ -25,10 +24,9 @@ library-not-yours = **{ $name }** is in the care of this place's game masters. A
 
 ## Copies
 
-library-ask-bring = **{ $name }** is in your own library. To use it here, it is copied into this place's library with the lore that is bound to it, where others can see it.
+library-ask-bring = To be used here, **{ $name }** must be copied from your own library into this place's, where others can see it. Lore that is bound to a card comes along.
 library-ask-own-copy = **{ $name }** is shared or built in, so it cannot be changed. Make a copy that takes its place here?
 library-copy-button = Copy it here
-library-taken = **{ $name }** is now in the library here. Give your command again.
 library-copied = Copied **{ $name }** as **{ $copy }**.
 library-renamed = **{ $old }** is now **{ $name }**.
 library-ask-delete = Delete the { $kind } **{ $name }** and its history for good?
@@ -56,4 +54,6 @@ library-unshared = **{ $name }** is no longer shared.{ $spaces ->
 
 library-conflict = { $who } changed that part of **{ $name }** in the meantime, so yours was not saved. Open it again to see theirs.
 library-does-not-apply = That part of the document is no longer there. Open it again.
-library-unknown-revision = The revisions of **{ $name }** go from 0 to { $last }.
+library-unknown-revision = The revisions of **{ $name }** go from { $first } to { $last }.
+library-bad-number = “{ $text }” is not a whole number from 0 to { $most }.
+library-new-picture = **{ $name }** has a new picture.

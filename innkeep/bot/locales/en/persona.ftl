@@ -1,5 +1,4 @@
 persona-unknown = You have no persona “{ $name }”. `/persona list` shows yours, and `/persona new` makes one.
-persona-bad-name = A persona's name has 1 to { $limit } characters. Put a description after “ | ” or on the next line.
 persona-worn = You now play as **{ $name }**.
 persona-list =
     { $count ->
@@ -8,3 +7,7 @@ persona-list =
     }
 persona-line = • { $name }
 persona-line-worn = • **{ $name }** (worn here)
+persona-offered = The card offers you a part, in this chat only: { $names }.
+persona-wear-button = Play as { $name }
+persona-bound = You will wear **{ $name }** whenever you enter a new chat with **{ $card }**.
+persona-unbound = None of your personas is bound to **{ $card }** now.

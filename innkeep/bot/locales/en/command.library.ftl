@@ -1,0 +1,75 @@
+command-card-search = Find cards by name or tag
+    .text = Part of a name or of a tag
+command-card-new = Make a card
+    .name = Name
+    .description = Who they are
+    .greeting = Their first message
+command-card-edit = Change a card
+command-card-avatar = Give a card a new picture
+    .file = The picture
+command-card-delete = Delete a card, and keep its chats
+command-card-attach = Put a persona or a preset into a card, for its chats alone
+    .persona = One of your personas
+    .preset = The preset that its new chats start with
+command-card-detach = Take a persona or a preset out of a card
+    .name = The persona's or the preset's name
+
+command-persona-edit = Change a persona, or where it goes in the prompt
+command-persona-avatar = Give a persona a picture
+    .file = The picture
+command-persona-bind = Wear a persona whenever a chat with a character begins
+command-persona-unbind = Stop wearing a special persona for a character
+
+command-lore-list = List the lorebooks, and where they are in use
+command-lore-show = List the entries of a lorebook or a card
+    .book = Which lorebook or card
+command-lore-search = Find entries by title, keyword or content
+    .text = What to look for
+    .book = Only in this lorebook or card
+command-lore-new = Make an empty lorebook
+    .name = Name
+command-lore-add = Add an entry to a lorebook or a card
+    .book = Which lorebook or card
+    .keys = Keywords, with commas between
+    .content = What the model is told
+    .title = Title
+command-lore-edit = Change an entry
+    .book = Which lorebook or card
+command-lore-remove = Remove an entry
+    .book = Which lorebook or card
+command-lore-bind = Use a lorebook in this chat, with a card or a persona, or everywhere here
+    .card = Use it with this card
+    .to = This chat, the whole space, or one of your personas
+command-lore-unbind = Stop using a lorebook
+    .card = The card that it is bound to
+    .to = This chat, the whole space, or one of your personas
+
+command-regex-list = List the scripts, with those of this chat's card and preset
+command-regex-on = Turn a script on
+command-regex-off = Turn a script off
+
+## What several groups have alike. An option that its command does not describe is looked for in `command-any`.
+
+command-any =
+    .card = Which card
+    .book = Which lorebook
+    .entry = Its number, title or keyword
+    .persona = Which persona
+    .preset = Which preset or template
+    .script = Which script
+    .page = Which page
+    .field = Which part
+    .text = Its new text; leave it out to edit the old
+    .file = Its new text, as a file
+command-any-rename = Give it another name
+    .name = The new name
+command-any-copy = Make a copy
+    .name = The copy's name
+command-any-delete = Delete it for good
+command-any-history = List its changes
+command-any-diff = Show what a change did
+    .revision = Which change; the last unless you say
+command-any-rollback = Make it what it was at an earlier revision
+    .revision = Which revision; 0 is the original, and the default undoes the last change
+command-any-share = Publish it to everyone who uses this bot
+command-any-unshare = Withdraw it from the shared library

@@ -1,0 +1,14 @@
+history-none = **{ $name }** has not been changed here, so it has no history.
+history-list = **Changes to { $name }** ({ $count })
+history-line = { $number } · { $when } · { $who } · { $what }
+history-diff-button = Show change { $number }
+history-diff = **{ $name }**, change { $number }, by { $who } at { $when }
+history-place = • { $place }:
+history-replaced = • { $place }: replaced
+history-only-spacing = no change in its words
+history-more = … and { $count } more.
+history-picture = picture
+history-name = name
+history-back-button = Roll back to revision { $number }
+history-rolled-back = **{ $name }** is as it was at revision { $number }. This is a change too, so it can be rolled back in turn.
+history-there-already = **{ $name }** is at revision { $number } already.

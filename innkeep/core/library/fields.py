@@ -1,0 +1,189 @@
+"""The fields that people edit from chat: where each lies in its document, and how it reads and is written as text."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from innkeep.core.formats.cards import card_fields
+from innkeep.core.library.entries import dig
+from innkeep.core.library.patches import Path
+from innkeep.core.store.tables import Json
+from innkeep.errors import UserError
+
+NEXT_GREETING = "<NEXT>"
+KEYWORD = re.compile(r"\s*(/(?:\\.|[^\\/\n])+/[a-z]*(?=\s*(?:,|$))|[^,\n]+)")  # A /pattern/ may hold commas.
+
+
+@dataclass(frozen=True)
+class Text:
+    path: Path
+    default: Any = ""
+
+    def show(self, value: Any) -> str:
+        return str(value)
+
+    def parse(self, text: str) -> Any:
+        return text
+
+    def read(self, holder: Json) -> str:
+        value = dig(holder, self.path)
+        return self.show(self.default if value is None else value).replace("\r", "").strip()
+
+    def write(self, holder: Json, text: str) -> None:
+        """Text that comes back as it was shown changes nothing, not even the line ends."""
+        if text != self.read(holder):
+            put(holder, self.path, self.parse(text))
+
+
+class Keywords(Text):
+    def show(self, value: Any) -> str:
+        return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+
+    def parse(self, text: str) -> list[str]:
+        return [word.strip() for word in KEYWORD.findall(text) if word.strip()]
+
+
+class Greetings(Text):
+    def show(self, value: Any) -> str:
+        return f"\n{NEXT_GREETING}\n".join(map(str, value)) if isinstance(value, list) else str(value)
+
+    def parse(self, text: str) -> list[str]:
+        return [each.strip() for each in text.split(NEXT_GREETING) if each.strip()]
+
+
+@dataclass(frozen=True)
+class Number(Text):
+    most: int = 10_000
+
+    def parse(self, text: str) -> int:
+        if not re.fullmatch(r"\d{1,9}", text, re.ASCII) or int(text) > self.most:
+            raise UserError("library-bad-number", text=text, most=self.most)
+        return int(text)
+
+
+@dataclass(frozen=True)
+class OneOf(Text):
+    choices: Mapping[str, Any] = field(default_factory=dict)
+
+    def show(self, value: Any) -> str:
+        return next((word for word, meant in self.choices.items() if meant == value), str(value))
+
+    def parse(self, text: str) -> Any:
+        if (word := "-".join(text.lower().split())) not in self.choices:
+            raise UserError("error-not-a-choice", text=text, choices=", ".join(self.choices))
+        return self.choices[word]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """The fields of one sort of thing."""
+
+    fields: Mapping[str, Text]
+    holder: Callable[[Json], Json] = lambda node: node
+    settle: Callable[[Json, Text], None] = lambda node, changed: None  # Brings what depends on a field into line.
+
+    def read(self, node: Json, name: str) -> str:
+        return self.fields[name].read(self.holder(node))
+
+    def write(self, node: Json, name: str, text: str) -> None:
+        before = self.read(node, name)
+        self.fields[name].write(self.holder(node), text)
+        if self.read(node, name) != before:
+            self.settle(node, self.fields[name])
+
+
+def put(holder: Json, path: Path, value: Any) -> None:
+    for step in path[:-1]:
+        if not isinstance(holder.get(step), dict):
+            holder[step] = {}
+        holder = holder[step]
+    holder[path[-1]] = value
+
+
+def _settle_card(card: Json, changed: Text) -> None:
+    """V2 and V3 repeat some fields beside `data`, for older programs, which must not find the old text there."""
+    if (copy := {"creator_notes": "creatorcomment"}.get(changed.path[0], changed.path[0])) in card and not changed.path[
+        1:
+    ]:
+        card[copy] = dig(card_fields(card), changed.path)
+
+
+def _settle_entry(entry: Json, changed: Text) -> None:
+    """Secondary keys and a chance count only with their switches on."""
+    if changed.path[-1] in ("keysecondary", "secondary_keys"):
+        entry["selective"] = True
+    elif changed.path[-1] == "probability":
+        put(entry, (*changed.path[:-1], "useProbability"), True)
+    elif changed.path == ("extensions", "position"):
+        entry["position"] = "after_char" if dig(entry, changed.path) else "before_char"
+
+
+class CardEntryPosition(OneOf):
+    def read(self, holder: Json) -> str:
+        value = dig(holder, self.path)
+        return self.show(int(holder.get("position") != "before_char") if value is None else value)
+
+
+YES_NO = {"yes": True, "no": False}
+ROLES = {"system": 0, "user": 1, "assistant": 2}
+NOTE_AND_DEPTH = {"above-note": 2, "below-note": 3, "at-depth": 4}
+LORE_POSITIONS = {"before-card": 0, "after-card": 1, **NOTE_AND_DEPTH, "above-examples": 5, "below-examples": 6}
+
+CARD = Sheet(
+    {
+        "description": Text(("description",)),
+        "personality": Text(("personality",)),
+        "scenario": Text(("scenario",)),
+        "greeting": Text(("first_mes",)),
+        "other-greetings": Greetings(("alternate_greetings",)),
+        "examples": Text(("mes_example",)),
+        "system": Text(("system_prompt",)),
+        "post-history": Text(("post_history_instructions",)),
+        "character-note": Text(("extensions", "depth_prompt", "prompt")),
+        "creator": Text(("creator",)),
+        "creator-notes": Text(("creator_notes",)),
+        "tags": Keywords(("tags",)),
+    },
+    card_fields,
+    _settle_card,
+)
+PERSONA = Sheet(
+    {
+        "description": Text(("description",)),
+        "title": Text(("title",)),
+        "position": OneOf(("position",), 0, {"in-prompt": 0, **NOTE_AND_DEPTH, "nowhere": 9}),
+        "depth": Number(("depth",), 2),
+        "role": OneOf(("role",), 0, ROLES),
+    }
+)
+BOOK_ENTRY = Sheet(
+    {
+        "content": Text(("content",)),
+        "title": Text(("comment",)),
+        "keys": Keywords(("key",)),
+        "secondary-keys": Keywords(("keysecondary",)),
+        "enabled": OneOf(("disable",), False, {"yes": False, "no": True}),
+        "constant": OneOf(("constant",), False, YES_NO),
+        "order": Number(("order",), 100, 1_000_000),
+        "position": OneOf(("position",), 0, LORE_POSITIONS),
+        "depth": Number(("depth",), 4),
+        "role": OneOf(("role",), 0, ROLES),
+        "chance": Number(("probability",), 100, 100),
+    },
+    settle=_settle_entry,
+)
+CARD_ENTRY = Sheet(
+    {
+        **BOOK_ENTRY.fields,
+        "keys": Keywords(("keys",)),
+        "secondary-keys": Keywords(("secondary_keys",)),
+        "enabled": OneOf(("enabled",), False, YES_NO),
+        "order": Number(("insertion_order",), 100, 1_000_000),
+        "position": CardEntryPosition(("extensions", "position"), 0, LORE_POSITIONS),
+        "depth": Number(("extensions", "depth"), 4),
+        "role": OneOf(("extensions", "role"), 0, ROLES),
+        "chance": Number(("extensions", "probability"), 100, 100),
+    },
+    settle=_settle_entry,
+)
