@@ -88,6 +88,7 @@ def test_a_failure_names_the_field():
 def test_only_what_is_quick_to_parse_stays_in_this_process():
     long = card_json(description="x" * 600_000)
     assert is_light(encoded(WORLD)) and is_light(png(chara=card_json()))
+    assert not is_light(png_of_size(6000, 6000)) and not is_light(b"name: a\n" * 10_000)
     assert not any(map(is_light, [encoded(long), png(chara=long), png(chara=long, compress=True), zipped({"a": b""})]))
 
 
@@ -97,7 +98,7 @@ async def test_a_worker_is_another_process_and_hands_back_results_and_refusals()
     assert await worker.read_off_the_loop(data, "a") == read_file(data, "a")
     with pytest.raises(UserError) as refusal:
         await worker.read_off_the_loop(zip_bomb(1 << 30), "a")
-    assert refusal.value.details == {"limit": 512}
+    assert refusal.value.details == {"limit": limits.FILE_MEGABYTES}
 
 
 async def test_a_worker_that_dies_is_a_refusal():

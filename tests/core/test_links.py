@@ -1,4 +1,5 @@
 import asyncio
+from dataclasses import replace
 
 import httpx
 import pytest
@@ -118,3 +119,22 @@ async def test_a_chub_page_leads_to_its_lorebook_and_other_pages_get_advice():
         "harbour.json", encoded(WORLD)
     )
     assert await refusal(fake, "https://chub.ai/users/ann") == "file-link-page"
+
+
+async def test_a_real_connection_carries_the_name_and_reads_a_chunked_body():
+    heard = []
+
+    async def serve(reader, writer):
+        heard.append(await reader.readuntil(b"\r\n\r\n"))
+        writer.write(b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n1\r\n{\r\n1\r\n}\r\n0\r\n\r\n")
+        writer.close()
+
+    class ToOurServer(httpx.AsyncHTTPTransport):
+        async def handle_async_request(self, request):
+            request.url = request.url.copy_with(host="127.0.0.1", port=server.sockets[0].getsockname()[1])
+            return await super().handle_async_request(request)
+
+    async with await asyncio.start_server(serve, "127.0.0.1") as server:
+        web = replace(FakeWeb({}).web(), transport=ToOurServer)
+        assert await fetch_file(web, "http://cards.example/a.json") == Download("a.json", b"{}")
+    assert b"Host: cards.example\r\n" in heard[0]

@@ -1,6 +1,5 @@
 import json
 
-from innkeep.bot.commands import importing
 from innkeep.core.formats.reading import read_file
 from tests.documents import PERSONAS, PRESET, SCRIPT, WORLD, charx_files, encoded, json_file, photo, unzipped, zipped
 from tests.fake_web import FakeWeb
@@ -49,9 +48,34 @@ async def test_the_receipt_lists_lore_scripts_repairs_and_what_will_not_run(tabl
     assert table.story == [GREETING]
 
 
+async def test_a_card_and_the_book_that_it_names_are_joined_in_either_order(table):
+    wanted = await table.command("card import", file=card(extensions={"world": "harbour"}))
+    await table.command("lore import", file=json_file("Harbour", WORLD | {"name": "Another name inside"}))
+    joined = await table.command("card import", file=card("Odo", extensions={"world": "Harbour"}))
+    assert "not here" in wanted.text and "Another name inside goes with it" in joined.text
+    for name in ("Mira", "Odo"):
+        await table.command("chat start", card=name)
+        await table.exchange("When is the ferry?", "Soon.")
+        assert "The ferry leaves at dawn." in table.prompt
+
+
+async def test_the_receipts_buttons_put_a_book_and_a_preset_to_use_and_a_proxy_changes_nothing(table):
+    await table.start()
+    proxy = {"reverse_proxy": "https://proxy.invalid/v1", "proxy_password": "hunter2"}
+    await table.click(await table.command("lore import", file=json_file("Harbour", WORLD)), "Use Harbour in this chat")
+    await table.exchange("When is the ferry?", "Soon.")
+    assert "The ferry leaves at dawn." in table.prompt
+    receipt = await table.command("preset import", file=json_file("Terse", PRESET | proxy))
+    await table.click(receipt, "Use Terse in this chat")
+    await table.exchange("And then?", "Home.")
+    assert "Write tersely." in table.prompt and "reverse_proxy" in receipt.text
+    assert await exported(table, "preset export", preset="Terse") == PRESET | dict.fromkeys(proxy, "")
+    assert not table.on_disk("hunter2")
+
+
 async def test_a_link_is_imported_and_a_page_gets_advice(table, monkeypatch):
     fake = FakeWeb({"cards.example/Harbour.json": encoded(WORLD), "cards.example/": b"<html>"})
-    monkeypatch.setattr(importing, "WEB", fake.web())
+    monkeypatch.setattr("innkeep.bot.commands.files.WEB", fake.web())
     assert "Harbour" in (await table.command("lore import", link="https://cards.example/Harbour.json")).text
     assert "attach it" in (await table.command("card import", link="https://cards.example/")).text
     assert "a file or a link" in (await table.command("card import")).text

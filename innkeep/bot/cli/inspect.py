@@ -19,8 +19,9 @@ COUNTS = ("entries", "greetings", "messages", "prompts")
 
 
 def main(arguments: Namespace) -> None:
+    data = _read(arguments.file)
     try:
-        facts = describe(_read(arguments.file), arguments.file.name)
+        facts = describe(data, arguments.file.name)
     except UserError as error:
         raise UserError("file-named", path=str(arguments.file), problem=words(error.key, **error.details)) from None
     print(json.dumps(facts, indent=2) if arguments.json else harmless("\n".join(_lines(facts))))
@@ -43,7 +44,7 @@ def _read(path: Path) -> bytes:
         limits.check_size(path.stat().st_size, limits.FILE_MEGABYTES)
         return path.read_bytes()
     except OSError as error:
-        raise UserError("file-unreadable", path=path.name, reason=error.strerror or "") from None
+        raise UserError("file-unreadable", path=str(path), reason=error.strerror or "") from None
 
 
 def _headline(contents: Contents, data: bytes) -> dict[str, Any]:

@@ -5,21 +5,17 @@ from innkeep.adapters.commands import Attachment
 from innkeep.bot.access import Level
 from innkeep.bot.commands.call import Call
 from innkeep.bot.commands.chat_files import bring_chat
-from innkeep.bot.commands.files import download
+from innkeep.bot.commands.files import file_or_link
 from innkeep.bot.commands.receipt import receipt
 from innkeep.bot.commands.registry import command
 from innkeep.bot.commands.scopes import home
 from innkeep.bot.wording import explain, say
-from innkeep.core.formats import limits
 from innkeep.core.formats.contents import Holds
 from innkeep.core.store.tables import Kind
 from innkeep.core.transfer.documents import store
 from innkeep.core.transfer.worker import read_off_the_loop
-from innkeep.core.web.fetching import Download, Web
-from innkeep.core.web.links import fetch_file
 from innkeep.errors import UserError
 
-WEB = Web()
 SLICE = 25  # Documents stored in one transaction, for which every chat's writes wait.
 
 
@@ -29,7 +25,7 @@ SLICE = 25  # Documents stored in one transaction, for which every chat's writes
 @command("regex import", Level.GAME_MASTER)
 @command("persona import")
 async def import_file(call: Call, file: Attachment | None = None, link: str = "") -> Answer | None:
-    given = await _given(file, link)
+    given = await file_or_link(file, link)
     try:
         contents = await read_off_the_loop(given.data, given.name)
     except UserError as error:
@@ -46,11 +42,3 @@ async def import_file(call: Call, file: Attachment | None = None, link: str = ""
     slices = (found[start : start + SLICE] for start in range(0, len(found), SLICE))
     kept = [each for part in slices for each in await store(call.inn.db, call.inn.library, space, part)]
     return await receipt(call, contents, kept)
-
-
-async def _given(file: Attachment | None, link: str) -> Download:
-    if file:
-        return Download(file.name, await download(file, limits.FILE_MEGABYTES))
-    if link:
-        return await fetch_file(WEB, link)
-    raise UserError("file-or-link-needed")

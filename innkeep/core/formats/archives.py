@@ -24,7 +24,7 @@ class Capacity:
     megabytes: int  # Unpacked, all together.
 
 
-CARD = Capacity(files=20_000, megabytes=512)
+CARD = Capacity(files=20_000, megabytes=limits.FILE_MEGABYTES)
 BACKUP = Capacity(files=250_000, megabytes=100_000)
 
 

@@ -1,8 +1,10 @@
 """Cards inside pictures: PNG text chunks, and the comment of an old WebP."""
 
 import base64
+import itertools
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from innkeep.core.formats import archives, limits, png
@@ -78,15 +80,18 @@ def write_png(card: Stored, body: Json) -> bytes:
     if text(body.get("spec")) == "chara_card_v3":  # Older programs look only at `chara`, and only for V2.
         as_v2 = body | {"spec": "chara_card_v2", "spec_version": "2.0"}
         texts = [("chara", write_json(as_v2, None)), ("ccv3", texts[0][1])]
-    texts += [(ASSET_PREFIX + path, data) for path, data in asset_files(card)]
-    return png.with_text(card.image or blank_portrait(), ((key, base64.b64encode(data)) for key, data in texts))
+    assets = ((ASSET_PREFIX + path, data) for path, data in asset_files(card))
+    chunks = ((keyword, base64.b64encode(data)) for keyword, data in itertools.chain(texts, assets))
+    return png.with_text(card.image or blank_portrait(), chunks)
 
 
 def asset_files(card: Stored) -> Iterator[tuple[str, bytes]]:
-    if card.assets:
-        with archives.Archive(card.assets) as archive:
-            for name in archive.names:
-                if name != CARD_IN_ARCHIVE:
+    if not card.assets:
+        return
+    with archives.Archive(card.assets) as archive:
+        for name in archive.names:
+            if name != CARD_IN_ARCHIVE:
+                with suppress(UserError):  # One that came in damaged must not keep the card from leaving.
                     yield name, archive.read(name, limits.FILE_MEGABYTES)
 
 

@@ -1,6 +1,6 @@
 """The text chunks of a PNG, taken out and put in without touching its pixels."""
 
-import struct
+import io
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -47,9 +47,18 @@ def split(data: bytes) -> tuple[bytes, list[TextChunk]]:
 
 def with_text(image: bytes, texts: Iterable[tuple[str, bytes]]) -> bytes:
     """The picture with these text chunks and no others."""
-    bodies = (b"tEXt" + keyword.encode() + b"\0" + text for keyword, text in texts)
-    chunks = (struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body)) for body in bodies)
-    return b"".join([split(image)[0].removesuffix(END), *chunks, END])
+    out = io.BytesIO()
+    out.write(split(image)[0].removesuffix(END))
+    for keyword, text in texts:
+        head = b"tEXt" + keyword.encode() + b"\0"
+        length, checksum = len(head) - 4 + len(text), zlib.crc32(text, zlib.crc32(head))
+        out.writelines([length.to_bytes(4), head, text, checksum.to_bytes(4)])
+    out.write(END)
+    return out.getvalue()
+
+
+def pixels(data: bytes) -> int:
+    return int.from_bytes(data[16:20]) * int.from_bytes(data[20:24])
 
 
 def _chunks(data: bytes) -> Iterator[tuple[bytes, memoryview]]:

@@ -1,5 +1,6 @@
 """What a file holds, judged by its content and never by its name. Pure and slow: keep it off the event loop."""
 
+import codecs
 import json
 import re
 from dataclasses import replace
@@ -22,7 +23,9 @@ from innkeep.errors import UserError
 
 HEAD_BYTES = 1 << 20
 LIGHT_BYTES = 512 << 10
+LIGHT_YAML_BYTES = 32 << 10
 LIGHT_PNG_BYTES = 8 << 20
+LIGHT_PIXELS = 8_000_000
 YAML_FIELD = re.compile(r"""^["']?(?:name|char_name|spec|context|greeting)["']?:""", re.MULTILINE)
 BACKUP_FOLDERS = {"characters", "worlds", "chats", "group chats", "OpenAI Settings", "TextGen Settings"}
 SUFFIX = re.compile(r"(\.card|\.preset)?\.[a-z]\w{1,8}$", re.IGNORECASE)
@@ -40,10 +43,12 @@ def read_json_value(value: Any, file_name: str) -> Contents:
 
 
 def is_light(data: bytes) -> bool:
-    """Whether reading it can hold the interpreter for no more than a few milliseconds. Pillow lets go of it."""
+    """Whether reading it takes little memory, and holds the interpreter for no more than a few milliseconds."""
     if not data.startswith(png.SIGNATURE):
-        return len(data) < LIGHT_BYTES and not archives.is_zip(data)
-    if len(data) > LIGHT_PNG_BYTES:
+        is_json = data[:64].removeprefix(codecs.BOM_UTF8).lstrip().startswith((b"{", b"["))
+        is_text = not data.startswith((archives.SIGNATURE, *PHOTO_SIGNATURES))
+        return is_text and len(data) < (LIGHT_BYTES if is_json else LIGHT_YAML_BYTES)
+    if len(data) > LIGHT_PNG_BYTES or png.pixels(data) > LIGHT_PIXELS:
         return False
     chunks = png.split(data)[1]
     return sum(len(chunk.rest) for chunk in chunks) < LIGHT_BYTES and not any(chunk.compressed for chunk in chunks)

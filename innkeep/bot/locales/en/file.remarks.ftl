@@ -20,7 +20,7 @@ file-unsafe-paths = Files whose paths lead out of the archive are left out ({ $c
 
 file-code-kept = Scripts are kept for export, and never run: { $fields }.
 file-scripted-text = JavaScript or EJS inside a text stays plain text ({ $count }).
-file-html-scripts = Regex scripts that draw HTML need a browser, which a chat is not ({ $count }).
+file-html-scripts = The HTML that regex scripts draw is shown as plain text ({ $count }).
 file-assets-kept = Extra pictures and sounds are kept for export, and not shown ({ $count }).
 file-connection-dropped = A file never decides where requests go, so these were emptied: { $fields }.
 file-reply-start = Its “Start Reply With” text is left out.
