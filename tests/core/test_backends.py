@@ -146,6 +146,21 @@ async def test_an_overflow_has_the_servers_numbers(serve, fake):
     assert 5000 <= error.value.prompt_tokens <= 5005 and error.value.context == 4096
 
 
+async def test_a_prompt_built_on_a_guess_is_built_again_but_only_once(serve):
+    server, model = await serve(FakeLlamaCpp)
+    huge, contexts = replace(CHAT, messages=[ChatMessage("user", "lantern " * 5000)]), []
+
+    async def rebuild(facts):
+        contexts.append(facts.context)
+        return huge
+
+    server.fail_next(status=503)
+    assert (await model.facts()).context == 8192
+    with pytest.raises(ContextOverflow):
+        await collect(model, huge, rebuild=rebuild)
+    assert contexts == [4096]
+
+
 @every
 async def test_a_wrong_key_is_named(serve, fake):
     _, model = await serve(fake, key="wrong")

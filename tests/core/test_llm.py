@@ -20,10 +20,11 @@ from innkeep.core.text.tokens import TokenCounter
 from tests.core.test_backends import CHAT, OPEN, TEXT, collect, text_of
 from tests.rig import FakeDiscord, FakeLLM, Reply
 from tests.rig.base import respond
-from tests.rig.model_servers import FakeGemini
+from tests.rig.model_servers import FakeGemini, ModelServer, event
 
 BASIC = {"temperature": 1.2, "top_p": 1, "frequency_penalty": 0}
 WIDE = BASIC | {"top_k": 0, "min_p": 0.05, "repetition_penalty": 1.1}
+UNCOMPRESSED = {"id": "context-compression", "enabled": False}
 FRAME = {"model", "messages", "max_tokens", "stream", "stream_options", "stop"}
 
 
@@ -44,7 +45,7 @@ async def reply(llm, request=CHAT, name="", **settings):
     [
         ("plain", BASIC),
         ("vllm", WIDE),
-        ("openrouter", BASIC | {"min_p": 0.05, "repetition_penalty": 1.1, "transforms": []}),
+        ("openrouter", BASIC | {"min_p": 0.05, "repetition_penalty": 1.1, "plugins": [UNCOMPRESSED]}),
     ],
 )
 async def test_a_server_gets_only_the_samplers_that_it_takes(llm, dialect, samplers):
@@ -65,6 +66,44 @@ async def test_a_local_server_gets_strict_turns_and_its_own_way_to_continue(llm)
     body = llm.requests[0].body
     assert [message["role"] for message in body["messages"]] == ["system", "user", "assistant", "user", "assistant"]
     assert body["continue_final_message"] and body["messages"][-1]["content"] == "Odile: Well"
+
+
+@pytest.mark.parametrize(
+    ("listed", "more", "facts"),
+    [
+        (dict(owned_by="vllm", max_model_len=65536), {}, ("vllm", 65536, None)),
+        (dict(context_length=1_000_000, architecture={"instruct_type": "gemma"}), {}, ("plain", 32768, "gemma")),
+        (
+            dict(owned_by="tabbyAPI"),
+            {"/props": {"default_generation_settings": {"n_ctx": 6000}, "chat_template": "[INST]"}},
+            ("tabbyapi", 6000, "mistral"),
+        ),
+        (
+            dict(owned_by="organization_owner"),
+            {"/api/v1/models": {"models": [{"key": "m", "loaded_instances": [{"config": {"context_length": 5000}}]}]}},
+            ("lmstudio", 5000, None),
+        ),
+    ],
+)
+async def test_a_compatible_server_tells_its_context_in_its_own_way(listed, more, facts):
+    pages = {"/v1/models": {"data": [{"id": "m"} | listed]}} | more
+    async with ModelServer() as server, open_model(Connection(url=f"{server.url}/v1", key=server.key)) as model:
+        server.routes = lambda: {f"GET {path}": lambda _, page=page: page for path, page in pages.items()}
+        learnt = await model.facts()
+    server.assert_clean()
+    assert (learnt.server, learnt.context, learnt.template) == facts
+
+
+async def test_raw_text_goes_to_a_compatible_servers_completions_route():
+    def complete(body):
+        pieces = [{"text": text} for text, _ in server.take(body)] + [{"text": "", "finish_reason": "stop"}]
+        return [event({"choices": [piece]}) for piece in pieces]
+
+    async with ModelServer() as server, open_model(Connection(url=f"{server.url}/v1", key=server.key)) as model:
+        models = {"data": [{"id": "m", "owned_by": "vllm"}]}
+        server.routes = lambda: {"GET /v1/models": lambda _: models, "POST /v1/completions": complete}
+        assert text_of(await collect(model, TEXT)) == "Well met."
+    assert server.body["prompt"] == TEXT.text and "messages" not in server.body
 
 
 async def test_claude_gets_cache_markers_through_openrouter(llm):

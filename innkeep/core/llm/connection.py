@@ -29,7 +29,7 @@ class Connection(BaseModel):
     dialect: DialectName | None = None
     context: int | None = Field(None, ge=512)
     mode: Literal["auto", "chat", "text"] = "auto"
-    template: str | None = None
+    template: Literal["chatml", "llama3", "gemma", "mistral", "alpaca"] | None = None
     fallback: str | None = None
     cache: Literal["5m", "1h", "off"] = "5m"
     prefill: bool | None = None

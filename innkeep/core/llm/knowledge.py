@@ -4,11 +4,12 @@ import asyncio
 import logging
 import math
 import time
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
 from cachetools import LRUCache
 
-from innkeep.core.llm.backend import Backend, ContextOverflow, Facts, ModelError, Report, Unsupported
+from innkeep.core.llm.backend import Backend, ContextOverflow, Facts, ModelError, Report
 from innkeep.core.llm.calibration import Calibration
 from innkeep.core.llm.connection import Connection
 from innkeep.core.llm.dialects import DIALECTS
@@ -63,14 +64,15 @@ class Knowledge:
         if known := self._known.get(name):
             known.calibration.observe(request, tokens, exact=DIALECTS[known.settled.server].exact_usage)
 
-    def correct(self, name: str, request: Request, error: ContextOverflow | Unsupported) -> None:
+    def refused(self, name: str, parts: Collection[str]) -> None:
+        if known := self._known.get(name):
+            log.warning("%s refuses %s, which is left out from now on", known.settled.model, ", ".join(parts))
+            known.settled = without(known.settled, *parts)
+
+    def overflowed(self, name: str, request: Request, error: ContextOverflow) -> None:
         if not (known := self._known.get(name)):
             return
         facts = known.settled
-        if isinstance(error, Unsupported):
-            log.warning("%s refuses %s, which is left out from now on", facts.model, ", ".join(error.parts))
-            known.settled = without(facts, *error.parts)
-            return
         context = min(facts.context, error.context - facts.thinking_tokens if error.context else facts.context)
         known.settled = replace(facts, context=context)
         if error.prompt_tokens:

@@ -120,14 +120,15 @@ class Model:
                         started = True
                         yield delta
                 return
-            except (ContextOverflow, Unsupported) as error:
-                self._knowledge.correct(name, request, error)
-                if started or (corrected := self._knowledge.assume(name)) == facts:
+            except ContextOverflow as error:
+                self._knowledge.overflowed(name, request, error)
+                if started or not rebuild:
                     raise
-                if isinstance(error, ContextOverflow):
-                    if not rebuild:
-                        raise
-                    request, rebuild = await rebuild(corrected), None
+                request, rebuild = await rebuild(self._knowledge.assume(name)), None
+            except Unsupported as error:
+                if started or facts.refuses.issuperset(error.parts):
+                    raise
+                self._knowledge.refused(name, error.parts)
             except ModelError as error:
                 if error.key in SILENT:
                     self._knowledge.doubt()

@@ -128,7 +128,7 @@ class OpenAIBackend(Wire):
         if facts.server == "textgen" and "dry_sequence_breakers" in body:
             body["dry_sequence_breakers"] = json.dumps(body["dry_sequence_breakers"])
         if facts.server == "openrouter":
-            body["transforms"] = []  # Or it cuts the middle out of a prompt that is too long.
+            body["plugins"] = [{"id": "context-compression", "enabled": False}]  # It cuts a long prompt's middle out.
         if request.text is not None:
             return body | {"prompt": request.text}
         if request.messages and request.messages[-1].role == "assistant":
