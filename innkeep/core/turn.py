@@ -1,50 +1,17 @@
 """A turn: from a trigger to one finished reply. Reply, swipe and continue all take these three steps."""
 
-from collections.abc import Callable, Sequence
-from contextlib import aclosing
-from dataclasses import dataclass, field
+from collections.abc import Callable
 
 from innkeep.core.chats.chats import Chats
 from innkeep.core.chats.drafts import Autosave, Draft, close_draft
 from innkeep.core.diagnosis.prompts import Prompts
-from innkeep.core.diagnosis.traces import Trace, keep_trace
-from innkeep.core.formats.scripts import Placement
+from innkeep.core.diagnosis.traces import keep_trace
 from innkeep.core.prompt.scene import Action
 from innkeep.core.scenes import Scenes, who_replies
-from innkeep.core.scenes.filtering import Sieve
-from innkeep.core.scenes.takes import Cue, Take, nothing_written
-from innkeep.core.store.tables import Json, Message, Role, Status
-from innkeep.core.text.notices import Notice
+from innkeep.core.scenes.takes import Cue
+from innkeep.core.scenes.writing import Turn
+from innkeep.core.store.tables import Message, Role, Status
 from innkeep.errors import UserError
-
-
-@dataclass
-class Turn:
-    take: Take
-    arrived: Sequence[Message]  # What it took from the inbox.
-    head_id: int | None
-    reply: Message  # As it was when the turn began.
-    draft: Draft
-    was_cut: bool  # What a continued reply goes back to if nothing is added.
-    cut: bool = True  # Until the model has said all it had to say.
-    state: Json = field(default_factory=dict)
-    trace: Trace = field(default_factory=Trace)
-    notices: list[Notice] = field(default_factory=list)
-
-    @property
-    def wrote(self) -> bool:
-        return self.draft.text != self.reply.text
-
-    async def filtered(self) -> tuple[str, Sieve]:
-        """The draft with the on-arrival scripts run over its new part, and the filters that ran."""
-        sieve, old = Sieve(self.take.setup, self.reply, self.take.prompt.state), self.reply.text
-        new = await sieve.arriving(self.draft.text[len(old) :])
-        return (old + new).strip() if new.strip() else old, sieve
-
-    async def preview(self) -> str:
-        """What to show of the draft."""
-        text, sieve = await self.filtered()
-        return await sieve.shown(text)
 
 
 class Turns:
@@ -76,34 +43,20 @@ class Turns:
 
     async def write(self, turn: Turn, on_text: Callable[[], None]) -> None:
         """Stream the model's reply into the turn's draft, which is saved as it grows. Cancel this to stop."""
-        take, draft, thought = turn.take, turn.draft, ""
-        turn.notices += await self._scenes.admit(take.setup, turn.arrived)
-        await take.build()
-        try:
-            with self._autosave.watching(draft):
-                async with aclosing(take.stream()) as replies:
-                    async for reply in replies:
-                        draft.text, thought = reply.text, reply.reasoning
-                        if turn.wrote:
-                            on_text()
-            turn.cut = take.out_of_tokens
-        finally:
-            turn.trace = self._prompts.keep(take).trace
-            draft.text, sieve = await turn.filtered()
-            draft.reasoning = f"{draft.reasoning}\n\n{await sieve.arriving(thought, Placement.REASONING)}".strip()
-            turn.state = sieve.filters.state
-            turn.notices += [*take.prompt.notices, *sieve.filters.notices]
-        if not turn.wrote:
-            raise nothing_written(thought)
+        turn.notices += await self._scenes.admit(turn.take.setup, turn.arrived)
+        await turn.take.build()
+        with self._autosave.watching(turn.draft):
+            await turn.stream(on_text)
 
     async def end(self, turn: Turn) -> None:
         """Store what was written, however the turn ended. If nothing was, the story is as it was before."""
+        sent = self._prompts.keep(turn.take) if turn.take.built else None
         async with self._chats.writing(turn.reply.chat_id) as tree:
             reply = await tree.session.get_one(Message, turn.reply.id)
             reply.text = turn.draft.text
-            if turn.wrote:
+            if sent and turn.wrote:
                 reply.reasoning, reply.state = turn.draft.reasoning, turn.state
                 reply.extra = reply.extra | {"model": turn.take.usage.model or turn.take.facts.model}
                 reply.version += turn.take.cue.action is Action.CONTINUE
-                await keep_trace(tree, reply.id, turn.trace)
+                await keep_trace(tree, reply.id, sent.trace)
             await close_draft(tree, reply, Status.CUT if (turn.cut if turn.wrote else turn.was_cut) else Status.DONE)

@@ -13,10 +13,12 @@ from innkeep.bot.commands.pages import Flag
 from innkeep.bot.commands.registry import HIDDEN, command
 from innkeep.bot.locales import words
 from innkeep.bot.play.director import Hold
+from innkeep.bot.play.screen import LONGEST_MESSAGE
 from innkeep.bot.wording import excerpt, say
+from innkeep.core.chats.edits import earlier_text, remember_text
 from innkeep.core.chats.tree import Tree
 from innkeep.core.prompt.scene import Action
-from innkeep.core.store.tables import Message, Role
+from innkeep.core.store.tables import Message, Role, Status
 from innkeep.errors import UserError
 
 TEXT_FILE_MEGABYTES = 1
@@ -107,16 +109,18 @@ async def edit(
         action = pack_action("edit", id=chosen.id, version=chosen.version)
         field = Field("text", words("story-edit-label"), chosen.text)
         return Form(words("story-edit-title", name=chosen.name), action, [field])
-    text = await call.inn.scenes.edited(chosen, text)
-    async with call.holding() as hold:
-        async with call.inn.chats.writing(hold.chat_id) as tree:
-            chosen = await _to_edit(call, tree, chosen.id)
-            if version not in (-1, chosen.version):
-                raise UserError("story-edited-meanwhile")
-            tree.rewrite(chosen, text)
-        if chosen.role is Role.CHARACTER:
-            await hold.show(chosen.slot)
-    return answer("story-edited" if chosen.role is Role.CHARACTER else "story-edited-player", name=chosen.name)
+    if len(text) > LONGEST_MESSAGE:
+        raise UserError("story-too-long", length=len(text), limit=LONGEST_MESSAGE)
+    return await _rewrite(call, chosen.id, version, await call.inn.scenes.edited(chosen, text))
+
+
+@command("revert", listed=False)
+async def revert_edit(call: Call, id: Flag = 0, version: Flag = 0) -> Answer:
+    async with call.inn.chats.reading((await call.chat()).id) as tree:
+        chosen = await _to_edit(call, tree, id)
+        if chosen.version != version or (text := await earlier_text(tree, chosen)) is None:
+            raise UserError("story-revert-too-late")
+    return await _rewrite(call, chosen.id, version, text)
 
 
 @command("hide", in_message_menu=True)
@@ -152,14 +156,29 @@ async def show_reasoning(call: Call, message: NamedMessage | None = None) -> Ans
 
 async def _set_hidden(call: Call, message: Message | None, *, hidden: bool) -> Message:
     """All of a message's swipes go together, so that browsing them does not bring it back."""
-    async with call.holding() as hold:
-        async with call.inn.chats.writing(hold.chat_id) as tree:
-            chosen = await _to_edit(call, tree, message.id if message else 0)
-            for swipe in await tree.swipes(chosen):
-                swipe.hidden = hidden
-        if chosen.role is Role.CHARACTER:
-            await hold.show(chosen.slot)
+    async with call.inn.chats.writing((await call.chat()).id) as tree:
+        chosen = await _to_edit(call, tree, message.id if message else 0)
+        for swipe in await tree.swipes(chosen):
+            swipe.hidden = hidden
+    if chosen.role is Role.CHARACTER:
+        call.inn.director.refresh(call.room, chosen.chat_id, chosen.slot)
     return chosen
+
+
+async def _rewrite(call: Call, message_id: int, version: int, text: str) -> Answer:
+    """It does not wait for a reply that is being written. A text that cannot be stored is handed back."""
+    async with call.inn.chats.writing((await call.chat()).id) as tree:
+        chosen = await _to_edit(call, tree, message_id)
+        if version not in (-1, chosen.version) or chosen.status is Status.STREAMING:
+            return Answer(say("story-edited-meanwhile"), files=[File("your text.txt", text.encode())])
+        if chosen.role is not Role.PLAYER:
+            await remember_text(tree, chosen)
+        tree.rewrite(chosen, text)
+    if chosen.role is Role.PLAYER:
+        return answer("story-edited-player", name=chosen.name)
+    call.inn.director.refresh(call.room, chosen.chat_id, chosen.slot)
+    revert = Button(words("story-revert-button"), pack_action("revert", id=chosen.id, version=chosen.version))
+    return answer("story-edited", revert, name=chosen.name)
 
 
 async def _browse(call: Call, step: int) -> Answer:

@@ -2,8 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, nullcontext
 from typing import Any
 
 from cachetools import LRUCache
@@ -56,6 +56,11 @@ class Director:
             floor.woken = True
             self._playing.spawn(self._catch_up(floor, Stage(self._crew, floor, room, chat_id, self.aside)))
 
+    def refresh(self, room: Room, chat_id: int, slot: int) -> None:
+        """Show a message as it is now, as soon as the chat is free."""
+        floor = self._floor(chat_id)
+        self._playing.spawn(self._refresh(floor, Stage(self._crew, floor, room, chat_id, self.aside), slot))
+
     def stop(self, chat_id: int) -> bool:
         """End the reply that is being written, if there is one. It waits for nothing."""
         if stop := self._floor(chat_id).stop:
@@ -72,7 +77,8 @@ class Director:
         elif floor.stop:
             raise UserError("turn-busy")
         async with AsyncExitStack() as held:
-            await held.enter_async_context(floor.lock)
+            with self._interrupting(floor, room, chat_id) if interrupt else nullcontext():
+                await held.enter_async_context(floor.lock)
             if floor.turns != turns and not interrupt:
                 raise UserError("turn-moved-on")
             hold = Hold(self._crew, floor, room, chat_id, self.aside)
@@ -92,6 +98,22 @@ class Director:
 
     def _floor(self, chat_id: int) -> Floor:
         return self._floors.setdefault(chat_id, Floor())
+
+    @contextmanager
+    def _interrupting(self, floor: Floor, room: Room, chat_id: int) -> Iterator[None]:
+        """Tasks that are ahead in the queue for the lock begin no reply. What they leave is caught up afterwards."""
+        floor.interrupters += 1
+        try:
+            yield
+        finally:
+            floor.interrupters -= 1
+            if floor.put_off:
+                floor.put_off = False
+                self.wake(room, chat_id)
+
+    async def _refresh(self, floor: Floor, stage: Stage, slot: int) -> None:
+        async with floor.lock:
+            await self._reporting(floor, stage, lambda: stage.show(slot))
 
     async def _catch_up(self, floor: Floor, stage: Stage) -> None:
         async with floor.lock:

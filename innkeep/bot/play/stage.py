@@ -23,9 +23,10 @@ from innkeep.core.library.documents import Library
 from innkeep.core.prompt.scene import Action
 from innkeep.core.scenes import Scenes
 from innkeep.core.scenes.setup import Setup
+from innkeep.core.scenes.writing import Turn
 from innkeep.core.store.tables import Document, Message, Role, Status
 from innkeep.core.text.notices import Notice
-from innkeep.core.turn import Turn, Turns
+from innkeep.core.turn import Turns
 
 MOST_WARNINGS = 4  # In one post.
 
@@ -50,6 +51,8 @@ class Floor:
     woken: bool = False  # A task is waiting to catch up, so no second one is needed.
     stop: asyncio.Event | None = None  # There while a reply is being written.
     turns: int = 0
+    interrupters: int = 0  # Commands that are waiting for the lock, and will not wait for a reply.
+    put_off: bool = False  # The inbox was left unanswered for their sake.
     failed_deliveries: int = 0
     notice: tuple[Room, str] | None = None  # The last trouble reported, to be taken down when play goes on.
     warned: set[str] = field(default_factory=set)  # What the room has been told about its cards, books and scripts.
@@ -82,12 +85,21 @@ class Stage:
 
     async def catch_up(self) -> None:
         """Show what was never delivered, then answer what waits in the inbox."""
-        unsettled = await self.recover()
-        for message in unsettled:
-            if message.role is Role.CHARACTER:
+        unsettled, undelivered = await self.recover(), None
+        for message in (each for each in unsettled if each.role is Role.CHARACTER):
+            try:
                 await self.show(message.slot)
+            except DeliveryError as error:
+                if not self._floor.failed_deliveries:
+                    raise
+                undelivered = error  # It has failed before and may for ever, so the story does not wait for it.
         if any(message.status is Status.INBOX for message in unsettled):
-            await self.play(Action.REPLY)
+            if self._floor.interrupters:
+                self._floor.put_off = True
+            else:
+                await self.play(Action.REPLY)
+        if undelivered:
+            raise undelivered
 
     async def play(self, action: Action, hint: str = "") -> None:
         try:
@@ -125,6 +137,8 @@ class Stage:
         await screen.show(View(text, self._voice(message, card), note, arrows), repost=latest or message.unsettled)
         await self._crew.posts.settle(message, screen.posts)
         self._floor.failed_deliveries = 0
+        for post_id in screen.disarmed():
+            self._aside(_quietly(self.room.remove_arrows(post_id)))
         if latest:
             await self.retire_arrows(but_slot=slot)
         await self._warn([*notices, *sieve.filters.notices])

@@ -11,7 +11,6 @@ from innkeep.core.chats.tree import Tree
 from innkeep.core.library.documents import Library
 from innkeep.core.llm.backend import Facts
 from innkeep.core.llm.models import DEFAULT, Model
-from innkeep.core.prompt.build import build_greetings
 from innkeep.core.scenes.cast import Actor, Character, compile_character, next_speaker
 from innkeep.core.scenes.filtering import Sieve
 from innkeep.core.scenes.history import snapshot
@@ -45,7 +44,11 @@ class Scenes:
 
     async def open_chat(self, space: str, room: str, card: Document, author: Author) -> Chat:
         view = (await self.character(card)).card
-        return await self._chats.start(space, room, card, author, view.name, lambda who: build_greetings(view, who))
+        chat = await self._chats.start(space, room, card, author, view.name, lambda _: view.greetings)
+        async with self._chats.reading(chat.id) as tree:
+            greetings = await tree.swipes(head) if (head := await tree.head()) else []
+        await self.admit(await self.setup(chat.id), greetings)
+        return chat
 
     async def sieve(self, setup: Setup, message: Message) -> Sieve:
         """The filters for a stored message, with the variables as they were once it had been said."""
@@ -60,14 +63,14 @@ class Scenes:
         return await sieve.arriving(text, edited=True)
 
     async def admit(self, setup: Setup, messages: Sequence[Message]) -> list[Notice]:
-        """Run the on-arrival scripts and the macros of messages that have just joined the story."""
+        """Run the on-arrival scripts and the macros of players' messages or greetings that are new to the story."""
         notices = []
         for message in messages:
             if "{{" not in message.text and not Sieve(setup, message, {}).filters.runs_scripts:
                 continue
             sieve = await self.sieve(setup, message)
             before = sieve.filters.state
-            text = await sieve.arriving(message.text)
+            text = await (sieve.arriving if message.role is Role.PLAYER else sieve.greeting)(message.text)
             notices += sieve.filters.notices
             if (text, sieve.filters.state) != (message.text, before):
                 async with self._chats.writing(setup.chat.id) as tree:

@@ -9,6 +9,8 @@ from innkeep.core.prompt.filters import Filters
 from innkeep.core.scenes.setup import Setup
 from innkeep.core.store.tables import Json, Message, Role
 
+QUICK_LENGTH = 5000  # Plain text up to this long takes less time than handing it to a thread.
+
 
 class Sieve:
     """The filters for one message. `filters.state` and `filters.notices` tell what running them did."""
@@ -22,10 +24,14 @@ class Sieve:
         """What to store."""
         return await self._run(text, lambda: self.filters.arriving(text, placement or self._placement, edited=edited))
 
+    async def greeting(self, text: str) -> str:
+        return await self._run(text, lambda: self.filters.greeting(text)) or text
+
     async def shown(self, text: str, placement: Placement | None = None, depth: int = 0) -> str:
         return await self._run(text, lambda: self.filters.shown(text, placement or self._placement, depth))
 
     async def _run(self, text: str, work: Callable[[], str]) -> str:
         if not text:
             return ""
-        return await asyncio.to_thread(work) if self.filters.runs_scripts or "{{" in text else work()
+        slow = self.filters.runs_scripts or "{{" in text or len(text) > QUICK_LENGTH
+        return await asyncio.to_thread(work) if slow else work()

@@ -47,12 +47,12 @@ def nothing_written(reasoning: str) -> UserError:
 
 
 class Take:
-    prompt: Prompt  # These two are there once it has been built.
+    prompt: Prompt  # These two are there once it is `built`.
     facts: Facts
 
     def __init__(self, db: Database, model: Model, habits: Habits, setup: Setup, cue: Cue) -> None:
         self._db, self._model, self._habits, self.setup, self.cue = db, model, habits, setup, cue
-        self.usage, self.out_of_tokens = Usage(), False
+        self.built, self.usage, self.out_of_tokens = False, Usage(), False
 
     async def build(self, facts: Facts | None = None) -> Request:
         """Build the prompt for the chat's model, or again for what an overflow or a fallback has taught."""
@@ -63,7 +63,7 @@ class Take:
         )
         async with self._db.read() as session:
             scene = await with_history(session, scene, cue.speaker.document.id, cue.below)
-        self.prompt = await asyncio.to_thread(build_prompt, scene)
+        self.prompt, self.built = await asyncio.to_thread(build_prompt, scene), True
         return self.prompt.request
 
     async def stream(self) -> AsyncGenerator[Reply]:

@@ -1,0 +1,58 @@
+"""A turn while it is under way: what the model has written, and what the chat's filters make of it."""
+
+from collections.abc import Callable, Sequence
+from contextlib import aclosing
+from dataclasses import dataclass, field
+
+from innkeep.core.chats.drafts import Draft
+from innkeep.core.formats.scripts import Placement
+from innkeep.core.scenes.filtering import Sieve
+from innkeep.core.scenes.takes import Take, nothing_written
+from innkeep.core.store.tables import Json, Message
+from innkeep.core.text.notices import Notice
+
+
+@dataclass
+class Turn:
+    take: Take
+    arrived: Sequence[Message]  # What it took from the inbox.
+    head_id: int | None
+    reply: Message  # As it was when the turn began.
+    draft: Draft
+    was_cut: bool  # What a continued reply goes back to if nothing is added.
+    cut: bool = True  # Until the model has said all it had to say.
+    state: Json = field(default_factory=dict)
+    notices: list[Notice] = field(default_factory=list)
+
+    @property
+    def wrote(self) -> bool:
+        return self.draft.text != self.reply.text
+
+    async def stream(self, on_text: Callable[[], None]) -> None:
+        """Fill the draft. However this ends, the draft is then as it should be stored."""
+        draft, thought = self.draft, ""
+        try:
+            async with aclosing(self.take.stream()) as replies:
+                async for reply in replies:
+                    draft.text, thought = reply.text, reply.reasoning
+                    if self.wrote:
+                        on_text()
+            self.cut = self.take.out_of_tokens
+        finally:
+            draft.text, sieve = await self._filtered()
+            draft.reasoning = f"{draft.reasoning}\n\n{await sieve.arriving(thought, Placement.REASONING)}".strip()
+            self.state = sieve.filters.state
+            self.notices += [*self.take.prompt.notices, *sieve.filters.notices]
+        if not self.wrote:
+            raise nothing_written(thought)
+
+    async def preview(self) -> str:
+        """What to show of the draft."""
+        text, sieve = await self._filtered()
+        return await sieve.shown(text)
+
+    async def _filtered(self) -> tuple[str, Sieve]:
+        """The draft with the on-arrival scripts run over its new part, and the filters that ran."""
+        sieve, old = Sieve(self.take.setup, self.reply, self.take.prompt.state), self.reply.text
+        new = await sieve.arriving(self.draft.text[len(old) :])
+        return (old + new).strip() if new.strip() else old, sieve
