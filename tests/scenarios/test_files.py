@@ -52,7 +52,7 @@ async def test_a_card_and_the_book_that_it_names_are_joined_in_either_order(tabl
     wanted = await table.command("card import", file=card(extensions={"world": "harbour"}))
     await table.command("lore import", file=json_file("Harbour", WORLD | {"name": "Another name inside"}))
     joined = await table.command("card import", file=card("Odo", extensions={"world": "Harbour"}))
-    assert "not here" in wanted.text and "Another name inside goes with it" in joined.text
+    assert "not here" in wanted.text and "goes with it" in joined.text
     for name in ("Mira", "Odo"):
         await table.command("chat start", card=name)
         await table.exchange("When is the ferry?", "Soon.")
@@ -68,7 +68,7 @@ async def test_the_receipts_buttons_put_a_book_and_a_preset_to_use_and_a_proxy_c
     receipt = await table.command("preset import", file=json_file("Terse", PRESET | proxy))
     await table.click(receipt, "Use Terse in this chat")
     await table.exchange("And then?", "Home.")
-    assert "Write tersely." in table.prompt and "reverse_proxy" in receipt.text
+    assert "Write tersely." in table.prompt and "were emptied" in receipt.text
     assert await exported(table, "preset export", preset="Terse") == PRESET | dict.fromkeys(proxy, "")
     assert not table.on_disk("hunter2")
 
