@@ -42,6 +42,7 @@ def test_secrets_may_come_from_the_environment(tmp_path, monkeypatch):
         ('[connections.default]\nkind = "ollama"\nfallback = "default"', "in a circle"),
         ('[connections.default]\nkind = "ollama"\ntemplate = "hush"', "'chatml', 'llama3'"),
         ('[connections.default]\nkind = "gemini"\nmode = "text"', "no text mode"),
+        ('[connections.default]\nkind = "gemini"\nrefuses = ["hush"]', "one of temperature, top_p"),
         ("[telegram]", "telegram.token is missing"),
         ('[access]\nowners = ["discord:role:1"]', '"discord:USER_ID"'),
         ("[access]\nplayers = [123]", '"telegram:USER_ID"'),

@@ -185,6 +185,13 @@ async def test_koboldcpp_gets_the_order_in_its_numbers(serve):
     assert server.aborted == []
 
 
+async def test_room_for_thinking_comes_out_of_the_prompts(serve):
+    server, model = await serve(FakeKoboldCpp, thinking_tokens=1000)
+    assert (await model.facts()).context == 3096
+    await collect(model, replace(TEXT, text="word " * 3000))
+    assert server.body == server.body | dict(max_length=1050, max_context_length=4096)
+
+
 async def test_ollama_is_not_asked_for_more_context_than_the_config_allows(serve):
     server, model = await serve(FakeOllama, extra={"options": {"num_gpu": 0}, "think": False})
     server.context, server.OPTIONS = 131072, server.OPTIONS | {"num_gpu"}

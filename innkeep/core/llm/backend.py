@@ -26,6 +26,10 @@ class Facts:
     refuses: frozenset[str] = frozenset()  # Parts of a request to leave out; see `Unsupported`.
     thinking_tokens: int = 0  # Allowed on top of the reply's length, for a model that thinks unasked.
 
+    @property
+    def whole_context(self) -> int:
+        return self.context + self.thinking_tokens
+
 
 class Usage(NamedTuple):
     """What a call cost. A count is None where the server does not report it."""

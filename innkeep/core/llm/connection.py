@@ -5,6 +5,7 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, HttpUrl, JsonValue, SecretStr, field_validator, model_validator
 from pydantic_core import PydanticCustomError
 
+from innkeep.core.formats.presets import Samplers
 from innkeep.core.llm.dialects import DialectName
 
 Kind = Literal["openai", "llamacpp", "koboldcpp", "ollama", "anthropic", "gemini", "embedded"]
@@ -53,6 +54,13 @@ class Connection(BaseModel):
         if key and not (key.get_secret_value().isascii() and key.get_secret_value().isprintable()):
             raise PydanticCustomError("key", "a key holds only plain Latin letters, digits and signs")
         return key
+
+    @field_validator("refuses")
+    @classmethod
+    def _names_parts(cls, parts: frozenset[str] | None) -> frozenset[str] | None:
+        if not set(parts or ()) <= set(known := [*Samplers.model_fields, "stop", "stream_options"]):
+            raise PydanticCustomError("refuses", "each must be one of {known}", {"known": ", ".join(known)})
+        return parts
 
     @model_validator(mode="after")
     def _has_an_address(self) -> Self:

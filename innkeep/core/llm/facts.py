@@ -44,6 +44,8 @@ def settle_facts(connection: Connection, server: ServerName, report: Report) -> 
     thinking = connection.thinking_tokens
     if thinking is None:
         thinking = max((each.thinking_tokens for each in quirks), default=0)
+    if report.context:
+        thinking = min(thinking, report.context // 2)
     prefill = dialect.prefill is not None and report.prefill is not False and all(each.prefill for each in quirks)
     text_mode = dialect.text_mode and all(each.text_mode for each in quirks)
     taken = report.parameters
@@ -73,4 +75,4 @@ def _context(connection: Connection, server: ServerName, reported: int | None, t
     if not reported:
         return connection.context or UNASKED_CONTEXT.get(server, UNKNOWN_CONTEXT)
     unasked = UNASKED_CONTEXT.get(server, reported if DIALECTS[server].local else HOSTED_CONTEXT)
-    return min(connection.context or unasked, max(reported - thinking, reported // 2))
+    return min(connection.context or unasked, reported - thinking)

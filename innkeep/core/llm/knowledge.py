@@ -73,12 +73,13 @@ class Knowledge:
         if not (known := self._known.get(name)):
             return
         facts = known.settled
-        context = min(facts.context, error.context - facts.thinking_tokens if error.context else facts.context)
-        known.settled = replace(facts, context=context)
+        whole = min(facts.whole_context, error.context or facts.whole_context)
+        thinking = min(facts.thinking_tokens, whole // 2)
+        known.settled = replace(facts, context=whole - thinking, thinking_tokens=thinking)
         if error.prompt_tokens:
             self.count(name, request, error.prompt_tokens)
-        elif context == facts.context:
-            known.calibration.observe_overflow(request, context)
+        elif whole == facts.whole_context:
+            known.calibration.observe_overflow(request, facts.context)
 
     async def aclose(self) -> None:
         for task in self._asking.values():

@@ -42,7 +42,7 @@ class KoboldCppBackend(OpenAIBackend):
         self.server, self._api = "koboldcpp", f"{self.root}/v1/"
 
     async def stream(self, request: Request, facts: Facts) -> AsyncGenerator[Delta]:
-        own = {"genkey": f"KCPP{secrets.token_hex(8)}", "max_context_length": facts.context}
+        own = {"genkey": f"KCPP{secrets.token_hex(8)}", "max_context_length": facts.whole_context}
         if request.text is None:
             deltas = self._complete(request, self._body(request, facts) | own)
         else:
@@ -51,8 +51,8 @@ class KoboldCppBackend(OpenAIBackend):
         try:
             async with aclosing(deltas):
                 async for delta in deltas:
-                    if (tokens := await counting) and tokens + request.max_tokens > facts.context:
-                        raise ContextOverflow(tokens, facts.context)
+                    if (tokens := await counting) and tokens + request.max_tokens > facts.whole_context:
+                        raise ContextOverflow(tokens, facts.whole_context)
                     usage = delta.usage or usage
                     yield delta
             finished = True

@@ -79,7 +79,7 @@ class OllamaBackend(Wire):
 
 def _body(request: Request, facts: Facts) -> Body:
     options = sampler_fields(request.samplers, facts) | stop_field("stop", request, facts)
-    options |= {"num_predict": request.max_tokens, "num_ctx": facts.context}
+    options |= {"num_predict": request.max_tokens, "num_ctx": facts.whole_context}
     body = {"model": facts.model, "options": options, "stream": True, "truncate": False, "shift": False}
     if request.text is not None:
         return body | {"prompt": request.text, "raw": True}

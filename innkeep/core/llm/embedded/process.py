@@ -20,18 +20,18 @@ SERVER = "innkeep.core.llm.embedded.server"
 @asynccontextmanager
 async def serving(connection: Connection) -> AsyncIterator[Connection]:
     """Serve the GGUF file that `connection.model` names, and yield an ordinary connection to it."""
-    key = secrets.token_urlsafe()
+    key, context = secrets.token_urlsafe(), connection.context or SMALL_CONTEXT
     # Its own session keeps it clear of the Ctrl+C that stops a reply in the terminal.
     child = await asyncio.create_subprocess_exec(
         sys.executable, "-P", "-m", SERVER, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, start_new_session=True
     )
     assert child.stdin and child.stdout
     try:
-        settings = {"path": connection.model, "context": connection.context or SMALL_CONTEXT, "key": key}
+        settings = {"path": connection.model, "context": context, "key": key}
         child.stdin.write(f"{json.dumps(settings)}\n".encode())
         if not (address := (await child.stdout.readline()).decode().strip()):
             raise UserError("model-embedded-failed", path=connection.model)
-        served = {"url": HttpUrl(f"{address}/v1"), "key": SecretStr(key), "model": ""}
+        served = {"url": HttpUrl(f"{address}/v1"), "key": SecretStr(key), "model": "", "context": context}
         yield connection.model_copy(update=served | {"concurrency": 1})
     finally:
         with suppress(ProcessLookupError):
