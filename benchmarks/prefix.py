@@ -55,7 +55,7 @@ class Relay:
 
 def players_lines(turns: int) -> list[str]:
     chance = random.Random(1)
-    return [" ".join(f"{chance.choice(DEEDS)} {chance.choice(THINGS)}." for _ in range(6)) for _ in range(turns)]
+    return [" ".join(f"{chance.choice(DEEDS)} {chance.choice(THINGS)}." for _ in range(12)) for _ in range(turns)]
 
 
 async def play(url: str, options: argparse.Namespace, folder: Path) -> None:
