@@ -7,11 +7,11 @@ from typing import Annotated
 from innkeep.adapters.answers import Answer, Form
 from innkeep.adapters.commands import pack_action
 from innkeep.bot.access import Level
+from innkeep.bot.commands.actions import button
 from innkeep.bot.commands.call import Call, Viewer
 from innkeep.bot.commands.dials import Pick, Picker, Range, figure, loose
 from innkeep.bot.commands.pages import rows
 from innkeep.bot.commands.registry import command
-from innkeep.bot.commands.tuning import named_button
 from innkeep.bot.locales import words
 from innkeep.bot.wording import say
 from innkeep.core.formats.lorebooks import LoreSettings
@@ -83,7 +83,7 @@ async def lore_settings(
         if value:
             raise UserError("lore-settings-unknown", name=value)
         current = await _current(call)
-        buttons = [named_button(each.label, "lore settings", setting=each.name) for each in SETTINGS]
+        buttons = [button(each.label, "lore settings", setting=each.name) for each in SETTINGS]
         return Answer("\n".join([say("lore-settings"), *(each.line(current) for each in SETTINGS)]), rows(buttons, 3))
     if not value:
         return _ask(setting, await _current(call))
@@ -97,7 +97,7 @@ def _ask(setting: Setting, current: Mapping[str, float]) -> Answer | Form:
     if isinstance(setting.values, Range):
         action = pack_action("lore settings", setting=setting.name)
         return setting.values.form(setting.label, action, "value", current[setting.key])
-    buttons = [named_button(name, "lore settings", setting=setting.name, value=name) for name in setting.values]
+    buttons = [button(name, "lore settings", setting=setting.name, value=name) for name in setting.values]
     return Answer(setting.line(current), [buttons])
 
 

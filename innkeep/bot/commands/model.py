@@ -10,12 +10,13 @@ from cachetools import TTLCache
 from innkeep.adapters.answers import Answer
 from innkeep.adapters.commands import Choice
 from innkeep.bot.access import Level
+from innkeep.bot.commands.actions import button
 from innkeep.bot.commands.call import Call, Viewer
 from innkeep.bot.commands.dials import Pick, Picker, handle
 from innkeep.bot.commands.finders import SUGGESTIONS
-from innkeep.bot.commands.pages import PAGE_SIZE, Flag, Pages, rows
+from innkeep.bot.commands.pages import MOST_BUTTONS, Flag, Pages, rows
 from innkeep.bot.commands.registry import Finder, command
-from innkeep.bot.commands.tuning import button, change_chat, connection_of, facts_of, named_button
+from innkeep.bot.commands.tuning import change_chat, connection_of, control, facts_of
 from innkeep.bot.wording import excerpt, say
 from innkeep.core.chats.settings import ChatSettings, change_settings, settings_of
 from innkeep.core.library.documents import fold
@@ -25,7 +26,6 @@ from innkeep.errors import UserError
 
 SUGGEST_SECONDS = 2  # Discord drops suggestions that take three.
 LIST_SECONDS = 15
-MOST_BUTTONS = 10
 
 _lists: TTLCache[Model, list[str]] = TTLCache(64, ttl=60)  # Or each letter typed would ask every server.
 
@@ -82,9 +82,9 @@ async def show_model(call: Call) -> Answer:
         return Answer("\n".join(lines))
     others = (await _connections(call))[1 : MOST_BUTTONS + 1]
     lines += [say("model-choice-others", names=", ".join(others))] if others else []
-    buttons = [named_button(name, "model use", connection=handle(name)) for name in others]
-    actions = [button("model-choice-list-button", "model list")]
-    actions += [button("model-choice-reset-button", "model reset")] if settings.connection else []
+    buttons = [button(name, "model use", connection=handle(name)) for name in others]
+    actions = [control("model-choice-list-button", "model list")]
+    actions += [control("model-choice-reset-button", "model reset")] if settings.connection else []
     return Answer("\n".join(lines), [*rows(buttons, 3), actions])
 
 
@@ -95,9 +95,9 @@ async def list_models(call: Call, page: int = 1, turned: Flag = 0) -> Answer:
     pages = Pages("model list", len(offers), page, turned)
     answering = {offer.connection for offer in offers}
     silent = [say("model-choice-no-list", name=name) for name in connections if name not in answering]
-    shown = offers[pages.offset : pages.offset + PAGE_SIZE]
+    shown = pages.of(offers)
     lines = [say("model-choice-line", name=offer.label) for offer in shown]
-    buttons = [named_button(model_name(offer.model), "model use", model=offer.value) for offer in shown]
+    buttons = [button(model_name(offer.model), "model use", model=offer.value) for offer in shown]
     return pages.answer([say("model-choice-list", count=pages.total), *lines, *silent], buttons)
 
 
@@ -111,7 +111,7 @@ async def use_model(
     found = await _look_up(call, connection, model)
     if len(found) == 1:
         return await _choose(call, *found[0])
-    buttons = [named_button(offer.label, "model use", model=offer.value) for offer in found[:MOST_BUTTONS]]
+    buttons = [button(offer.label, "model use", model=offer.value) for offer in found[:MOST_BUTTONS]]
     return Answer(say("model-choice-several", name=model, count=len(found)), rows(buttons, 2))
 
 

@@ -8,9 +8,9 @@ from innkeep.bot.access import Level
 from innkeep.bot.commands.call import Call
 from innkeep.bot.commands.dials import Range
 from innkeep.bot.commands.pages import Flag
-from innkeep.bot.commands.passages import Seen, passage, passage_form, quoting
+from innkeep.bot.commands.passages import Seen, passage, passage_form, quoting, undo
 from innkeep.bot.commands.registry import command
-from innkeep.bot.commands.tuning import button, change_chat
+from innkeep.bot.commands.tuning import change_chat, control
 from innkeep.bot.locales import words
 from innkeep.bot.wording import say
 from innkeep.core.chats.settings import change_metadata, metadata_in_force, settings_of
@@ -26,16 +26,7 @@ DEPTH, INTERVAL = Range(0, 9999, whole=True), Range(0, 9999, whole=True)
 
 @command("note show", Level.GAME_MASTER)
 async def show_note(call: Call) -> Answer:
-    if not (chat := await call.current_chat()):
-        return await default_note(call)
-    note, own = await _note(call), settings_of(chat).metadata
-    head = "note-shown" if "note_prompt" in own else "note-from-space"
-    placing = [button(f"note-{each}-button", f"note {each}") for each in ("depth", "role", "interval", "position")]
-    actions = [button("note-edit-button", "note edit")]
-    actions += [button("note-clear-button", "note clear")] if note.text else []
-    actions += [button("note-reset-button", "note reset")] if own.keys() & KEYS else []
-    lines = [say(head if note.text else "note-none"), _placement(note)]
-    return quoting(lines, note.text, words("note-title"), [actions, placing])
+    return await _shown(call) if await call.current_chat() else await default_note(call)
 
 
 @command("note edit", Level.GAME_MASTER, takes_line=True)
@@ -44,10 +35,10 @@ async def edit_note(call: Call, text: str = "", file: Attachment | None = None, 
         return passage_form(words("note-title"), (await _note(call)).text, "note edit")
     async with call.inn.chats.writing((await call.chat()).id) as tree:
         metadata = metadata_in_force(settings_of(tree.chat), await space_settings(tree.session, tree.chat.space))
-        if new.overwrites(Note.model_validate(metadata).text):
+        if new.overwrites(earlier := Note.model_validate(metadata).text):
             return new.handed_back()
         change_metadata(tree.chat, {"note_prompt": new.text})
-    return await show_note(call)
+    return await _shown(call, earlier)
 
 
 @command("note depth", Level.GAME_MASTER)
@@ -95,13 +86,14 @@ async def default_note(
     elif adopt:
         note = await _note(call)
         changes = note.model_dump(mode="json", by_alias=True) | {"note_role": get_args(Role).index(note.role)}
-    async with call.inn.db.write() if changes else call.inn.db.read() as session:
-        if changes:
+    if changes:
+        async with call.inn.db.write() as session:
             await change_setting(session, call.standing.space, "note", changes)
+    async with call.inn.db.read() as session:
         stored = (await space_settings(session, call.standing.space)).note
     note = Note.model_validate(stored)
-    buttons = [button("note-adopt-button", "note default", adopt=1)] if await call.current_chat() else []
-    buttons += [button("note-drop-button", "note default", drop=1)] if stored else []
+    buttons = [control("note-adopt-button", "note default", adopt=1)] if await call.current_chat() else []
+    buttons += [control("note-drop-button", "note default", drop=1)] if stored else []
     lines = [say("note-default"), _placement(note)] if stored else [say("note-no-default")]
     return quoting(lines, note.text, words("note-title"), [buttons] if buttons else ())
 
@@ -113,8 +105,20 @@ async def _note(call: Call) -> Note:
 
 
 async def _change(call: Call, **changes: object) -> Answer:
+    earlier = (await _note(call)).text
     await change_chat(call, lambda chat: change_metadata(chat, changes))
-    return await show_note(call)
+    return await _shown(call, earlier)
+
+
+async def _shown(call: Call, earlier: str = "") -> Answer:
+    note, own = await _note(call), settings_of(await call.chat()).metadata
+    head = "note-shown" if "note_prompt" in own else "note-from-space"
+    placing = [control(f"note-{each}-button", f"note {each}") for each in ("depth", "role", "interval", "position")]
+    actions = [control("note-edit-button", "note edit"), *undo("note edit", earlier, note.text)]
+    actions += [control("note-clear-button", "note clear")] if note.text else []
+    actions += [control("note-reset-button", "note reset")] if own.keys() & KEYS else []
+    lines = [say(head if note.text else "note-none"), _placement(note)]
+    return quoting(lines, note.text, words("note-title"), [actions, placing])
 
 
 def _placement(note: Note) -> str:

@@ -7,7 +7,9 @@ from typing import Annotated
 from innkeep.adapters.answers import Answer, Button, Field, File, Form
 from innkeep.adapters.commands import Attachment, pack_action
 from innkeep.adapters.markup import escape
+from innkeep.bot.commands.actions import button
 from innkeep.bot.commands.dials import handle
+from innkeep.bot.commands.editing import NOTHING, TEXT_FILE_MEGABYTES
 from innkeep.bot.commands.files import download, file_name
 from innkeep.bot.commands.registry import HIDDEN
 from innkeep.bot.locales import words
@@ -40,15 +42,22 @@ class Passage:
 async def passage(text: str, file: Attachment | None, seen: str) -> Passage | None:
     """None if they have yet to write it. A form that comes back empty is an empty text."""
     if file:
-        text = read_text(await download(file, 1)).replace("\r\n", "\n").strip()
+        text = read_text(await download(file, TEXT_FILE_MEGABYTES)).replace("\r\n", "\n").strip()
     if len(text) > MOST_CHARACTERS:
         raise UserError("dial-too-long", limit=MOST_CHARACTERS)
-    return Passage(text, seen) if text or file or seen else None
+    return Passage("" if text == NOTHING else text, seen) if text or file or seen else None
 
 
 def passage_form(title: str, current: str, command: str, **values: str) -> Form:
     field = Field("text", words("dial-text-label"), current, required=False)
     return Form(title, pack_action(command, **values, seen=handle(current)), [field])
+
+
+def undo(command: str, earlier: str, current: str) -> list[Button]:
+    """A button that brings `earlier` back, since these texts have no history and one slip replaces them."""
+    if earlier in ("", current):
+        return []
+    return [button(words("dial-undo-button"), command, text=earlier, seen=handle(current))]
 
 
 def quoting(lines: Sequence[str], text: str, name: str, buttons: Sequence[Sequence[Button]] = ()) -> Answer:

@@ -6,6 +6,7 @@ from typing import Annotated
 from innkeep.adapters.answers import Answer, Button
 from innkeep.adapters.commands import Choice
 from innkeep.bot.access import Level
+from innkeep.bot.commands.actions import button
 from innkeep.bot.commands.call import Call, Viewer
 from innkeep.bot.commands.dials import figure, handle
 from innkeep.bot.commands.finders import SUGGESTIONS, Documents, NamedPreset, document_label, kind_word
@@ -14,7 +15,7 @@ from innkeep.bot.commands.passages import quoting
 from innkeep.bot.commands.preset_samplers import SAMPLERS
 from innkeep.bot.commands.registry import Finder, command
 from innkeep.bot.commands.scopes import check_keeper, usable
-from innkeep.bot.commands.tuning import Tuning, button, facts_of, named_button, tuning_of
+from innkeep.bot.commands.tuning import Tuning, control, facts_of, tuning_of
 from innkeep.bot.locales import words
 from innkeep.bot.wording import excerpt, say
 from innkeep.core.chats.settings import change_settings
@@ -104,7 +105,7 @@ async def use_preset(call: Call, preset: Annotated[Document | str, Usable()]) ->
     facts = await facts_of(call, tuning.settings)
     if isinstance(preset, str) or preset.kind is Kind.PRESET:
         lines += [*_summary(tuning.preset), *_mode(tuning, facts)]
-    elif preset.kind is not Kind.REASONING and not tuning.templates(facts):
+    elif not _applies(preset.kind, tuning, facts):
         lines.append(say("preset-templates-idle"))
     return Answer("\n".join(lines), replaces=call.agreed)
 
@@ -124,7 +125,7 @@ async def _bind(call: Call, chat: Chat, document: Document) -> list[Document]:
 async def _show_document(call: Call, document: Document) -> Answer:
     check_keeper(call, document)
     library, head = call.inn.library, say("preset-named", name=document.name, kind=kind_word(document.kind))
-    buttons = [[button("preset-use-button", "preset use", preset=f"#{document.id}")]] if call.manages else []
+    buttons = [[control("preset-use-button", "preset use", preset=f"#{document.id}")]] if call.manages else []
     if document.kind is Kind.PRESET:
         return Answer("\n".join([head, *_summary(await library.compiled(document, Preset.model_validate))]), buttons)
     fields = (await library.compiled(document, TEMPLATES[document.kind].model_validate)).model_dump(by_alias=True)
@@ -151,6 +152,11 @@ def _mode(tuning: Tuning, facts: Facts) -> list[str]:
     return [say("preset-no-template" if facts.text_mode else "preset-no-text-mode")]
 
 
+def _applies(kind: Kind, tuning: Tuning, facts: Facts) -> bool:
+    stands_in = kind is Kind.SYSPROMPT and not tuning.preset.prompts
+    return kind is Kind.REASONING or stands_in or tuning.templates(facts) is not None
+
+
 def _template_line(tuning: Tuning, kind: Kind, facts: Facts) -> str:
     if document := tuning.chosen.documents.get(kind):
         return say("preset-template", kind=kind_word(kind), name=document.name, origin=tuning.origin(kind))
@@ -163,9 +169,9 @@ def _controls(tuning: Tuning) -> list[Sequence[Button]]:
     layout = "exact" if tuning.preset.layout == "stable" else "stable"
     examples = "off" if tuning.settings.examples else "on"
     pages = ("list", "samplers", "prompts", "length", "templates")
-    buttons = [button(f"preset-{each}-button", f"preset {each}") for each in pages]
-    buttons.append(button(f"preset-{layout}-button", "preset layout", layout=layout))
-    buttons.append(button(f"preset-examples-{examples}-button", "preset examples", state=examples))
+    buttons = [control(f"preset-{each}-button", f"preset {each}") for each in pages]
+    buttons.append(control(f"preset-{layout}-button", "preset layout", layout=layout))
+    buttons.append(control(f"preset-examples-{examples}-button", "preset examples", state=examples))
     return rows(buttons, 3)
 
 
@@ -177,12 +183,12 @@ async def _page(
     call: Call, name: str, kinds: Kind | tuple[Kind, ...], page: int, turned: int, first: Sequence[Choice] = ()
 ) -> tuple[Pages, list[Choice]]:
     """A page of `first` followed by the library's documents."""
-    library, spaces = call.inn.library, call.spaces(kinds)
+    library, spaces = call.inn.library, await call.listed_spaces(kinds)
     pages = Pages(name, len(first) + await library.count(spaces, kinds), page, turned)
-    leading = first[pages.offset : pages.offset + PAGE_SIZE]
+    leading = pages.of(first)
     found = await library.search(spaces, kinds, "", PAGE_SIZE - len(leading), max(pages.offset - len(first), 0))
     return pages, [*leading, *(Choice(document_label(call, each), f"#{each.id}") for each in found)]
 
 
 def _use_buttons(call: Call, choices: Sequence[Choice]) -> list[Button]:
-    return [named_button(each.label, "preset use", preset=each.value) for each in choices if call.manages]
+    return [button(each.label, "preset use", preset=each.value) for each in choices if call.manages]

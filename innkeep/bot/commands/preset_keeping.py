@@ -1,7 +1,6 @@
 """/preset copy, rename, delete, bind and unbind. Each takes a template too."""
 
-from innkeep.adapters.answers import Answer, Field, Form
-from innkeep.adapters.commands import pack_action
+from innkeep.adapters.answers import Answer
 from innkeep.bot.access import Level
 from innkeep.bot.commands.call import Call, answer
 from innkeep.bot.commands.documents import copy_document, delete_document, rename_document
@@ -9,7 +8,6 @@ from innkeep.bot.commands.finders import NamedCard, NamedPreset
 from innkeep.bot.commands.registry import command
 from innkeep.bot.commands.scopes import usable
 from innkeep.bot.commands.tuning import tuning_of
-from innkeep.bot.locales import words
 from innkeep.bot.wording import say
 from innkeep.core.library.bindings import Scope, bind, unbind
 from innkeep.core.store.tables import Kind
@@ -22,10 +20,7 @@ async def copy_preset(call: Call, preset: NamedPreset, name: str = "") -> Answer
 
 
 @command("preset rename")
-async def rename_preset(call: Call, preset: NamedPreset, name: str = "") -> Answer | Form:
-    if not name:
-        field = Field("name", words("command-preset-rename.name"), preset.name, long=False)
-        return Form(words("command-preset-rename"), pack_action("preset rename", preset=f"#{preset.id}"), [field])
+async def rename_preset(call: Call, preset: NamedPreset, name: str) -> Answer:
     return await rename_document(call, preset, name)
 
 
@@ -55,9 +50,8 @@ async def bind_preset(call: Call, preset: NamedPreset, card: NamedCard | None = 
 async def unbind_preset(call: Call, preset: NamedPreset, card: NamedCard | None = None) -> Answer:
     """From a card; or else from this chat or, if the chat had not chosen it, from the space."""
     space, chat = call.standing.space, await call.current_chat()
-    scopes = {"card": Scope(space, holder_id=card.id)} if card else {}
-    if not card:
-        scopes = ({"chat": Scope(space, chat.id)} if chat else {}) | {"space": Scope(space)}
+    nearest = ({"chat": Scope(space, chat.id)} if chat else {}) | {"space": Scope(space)}
+    scopes = {"card": Scope(space, holder_id=card.id)} if card else nearest
     async with call.inn.db.write() as session:
         for place, scope in scopes.items():
             if await unbind(session, scope, preset):

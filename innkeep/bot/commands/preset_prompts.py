@@ -7,12 +7,13 @@ from typing import Annotated, Literal
 from innkeep.adapters.answers import Answer, Form
 from innkeep.adapters.commands import Attachment
 from innkeep.bot.access import Level
+from innkeep.bot.commands.actions import button
 from innkeep.bot.commands.call import Call, Viewer, answer
 from innkeep.bot.commands.dials import Pick, Picker, handle
-from innkeep.bot.commands.pages import PAGE_SIZE, Flag, Pages
+from innkeep.bot.commands.pages import Flag, Pages
 from innkeep.bot.commands.passages import Passage, Seen, passage, passage_form, quoting
 from innkeep.bot.commands.registry import command
-from innkeep.bot.commands.tuning import change_chat, chat_tuning, named_button, tune, tuning_of
+from innkeep.bot.commands.tuning import change_chat, chat_tuning, tune, tuning_of
 from innkeep.bot.locales import words
 from innkeep.bot.wording import say
 from innkeep.core.chats.settings import change_settings
@@ -83,15 +84,13 @@ async def list_prompts(call: Call, page: int = 1, turned: Flag = 0) -> Answer:
     if not (prompts := _ordered(tuning.preset)):
         return answer("preset-no-prompts", name=tuning.name)
     pages = Pages("preset prompts", len(prompts), page, turned)
-    shown = prompts[pages.offset : pages.offset + PAGE_SIZE]
+    shown = pages.of(prompts)
     lines = [
         say("preset-prompt-slot" if each.slot else "preset-prompt-line", name=each.label, length=len(each.text))
         for each in shown
     ]
     buttons = [
-        named_button(
-            each.label, "preset toggle", prompt=each.value, state="off" if each.on else "on", page=pages.number
-        )
+        button(each.label, "preset toggle", prompt=each.value, state="off" if each.on else "on", page=pages.number)
         for each in shown
     ]
     head = say("preset-prompts", name=tuning.name, on=sum(each.on for each in prompts), count=len(prompts))

@@ -8,14 +8,16 @@ from typing import Annotated
 from innkeep.adapters.answers import Answer, Field, Form
 from innkeep.adapters.commands import pack_action
 from innkeep.bot.access import Level
+from innkeep.bot.commands.actions import button
 from innkeep.bot.commands.call import Call, Viewer
 from innkeep.bot.commands.dials import Pick, Picker, Range, figure, loose
 from innkeep.bot.commands.pages import rows
 from innkeep.bot.commands.registry import command
-from innkeep.bot.commands.tuning import button, chat_tuning, facts_of, named_button, tune, tuning_of
+from innkeep.bot.commands.tuning import chat_tuning, control, facts_of, tune, tuning_of
 from innkeep.bot.locales import words
 from innkeep.bot.wording import say
-from innkeep.core.formats.preset_changes import STAGES, list_stage, set_order, set_value
+from innkeep.core.diagnosis.doctor import HARSH_PENALTY, HOT
+from innkeep.core.formats.preset_changes import STAGES, set_order, set_value
 from innkeep.core.formats.presets import TEXT_SPELLING, Preset
 from innkeep.core.llm.backend import Facts
 from innkeep.core.store.tables import Json
@@ -60,14 +62,14 @@ class Sampler:
 
 
 SAMPLERS = (
-    Sampler("temperature", "temperature", "temperature", Range(0, 5), off=1, caution_above=1.3),
+    Sampler("temperature", "temperature", "temperature", Range(0, 5), off=1, caution_above=HOT),
     Sampler("top-k", "top_k", "top_k", Range(0, 1000, whole=True), off=0),
     Sampler("top-p", "top_p", "top_p", SHARE, off=1),
     Sampler("min-p", "min_p", "min_p", SHARE, off=0),
     Sampler("dry", "dry_multiplier", "dry", Range(0, 5), off=0),
     Sampler("dry-base", "dry_base", "dry", Range(1, 4)),
     Sampler("dry-length", "dry_allowed_length", "dry", Range(1, 100, whole=True)),
-    Sampler("penalty", "repetition_penalty", "penalties", Range(1, 3), off=1, caution_above=1.2),
+    Sampler("penalty", "repetition_penalty", "penalties", Range(1, 3), off=1, caution_above=HARSH_PENALTY),
     Sampler("penalty-range", "repetition_penalty_range", "penalties", Range(0, 1_000_000, whole=True)),
     Sampler("frequency", "frequency_penalty", "penalties", Range(-2, 2), off=0),
     Sampler("presence", "presence_penalty", "penalties", Range(-2, 2), off=0),
@@ -89,8 +91,8 @@ async def show_samplers(call: Call) -> Answer:
     tuning = await tuning_of(call)
     facts = await facts_of(call, tuning.settings)
     lines = [line for each in SAMPLERS for line in each.lines(tuning.preset, facts)]
-    buttons = [named_button(each.label, "preset set", sampler=each.name) for each in SAMPLERS]
-    buttons.append(button("sampler-order-button", "preset order"))
+    buttons = [button(each.label, "preset set", sampler=each.name) for each in SAMPLERS]
+    buttons.append(control("sampler-order-button", "preset order"))
     text = "\n".join([say("sampler-list", name=tuning.name), *lines, _order_line(tuning.preset)])
     return Answer(text, rows(buttons, 3) if call.manages else ())
 
@@ -104,14 +106,15 @@ async def set_sampler(
         action = pack_action("preset set", sampler=sampler.name)
         return sampler.range.form(sampler.label, action, "value", sampler.value(tuning.preset))
     number = sampler.off if loose(value) == "off" and sampler.off is not None else sampler.range.read(value)
+    overruled = sampler.key == "temperature" and tuning.preset.dynatemp
 
     def change(preset: Json) -> None:
         set_value(preset, sampler.key, number)
-        if number != sampler.off:
-            list_stage(preset, sampler.stage)
+        if overruled:
+            preset["dynatemp"] = False
 
     news, now = await tune(call, tuning, change), await tuning_of(call)
-    lines = sampler.lines(now.preset, await facts_of(call, now.settings))
+    lines = sampler.lines(now.preset, await facts_of(call, now.settings)) + [say("sampler-dynamic-off")] * overruled
     return Answer("\n".join([*news, say("preset-saved", name=now.name), *lines]))
 
 

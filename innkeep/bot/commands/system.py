@@ -4,17 +4,16 @@ from innkeep.adapters.answers import Answer, Form
 from innkeep.adapters.commands import Attachment
 from innkeep.bot.access import Level
 from innkeep.bot.commands.call import Call
-from innkeep.bot.commands.passages import Seen, passage, passage_form, quoting
+from innkeep.bot.commands.passages import Seen, passage, passage_form, quoting, undo
 from innkeep.bot.commands.registry import command
-from innkeep.bot.commands.tuning import Tuning, button, change_chat, chat_tuning, facts_of
+from innkeep.bot.commands.tuning import Tuning, change_chat, chat_tuning, control, facts_of
 from innkeep.bot.locales import words
 from innkeep.bot.wording import say
 from innkeep.core.chats.settings import ChatSettings, change_metadata, change_settings, settings_of
 from innkeep.core.formats.metadata import ChatMetadata
-from innkeep.core.formats.presets import PresetPrompt
-from innkeep.core.formats.templates import SystemPrompt
 from innkeep.core.library.builtin import built_in_preset
-from innkeep.core.store.tables import Chat, Kind
+from innkeep.core.prompt.chat_layout import MAIN
+from innkeep.core.store.tables import Chat
 
 
 @command("system show", Level.GAME_MASTER)
@@ -29,16 +28,18 @@ async def edit_system(call: Call, text: str = "", file: Attachment | None = None
     if not (new := await passage(text, file, seen)):
         return passage_form(words("system-title"), _own(tuning.settings) or inherited, "system edit")
     async with call.inn.chats.writing((await call.chat()).id) as tree:
-        if new.overwrites(_own(settings_of(tree.chat)) or inherited):
+        earlier = _own(settings_of(tree.chat))
+        if new.overwrites(earlier or inherited):
             return new.handed_back()
         _set(tree.chat, new.text)
-    return await _shown(call, "system-changed")
+    return await _shown(call, "system-changed", earlier)
 
 
 @command("system reset", Level.GAME_MASTER)
 async def reset_system(call: Call) -> Answer:
+    earlier = _own(settings_of(await call.chat()))
     await change_chat(call, lambda chat: _set(chat, ""))
-    return await _shown(call, "system-changed")
+    return await _shown(call, "system-changed", earlier)
 
 
 def _own(settings: ChatSettings) -> str:
@@ -51,33 +52,27 @@ def _set(chat: Chat, text: str) -> None:
     change_metadata(chat, {"system_prompt": None})
 
 
-async def _shown(call: Call, key: str) -> Answer:
+async def _shown(call: Call, key: str, earlier: str = "") -> Answer:
     tuning = await chat_tuning(call)
     own = _own(tuning.settings)
     text, origin = (own, "chat") if own else await _inherited(call, tuning)
     lines = [say(key, origin=origin) if text else say("system-empty")]
-    buttons = [button("system-edit-button", "system edit")]
-    buttons += [button("system-reset-button", "system reset")] if own else []
-    if not tuning.templates(await facts_of(call, tuning.settings)):
-        main = _main(tuning)
-        if main is None or (own and main.forbid_overrides):
-            lines.append(say("system-forbidden" if main else "system-switched-off", name=tuning.name))
-    return quoting(lines, text, words("system-title"), [buttons])
+    buttons = [control("system-edit-button", "system edit")]
+    buttons += [control("system-reset-button", "system reset")] if own else []
+    return quoting(lines, text, words("system-title"), [buttons + undo("system edit", earlier, text)])
 
 
 async def _inherited(call: Call, tuning: Tuning) -> tuple[str, str]:
     """The system prompt of a chat that has none of its own, and where it comes from."""
-    library, main = call.inn.library, _main(tuning)
-    is_text = tuning.templates(await facts_of(call, tuning.settings)) is not None
-    card = (await call.inn.scenes.character(tuning.card)).card.system_prompt if tuning.card else ""
-    if card and (is_text or not (main and main.forbid_overrides)):
-        return card, "card"
-    if is_text and (template := tuning.chosen.documents.get(Kind.SYSPROMPT)):
-        return (await library.compiled(template, SystemPrompt.model_validate)).content, "template"
+    assert tuning.setup
+    scene = tuning.setup.scene(None, None, await facts_of(call, tuning.settings))
+    # A preset for text completion has no prompts, and borrows the built-in one's.
+    prompts = (scene.preset if scene.preset.prompts else built_in_preset()).enabled_prompts
+    main = next((prompt for prompt in prompts if prompt.identifier == MAIN), None)
+    if scene.card.system_prompt and (scene.templates or (main and not main.forbid_overrides)):
+        return scene.card.system_prompt, "card"
+    if scene.sysprompt and (scene.templates or not scene.preset.prompts):
+        return scene.sysprompt.content, "template"
+    if scene.templates and scene.templates.instruct and scene.templates.instruct.system_prompt:
+        return scene.templates.instruct.system_prompt, "template"
     return main.content if main else "", "preset"
-
-
-def _main(tuning: Tuning) -> PresetPrompt | None:
-    """A preset for text completion has no prompts, and borrows the built-in one's."""
-    prompts = (tuning.preset if tuning.preset.prompts else built_in_preset()).enabled_prompts
-    return next((prompt for prompt in prompts if prompt.identifier == "main"), None)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from innkeep.adapters.answers import Button
-from innkeep.adapters.commands import pack_action
+from innkeep.bot.commands.actions import button
 from innkeep.bot.commands.call import Call, Viewer
 from innkeep.bot.commands.scopes import editable
 from innkeep.bot.locales import words
@@ -119,12 +119,9 @@ async def change_chat(call: Call, change: Callable[[Chat], object]) -> None:
         change(tree.chat)
 
 
-def button(key: str, command: str, /, **values: str | int) -> Button:
-    return Button(words(key), pack_action(command, **values))
-
-
-def named_button(name: str, command: str, /, **values: str | int) -> Button:
-    return Button(excerpt(name, 40), pack_action(command, **values))
+def control(key: str, command: str, /, **values: str | int) -> Button:
+    """A button whose label is in the catalogue."""
+    return button(words(key), command, **values)
 
 
 def _alters(change: Change, body: Json) -> bool:

@@ -24,12 +24,6 @@ def set_value(preset: Json, key: str, value: float | str) -> None:
     preset.update(dict.fromkeys(present or [key if is_chat_preset(preset) else as_text], value))
 
 
-def list_stage(preset: Json, stage: str) -> None:
-    """llama.cpp skips a sampler that the preset's order leaves out, whatever its value."""
-    if (order := _list(preset, "samplers")) and stage not in order:
-        order.append(stage)
-
-
 def set_order(preset: Json, first: Sequence[str]) -> None:
     """These stages run first, and the other `STAGES` follow as they were. Any further samplers keep their places."""
     before = _list(preset, "samplers")

@@ -43,7 +43,7 @@ preset-template-default = • { $kind }: { $which ->
         [instruct] none chosen, and none detected
        *[other] the built-in one
     }
-preset-templates-idle = This chat is sent as chat messages, so only a reasoning template has any effect. The others need a text completion preset, and a connection that takes text.
+preset-templates-idle = This chat is sent as chat messages. Instruct, context and system prompt templates are for a text completion preset, and the first two need a connection that takes text.
 preset-templates-list = **On offer** ({ $count }). `/preset use` chooses one, and `/preset unbind` takes the choice back.
 
 preset-prompts = **Prompts of { $name }** ({ $on } of { $count } on). A button switches one, and `/preset edit` changes its text.

@@ -11,8 +11,6 @@ system-changed = The system prompt is now { $origin ->
         [template] the chosen template's
        *[preset] the preset's
     }:
-system-empty = This chat has no system prompt. `/system edit` writes one.
-system-forbidden = ⚠️ It is not sent, because the preset **{ $name }** forbids replacing its main prompt. Change that prompt with `/preset edit main`, or use another preset.
-system-switched-off = ⚠️ No system prompt is sent, because the preset **{ $name }** has its main prompt off. `/preset toggle main on` brings it back.
+system-empty = This chat has no system prompt: the preset's main prompt is off or empty. `/system edit` writes one.
 system-edit-button = Edit
 system-reset-button = Reset
