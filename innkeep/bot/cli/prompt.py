@@ -128,6 +128,7 @@ def _scene(case: Case, folder: Path) -> Scene:
         space_books=[Book(book.entries, name) for name, book in books.items()],
         lore_settings=case.world_info,
         count=LEAN_COUNT,
+        prompted=False,
         length=len(history),
     )
 

@@ -57,6 +57,7 @@ class ContextTemplate(Options):
     story_role: AnyRole = Field("system", alias="story_string_role")
     example_separator: str = ""
     chat_start: str = ""
+    separators_as_turns: bool = Field(False, alias="innkeep_separators_as_turns")  # Between the system's tags.
     separators_as_stops: bool = Field(False, alias="use_stop_strings")
     names_as_stops: bool = Field(True, alias="names_as_stop_strings")
     always_name_speaker: bool = Field(True, alias="always_force_name2")

@@ -1,7 +1,7 @@
 """A lorebook compiled for scanning: one pass over a text finds the few entries worth a closer look."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from ahocorasick_rs import AhoCorasick
 
@@ -10,6 +10,7 @@ from innkeep.core.text.macros import has_macros
 from innkeep.core.text.regexes import Pattern
 
 ACTIVATE, DONT_ACTIVATE = "@@activate", "@@dont_activate"
+INDEXED = 12  # Characters of a key. It also bounds how many keys can be found at one place in a text.
 
 
 def split_decorators(content: str) -> tuple[list[str], str]:
@@ -41,14 +42,13 @@ class Book:
         by_key: dict[str, list[int]] = defaultdict(list)
         for index, entry in enabled:
             for key in filter(None, entry.keys):
-                by_key[key.lower()].append(index)
+                by_key[key.lower()[:INDEXED]].append(index)
         self._owners, self._automaton = list(by_key.values()), AhoCorasick(list(by_key))
-        self._keys = list(by_key)
 
-    def mentioned(self, lowered: str) -> Iterator[tuple[str, list[int]]]:
-        """The primary keys that occur in a lower-case text, even inside words, each with its entries."""
+    def mentioned(self, lowered: str) -> set[int]:
+        """The entries with a primary key whose beginning occurs in a lower-case text, even inside a word."""
         found = self._automaton.find_matches_as_indexes(lowered.encode(errors="replace").decode(), overlapping=True)
-        return ((self._keys[key], self._owners[key]) for key in {key for key, _, _ in found})
+        return {index for key in {key for key, _, _ in found} for index in self._owners[key]}
 
 
 def _escapes_index(entry: LoreEntry) -> bool:

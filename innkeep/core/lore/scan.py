@@ -116,8 +116,8 @@ class _Scan:
         for number, (_, book) in enumerate(self.books):
             uids = (name.rpartition(".")[2] for name in self.timers.sticking if name.rpartition(".")[0] == book.name)
             self._consider(number, [*book.always_checked, *(book.by_uid[uid] for uid in uids if uid in book.by_uid)])
-            if book.reads_fields:
-                self._notice_keys(list(self.fields.values()))
+        if any(book.reads_fields for _, book in self.books):
+            self._notice_keys(list(self.fields.values()))
         self._read_messages(max([self.depth, *(book.deepest_scan for _, book in self.books)]))
 
     def _read_messages(self, depth: int) -> None:
@@ -129,8 +129,7 @@ class _Scan:
     def _notice_keys(self, sources: Sequence[Source]) -> None:
         text = "\n".join([source.lowered for source in sources])
         for number, (_, book) in enumerate(self.books):
-            for _, indexes in book.mentioned(text):
-                self._consider(number, indexes)
+            self._consider(number, book.mentioned(text))
 
     def _consider(self, number: int, indexes: Iterable[int]) -> None:
         shelf, book = self.books[number]
@@ -157,7 +156,9 @@ class _Scan:
                 self.notices.append(Notice("engine-lore-endless"))
                 break
             verdict = self._barred(candidate) or self._called(candidate)
-            if isinstance(verdict, Miss):
+            if isinstance(verdict, Miss) and verdict.reason is Reason.SECONDARY:
+                self.missed[candidate.name] = verdict  # It came closer than in any earlier step.
+            elif isinstance(verdict, Miss):
                 self.missed.setdefault(candidate.name, verdict)
             elif verdict:
                 matches.append((candidate, verdict))
@@ -255,16 +256,21 @@ class _Scan:
     def _explain_the_rest(self) -> None:
         """Note the entries whose keys stood where the scan did not look."""
         older = range(min(self.depth + LOOK_BACK, self.query.messages))
-        places = [(Reason.TOO_OLD, [self.query.message(back) for back in older])]
-        if not self.full:
-            places.append((Reason.NO_RECURSION, [each.text for each in self.activated]))
+        places = {Reason.TOO_OLD: [self.query.message(back) for back in older]}
+        places[Reason.NO_RECURSION] = [each.text for each in self.activated]
         fired = {entry_id(each.book.name, each.entry) for each in self.activated}
-        for reason, texts in places:
-            text = "\n".join(texts).lower()
-            for _, book in self.books:
-                for key, indexes in book.mentioned(text):
-                    for name in {entry_id(book.name, book.entries[index]) for index in indexes} - fired:
-                        self.missed.setdefault(name, Miss(reason, key))
+        for reason, texts in places.items():
+            source = Source.of("\n".join(texts), Cause.MESSAGE)
+            near = [(book, book.entries[at]) for _, book in self.books for at in sorted(book.mentioned(source.lowered))]
+            for book, entry in near[:MOST_MISSES]:
+                name = entry_id(book.name, entry)
+                if (
+                    name not in fired
+                    and name not in self.missed
+                    and isinstance(hit := self.matcher.match(entry, [source]), Hit)
+                ):
+                    spent = self.full and reason is Reason.NO_RECURSION
+                    self.missed[name] = Miss(Reason.BUDGET, str(self.query.budget)) if spent else Miss(reason, hit.key)
 
 
 def _fired(candidate: _Candidate, cause: Hit | Cause, tokens: int) -> Fired:

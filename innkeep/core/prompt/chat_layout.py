@@ -21,7 +21,7 @@ from innkeep.core.text.tokens import MESSAGE_OVERHEAD
 
 ROLES: dict[Role, ChatRole] = {Role.PLAYER: "user", Role.CHARACTER: "assistant", Role.NARRATOR: "system"}
 HISTORY, EXAMPLES, MAIN = "chatHistory", "dialogueExamples", "main"
-# The order in which these follow everything else, when a preset does not list them at all.
+# The order in which these follow everything else, when a preset does not list them for this action.
 MARKERS = ("worldInfoBefore", "worldInfoAfter", "charDescription", "charPersonality", "scenario", "personaDescription")
 OVERRIDES = {MAIN: "system_prompt", "jailbreak": "post_history_instructions"}
 INJECTION_ORDER = 100  # Where the note, the lore and the like stand among a preset's in-chat prompts.
@@ -33,6 +33,7 @@ class Piece(NamedTuple):
     name: str | None = None
     apart: bool = False  # Never squashed.
     settled: bool = False  # A message of the story, which later turns will send again.
+    passing: bool = False  # Put among those at a depth, so it moves with every turn.
 
 
 class ChatLayout(Layout):
@@ -93,7 +94,9 @@ class ChatLayout(Layout):
     def _prompts(self) -> list[PresetPrompt]:
         """Those that are sent, in their order, with their final text."""
         listed, materials = self.preset.listed_prompts or built_in_preset().listed_prompts, self.materials
-        known = {prompt.identifier for prompt, _ in listed}
+        known = {
+            prompt.identifier for prompt, on in listed if self._triggered(prompt) or not on or prompt.identifier == MAIN
+        }
         listed = listed + [(PresetPrompt(identifier=name), True) for name in MARKERS if name not in known]
         if MAIN not in known and materials.own_prompt:
             listed.insert(0, (PresetPrompt(identifier=MAIN), True))
@@ -101,7 +104,7 @@ class ChatLayout(Layout):
         prompts, names = [], self.environment.opening_names
         for prompt, enabled in listed:
             names = {} if prompt.identifier == HISTORY else names
-            enabled = enabled and (not prompt.triggers or self.environment.trigger in prompt.triggers)
+            enabled = enabled and self._triggered(prompt)
             if enabled and (prompt.identifier in _ALWAYS_KNOWN or not prompt.built_in):
                 prompts.append((prompt, self.expand(self._written(prompt), {} if prompt.in_chat else names), True))
             elif prompt.identifier == MAIN:  # It still marks the place of a note.
@@ -109,6 +112,9 @@ class ChatLayout(Layout):
         # Markers and overrides are filled in only now, so they see the variables that any prompt has set.
         filled = [p.model_copy(update={"content": self._filled(p, text, on)}) for p, text, on in prompts]
         return self._with_note(filled)
+
+    def _triggered(self, prompt: PresetPrompt) -> bool:
+        return not prompt.triggers or self.environment.trigger in prompt.triggers
 
     def _written(self, prompt: PresetPrompt) -> str:
         sysprompt = None if self.scene.preset.prompts else self.scene.sysprompt
@@ -166,7 +172,7 @@ class ChatLayout(Layout):
         slots = defaultdict(list)
         for depth, order, role in sorted(merged, key=lambda place: (place[1], ROLE_ORDER.index(place[2]))):
             if text := "\n".join(filter(None, merged[depth, order, role])):
-                slots[depth].append(Piece(role, text))
+                slots[depth].append(Piece(role, text, passing=True))
         return slots
 
     def _example(self, block: str) -> list[Piece]:
@@ -225,7 +231,8 @@ def _squashed(pieces: Sequence[Piece]) -> list[Piece]:
     squashed: list[Piece] = []
     for piece in pieces:
         if squashed and joins(piece) and joins(squashed[-1]):
-            squashed[-1] = Piece("system", f"{squashed[-1].content}\n{piece.content}")
+            last = squashed.pop()
+            squashed.append(Piece("system", f"{last.content}\n{piece.content}", passing=last.passing or piece.passing))
         else:
             squashed.append(piece)
     return squashed
@@ -233,6 +240,6 @@ def _squashed(pieces: Sequence[Piece]) -> list[Piece]:
 
 def _cache_marks(pieces: Sequence[Piece]) -> list[int]:
     """The end of the opening, and the end of the history that comes before anything is put among it."""
-    first = next((index for index, piece in enumerate(pieces) if piece.settled), 0)
+    first = next((index for index, piece in enumerate(pieces) if piece.settled or piece.passing), 0)
     end = next((index for index in range(first, len(pieces)) if not pieces[index].settled), len(pieces))
     return sorted({index for index in (first - 1, end - 1) if index >= 0})

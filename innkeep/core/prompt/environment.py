@@ -8,7 +8,7 @@ from random import Random
 from innkeep.core.formats.cards import Card
 from innkeep.core.formats.metadata import CastMode
 from innkeep.core.formats.personas import Persona
-from innkeep.core.formats.templates import Instruct
+from innkeep.core.formats.templates import Instruct, ReasoningTemplate
 from innkeep.core.prompt.examples import example_blocks
 from innkeep.core.prompt.scene import Action, Member, Scene
 from innkeep.core.prompt.scripts import Scripts
@@ -173,7 +173,9 @@ class Environment:
             "lastcharmessage": latest(Role.CHARACTER, Role.NARRATOR),
             "lastmessageid": last,
             "allchatrange": last and f"0-{last}",
-            "firstincludedmessageid": str(scene.state.get("window", 0)),
+            "firstincludedmessageid": str(scene.state.get("window", "")),
+            "firstdisplayedmessageid": "0",
+            **dict.fromkeys(("currentswipeid", "lastswipeid", "charauthorsnote", "defaultauthorsnote"), ""),
             "lastgenerationtype": self.trigger,
             "model": scene.model,
             "authorsnote": scene.metadata.text,
@@ -189,13 +191,15 @@ class Environment:
         values = {f"instruct{name}": getattr(instruct, key) for key, names in INSTRUCT_MACROS.items() for name in names}
         values |= dict.fromkeys(("systemprompt", "defaultsystemprompt", "instructsystem", "instructsystemprompt"), "")
         values |= dict.fromkeys(("exampleseparator", "chatseparator"), context.example_separator if context else "***")
+        reasoning = self.scene.reasoning or _USUAL_REASONING
+        values |= {f"reasoning{part}": getattr(reasoning, part) for part in ("prefix", "suffix", "separator")}
         return values | {"chatstart": context.chat_start if context else "***"}
 
 
 _NO_FIELDS = {
     name: "" for names in (*FIELD_MACROS.values(), ["mesexamples", "greeting", "charfirstmessage"]) for name in names
 }
-_NO_INSTRUCT = Instruct.model_construct()
+_NO_INSTRUCT, _USUAL_REASONING = Instruct.model_construct(), ReasoningTemplate.model_construct()
 
 
 def _players(scene: Scene) -> list[Persona]:

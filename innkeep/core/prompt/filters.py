@@ -48,5 +48,6 @@ class Filters:
     def _run(self, text: str, use: Use, placement: Placement, depth: int | None = None) -> str:
         environment = self._environment
         if environment.regexes.seconds_left > 0:  # A stream is shown many times, and each has the whole allowance.
-            environment.regexes.seconds_left, environment.macros.work = SECONDS_IN_ALL, 0
+            environment.regexes.seconds_left = SECONDS_IN_ALL
+        environment.macros.renew()
         return environment.scripts.run(text, use, placement, depth)

@@ -23,7 +23,7 @@ class History:
         self.player_messages = said
 
         filler = scene.preset.send_if_empty.strip()
-        if filler and not scene.templates and scene.action is Action.REPLY and not self._player_spoke_last():
+        if filler and not scene.templates and scene.action is Action.REPLY and not self._just_said():
             self.lines.append(Line(self.said[0] + 1, Role.PLAYER, scene.persona.name, environment.expand(filler)))
             self.length, self.player_messages = self.length + 1, said + 1
 
@@ -47,5 +47,5 @@ class History:
         named = self._environment.scene.lore_settings.include_names
         return f"{self.lines[index].name}: {self.text(index)}" if named else self.text(index)
 
-    def _player_spoke_last(self) -> bool:
-        return bool(self.lines) and self.lines[-1].role is Role.PLAYER
+    def _just_said(self) -> bool:
+        return self._environment.scene.prompted and bool(self.lines) and self.lines[-1].role is Role.PLAYER

@@ -12,6 +12,7 @@ from innkeep.core.prompt.history import History
 from innkeep.core.prompt.placing import STABLE_DEPTH, PlacedLore
 from innkeep.core.prompt.scene import Action, Injection, Scene
 from innkeep.core.prompt.scripts import SETS_VARIABLE
+from innkeep.core.store.tables import Role
 
 HINT = "[Direction for this reply: {}]"
 ROLE_ORDER = ("assistant", "user", "system")  # Within one depth.
@@ -34,7 +35,7 @@ class Materials:
         self.note = self._note()
 
         lore = [self.lore.texts(position) for position in (Position.ABOVE_EXAMPLES, Position.BELOW_EXAMPLES)]
-        texts = [*reversed(lore[0]), self.fields["mes_example"] if scene.examples else "", *reversed(lore[1])]
+        texts = [*reversed(lore[0]), self.fields["mes_example"] if scene.examples else "", *lore[1]]
         self.examples = [block for text in texts for block in example_blocks(text)]
         self.example_player = environment.opening_names.get("user", scene.persona.name)
         self.cast_names = [member.card.name for member in environment.cast] if environment.in_group else []
@@ -83,7 +84,10 @@ class Materials:
         scene = self.scene
         players = [scene.persona.name, *(player.name for player in self.environment.players)]
         others = [name for name in players + self.cast_names if name != scene.card.name]
-        names = [scene.card.name, *others] if scene.action is Action.IMPERSONATE else others
+        for_player = scene.action is Action.IMPERSONATE or (
+            self.history.continuing and scene.history[-1].role is Role.PLAYER
+        )
+        names = [scene.card.name, *others] if for_player else others
         return [f"\n{name}:" for name in dict.fromkeys(names)]
 
     def _run_greetings(self) -> None:

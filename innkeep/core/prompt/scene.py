@@ -87,6 +87,7 @@ class Scene:
     seed: int | None = None  # Of every other chance; None for a fresh one.
     now: datetime | None = None  # None for the clock.
     idle_seconds: float = 0  # Between the last two messages of players, for {{idleDuration}}.
+    prompted: bool = True  # False if a reply was asked for with nothing said, even though a player spoke last.
     length: int | None = None  # How many messages the whole story has, if `history` does not tell.
 
 

@@ -57,7 +57,7 @@ class TextLayout(Layout):
         turns = weave([self._line(index) for index in range(start, len(self.history.lines))], self.slots)
         if self.last_word:
             turns.insert(len(turns) - self.history.continuing, Turn("user", "", self.last_word))
-        parts = [self.opening, *self.examples[:examples], self.chat_start and f"{self.chat_start}\n"]
+        parts = [self.opening, *self.examples[:examples], self._heading(self.chat_start)]
         text = "".join([*parts, self._alignment(turns), self._ending(self._dialogue(turns, from_start=start == 0))])
         return Request([], max_tokens, self.scene.preset, self._stops(), text.replace("\r", ""))
 
@@ -102,8 +102,13 @@ class TextLayout(Layout):
         ends_line = not self.tags or (self.tags.instruct.wrap and not self.tags.instruct.story_string_suffix)
         return f"{story}\n" if story and ends_line and not story.endswith("\n") else story
 
+    def _heading(self, text: str) -> str:
+        if text and self.tags and self.context.separators_as_turns:
+            return self.tags.turn("system", "", text)
+        return text and f"{text}\n"
+
     def _examples(self) -> list[str]:
-        heading, blocks = self.separator and f"{self.separator}\n", self.materials.examples
+        heading, blocks = self._heading(self.separator), self.materials.examples
         if self.tags and not self.tags.instruct.skip_examples:
             tagged = [heading + turns for block in blocks if (turns := self._tagged_example(self.tags, block))]
             if tagged:

@@ -3,6 +3,7 @@
 import re
 from datetime import UTC, datetime, timedelta, timezone
 
+LONGEST_FORMAT = 500
 LOCAL_FORMATS = {
     "LT": "h:mm A",
     "LTS": "h:mm:ss A",
@@ -40,7 +41,7 @@ def format_time(when: datetime, pattern: str) -> str:
         others = {"Do": f"{when.day}{ending}", "a": f"{when:%p}".lower(), "Z": when.isoformat()[-6:]}
         return (others | {"X": str(int(when.timestamp()))}).get(token, found[1])
 
-    return TOKEN.sub(spell, pattern)
+    return TOKEN.sub(spell, pattern[:LONGEST_FORMAT])
 
 
 def in_zone(when: datetime, zone: str) -> datetime:

@@ -11,10 +11,19 @@ MARKS = {"b": "**", "strong": "**", "i": "*", "em": "*", "s": "~~", "del": "~~",
 INLINE = "a abbr big br button cite font img input label link mark meta meter option progress q select small span"
 KNOWN = LINES | HEADINGS | UNSEEN | set(MARKS) | set(f"{INLINE} sub sup tbody td tfoot th thead time u".split())
 
-MARKUP = re.compile(rf"<(?:/?(?:{'|'.join(sorted(KNOWN))})(?=[\s/>])|!--|!doctype)", re.IGNORECASE)
+# A tag of the card's own, such as <status>, counts once it has been closed: a lone <sigh> is prose.
+MARKUP = re.compile(
+    rf"<(?:/?(?:{'|'.join(sorted(KNOWN))})(?=[\s/>])|/[^\W\d][\w-]{{0,40}}>|!--|!doctype)", re.IGNORECASE
+)
 CODE = re.compile(r"(```.*?```|`[^`\n]+`)", re.DOTALL)
 FENCED_PAGE = re.compile(r"```(?:html)?\s*(<(?:!doctype|html|head|body)\b.*)```", re.DOTALL | re.IGNORECASE)
+ALT = re.compile(r"""\balt=(["'])((?:(?!\1|&#).){0,200})\1""")
 UNFINISHED_TAG = re.compile(r"</?[a-zA-Z][^<>]*\Z")
+TOKEN = re.compile(
+    r"""(?P<unseen><!--.*?(?:-->|\Z)|<!doctype[^<>]*+>|&\#[0-9]{8,}+;?)"""
+    r"""|<(?P<slash>/?)(?P<tag>[^\W\d][\w-]*+)(?P<rest>(?:[\s/](?:"[^"]*+"|'[^']*+'|[^<>"'])*+)?)>|<""",
+    re.DOTALL | re.IGNORECASE,
+)
 BREAK, KEPT = "\ue000", "\ue001"  # Stand for the edge of a block, and for a piece of code.
 
 
@@ -34,10 +43,18 @@ def html_to_text(text: str) -> str:
     if not MARKUP.search(source):
         return text
     reader = _Reader()
-    reader.feed(UNFINISHED_TAG.sub("", source).replace("<![", "&lt;!["))
+    reader.feed(TOKEN.sub(_sound, UNFINISHED_TAG.sub("", source)))
     reader.close()
     kept = dict(enumerate(code))
     return re.sub(f"{KEPT}([0-9]{{1,9}}){KEPT}", lambda found: kept.get(int(found[1]), ""), reader.text())
+
+
+def _sound(token: re.Match[str]) -> str:
+    """Only whole tags reach the parser, which takes quadratic time over broken ones."""
+    if not (tag := token["tag"]):
+        return "" if token["unseen"] else "&lt;"
+    alt = ALT.search(token["rest"]) if tag.lower() == "img" else None
+    return alt[2].replace("<", "&lt;") if alt else f"<{token['slash']}{tag if tag.isascii() else 'span'}>"
 
 
 class _Reader(HTMLParser):
@@ -62,8 +79,6 @@ class _Reader(HTMLParser):
         elif tag in ("td", "th"):
             self._out.append(" | " if self._cells else "")
             self._cells += 1
-        elif tag == "img":
-            self._out.append(dict(attrs).get("alt") or "")
 
     def handle_endtag(self, tag: str) -> None:
         if self._unseen:
@@ -82,9 +97,14 @@ class _Reader(HTMLParser):
             self._out.append(data)
 
     def text(self) -> str:
-        blocks = filter(None, map(str.strip, "".join(self._out).split(BREAK)))
+        blocks = [_tightened(block) for block in "".join(self._out).split(BREAK) if block.strip()]
         lines = (" ".join(line.split()) for line in "\n".join(blocks).split("\n"))
-        return re.sub(r"\n{3,}", "\n\n", "\n".join(lines))
+        return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+
+
+def _tightened(block: str) -> str:
+    """Without the whitespace around it, except for a blank line that set prose apart."""
+    return "\n" * block.startswith("\n\n") + block.strip() + "\n" * block.endswith("\n\n")
 
 
 def _mark(tag: str) -> str:

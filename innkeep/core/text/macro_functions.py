@@ -48,6 +48,8 @@ def _variable_functions(scope: str, variables: Variables) -> dict[str, Function]
         f"add{scope}var": Function(variables.add, 2, 2),
         f"inc{scope}var": Function(lambda name: variables.step(name, 1), 1, 1),
         f"dec{scope}var": Function(lambda name: variables.step(name, -1), 1, 1),
+        **dict.fromkeys((f"get{scope}varkey", f"get{scope}varindex"), Function(variables.get_item, 2, 2)),
+        **dict.fromkeys((f"set{scope}varkey", f"set{scope}varindex"), Function(variables.set_item, 3, 3)),
         **dict.fromkeys((f"has{scope}var", f"{scope}varexists"), Function(variables.has, 1, 1)),
         **dict.fromkeys((f"delete{scope}var", f"flush{scope}var"), Function(variables.delete, 1, 1)),
     }

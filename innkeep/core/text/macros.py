@@ -1,6 +1,7 @@
 """Expanding `{{macros}}` in cards, lore, presets and messages. Unknown ones stay as text."""
 
 import re
+import time
 import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -18,6 +19,7 @@ MACRO_COST = 100
 WORK_PER_TEXT = 3_000_000
 WORK_IN_ALL = 15_000_000
 DEEPEST = 60
+SECONDS_IN_ALL = 1.0  # Of this thread's processor time, for the few macros that write little and work hard.
 
 ESCAPED_BRACE = re.compile(r"\\([{}])")
 
@@ -46,7 +48,12 @@ class Macros:
         self.functions = standard_functions(
             chance or Random(), now or datetime.now().astimezone(), self.local, self.shared
         )
-        self.work = self.depth = self._limit = 0
+        self.depth = self._limit = 0
+        self.renew()
+
+    def renew(self) -> None:
+        """Give it its whole allowance again."""
+        self._work, self._seconds, self._started = 0, 0.0, 0.0
 
     def expand(self, text: str, values: Values | None = None, escape: Callable[[str], str] = str) -> str:
         """`values` come before the job's own. `escape` is applied to what each macro prints.
@@ -57,13 +64,16 @@ class Macros:
             return text
         if self.depth:  # A macro, such as {{description}}, is expanding a text of its own.
             return self._expand(text, values, escape)
-        self._limit = min(self.work + WORK_PER_TEXT, WORK_IN_ALL)
+        self._limit = min(self._work + WORK_PER_TEXT, WORK_IN_ALL)
+        self._started = time.thread_time()
         try:
             return self._expand(text, values, escape)
         except TooLarge:
             self.notices.append(Notice("engine-macros-large"))
             self.depth = 0
             return text
+        finally:
+            self._seconds += time.thread_time() - self._started
 
     @contextmanager
     def rehearsal(self) -> Iterator[None]:
@@ -76,8 +86,10 @@ class Macros:
                 variables.load(values)
 
     def spend(self, work: int) -> None:
-        self.work += work
-        if self.work > self._limit or self.depth > DEEPEST:
+        self._work += work + self.local.traffic + self.shared.traffic
+        self.local.traffic = self.shared.traffic = 0
+        late = self._seconds + time.thread_time() - self._started > SECONDS_IN_ALL
+        if late or self._work > self._limit:
             raise TooLarge
 
     def _expand(self, text: str, values: Values | None, escape: Callable[[str], str]) -> str:
@@ -100,15 +112,17 @@ class _Expansion:
 
     def _paid(self, macro: Macro) -> str:
         self.macros.depth += 1
-        self.macros.spend(MACRO_COST)
+        if self.macros.depth > DEEPEST:
+            raise TooLarge
         result = self._result(macro)
-        self.macros.spend(len(result))
+        self.macros.spend(MACRO_COST + len(result))
         self.macros.depth -= 1
         return result
 
     def _result(self, macro: Macro) -> str:
         name, given = macro.name, len(macro.arguments) + (macro.body is not None)
         if name == COMMENT:
+            self.text(macro.source + (macro.body or ()))  # As in SillyTavern, the macros inside it still run.
             return ""
         if name.startswith((".", "$")):
             return self._variable(name, macro.operator, lambda: self.text(macro.arguments[0]).strip())

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 THINKING_TAGS = (("<think>", "</think>"), ("<thinking>", "</thinking>"), ("[THINK]", "[/THINK]"))
+CLOSING_MARK = re.compile(r"[,.;:!?…)\]”»’]|'(?:s|t|d|m|ll|re|ve)\b")
+UNSPACED = re.compile("[\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")  # Thai, Chinese and Japanese.
 LAST_SENTENCE_END = re.compile(r".*[.!?…*\"”»)\]}`_~。！？」』）】\U0001f300-\U0001faff]", re.DOTALL)
 
 
@@ -39,8 +41,17 @@ class Reader:
             text = whole[0]
         if self.before and text:
             spacing = answer[: len(answer) - len(answer.lstrip())]
-            text = (spacing or self.joint) + text
+            text = (spacing or self._joint(text)) + text
         return Reply(self.before + text, reasoning.strip(), stopped)
+
+    def _joint(self, text: str) -> str:
+        tight = (
+            CLOSING_MARK.match(text)
+            or UNSPACED.match(text)
+            or UNSPACED.match(self.before[-1])
+            or self.before[-1].isspace()
+        )
+        return "" if tight and self.joint == " " else self.joint
 
     def _split(self, raw: str, finished: bool) -> tuple[str, str]:
         start = raw.lstrip().removeprefix(f"{self.speaker}:").lstrip()

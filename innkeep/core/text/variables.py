@@ -7,8 +7,11 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from pydantic_core import from_json
+
 MOST_CHARACTERS = 500_000  # They are stored with every reply.
 NUMBER = re.compile(r"[+-]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]++)?")
+INDEX = re.compile("[0-9]{1,4}")
 ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
@@ -28,12 +31,17 @@ def _spelled(number: float) -> str:
     return f"{number:.0f}" if number.is_integer() and abs(number) < 1e21 else repr(number)
 
 
+def _tidied(text: str) -> str:
+    return text if (number := _number(text)) is None else _spelled(number)
+
+
 def _json(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
 class Variables:
     def __init__(self, stored: Mapping[str, Any]) -> None:
+        self.traffic = 0  # Characters read, which count as the macros' work even when nothing is printed.
         self.load(stored)
 
     def load(self, stored: Mapping[str, Any]) -> None:
@@ -41,8 +49,25 @@ class Variables:
         self._size = sum(len(name) + len(value) for name, value in self.values.items())
 
     def get(self, name: str) -> str:
-        text = self.values.get(name, "")
-        return text if (number := _number(text)) is None else _spelled(number)
+        self.traffic += len(self.values.get(name, ""))
+        return _tidied(self.values.get(name, ""))
+
+    def get_item(self, name: str, key: str) -> str:
+        """From a variable that holds a JSON object or list."""
+        items = _container(self.get(name))
+        item = ({str(index): each for index, each in enumerate(items)} if isinstance(items, list) else items or {}).get(
+            key
+        )
+        return "" if item is None else _tidied(item) if isinstance(item, str) else _json(item)
+
+    def set_item(self, name: str, key: str, value: str) -> str:
+        items, index = _container(self.get(name)), int(key) if INDEX.fullmatch(key) else None
+        if index is not None and not isinstance(items, dict):
+            items = [*(items or []), *[None] * (index + 1 - len(items or []))]
+            items[index] = value
+        elif not isinstance(items, list):
+            items = (items or {}) | {key: value}
+        return self.set(name, _json(items))
 
     def has(self, name: str) -> str:
         return _json(name in self.values)
@@ -62,7 +87,7 @@ class Variables:
     def add(self, name: str, value: str) -> str:
         """Add to a number, push onto a list, or append to anything else."""
         current = self.get(name)
-        if (items := _list(current)) is not None:
+        if isinstance(items := _container(current), list):
             return self.set(name, _json([*items, value]))
         left, right = _number(current or "0"), _number(value or "0")
         return self.set(name, current + value if left is None or right is None else _spelled(left + right))
@@ -95,8 +120,9 @@ class Variables:
         return fallback
 
 
-def _list(text: str) -> list[Any] | None:
+def _container(text: str) -> list[Any] | dict[str, Any] | None:
     try:
-        return list(json.loads(text)) if text.startswith("[") else None
-    except (ValueError, RecursionError):
+        items = from_json(text.encode(errors="replace")) if text.startswith(("[", "{")) else None
+    except ValueError:
         return None
+    return items if isinstance(items, list | dict) else None

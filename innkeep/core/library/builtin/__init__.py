@@ -36,7 +36,7 @@ def built_in_templates(name: str) -> Templates:
     bundle = _read("templates")
     context = ContextTemplate.model_validate(bundle["context"] | {"name": name})
     if name not in bundle["instruct"]:
-        return Templates(context.model_copy(update={"always_name_speaker": True, "chat_start": "[The story begins.]"}))
+        return Templates(context.model_copy(update={"always_name_speaker": True}))
     return Templates(context, Instruct.model_validate(bundle["instruct"][name] | {"name": name}))
 
 
