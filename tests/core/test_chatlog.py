@@ -9,7 +9,7 @@ from sqlalchemy import select
 from innkeep.core.chats import planting
 from innkeep.core.chats.chats import Chats
 from innkeep.core.chats.export import logged
-from innkeep.core.chats.importing import importing
+from innkeep.core.chats.importing import importing, pack_chat
 from innkeep.core.chats.players import Author
 from innkeep.core.chats.roster import Cast
 from innkeep.core.formats import chatlog
@@ -48,12 +48,11 @@ def sloppy_line(chance):
 
 
 @pytest.mark.parametrize("header", [[HEADER], [{"chat_metadata": None}], []])
-async def test_any_chat_is_stored_in_slices_as_one_path_and_comes_out_equal(db, monkeypatch, header):
-    monkeypatch.setattr(planting, "SLICE", 70)
+async def test_any_chat_is_stored_in_slices_as_one_path_and_comes_out_equal(db, header):
     chance = random.Random(len(str(header)))
     lines = [*header, *(sloppy_line(chance) for _ in range(600))]
     chat = Chat(space="here", title="Old")
-    async with importing(db, chat, read_chat(jsonl(lines).encode()), Cast([]), Author("ann", "Ann")):
+    async with importing(db, chat, pack_chat(jsonl(lines).encode()), Cast([]), Author("ann", "Ann")):
         assert await Chats(db).count("here") == 0
 
     async with Chats(db).reading(chat.id) as tree:

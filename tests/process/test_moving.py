@@ -127,7 +127,7 @@ async def test_a_chat_from_a_backup_is_played_with_its_card_books_and_persona(in
     settings = f'[connections.default]\nurl = "{llm.api_url}"\nmodel = "{llm.model}"\n'
     typed = "/chat resume Mira (2) - First night\nMore cider\n"
     assert "She pours" in await asyncio.to_thread(innkeep, "chat", typed=typed, settings=settings)
-    for text in ("The second Mira.", "Some cider", "A tinker."):
+    for text in ("The second Mira.", "Some cider", "The cider is cursed.", "It is winter.", "A tinker.", "Be brief."):
         assert text in llm.requests[-1].prompt
 
     innkeep("export", "out")

@@ -109,3 +109,20 @@ async def test_a_player_cannot_replace_the_rooms_chat(table):
     await table.start()
     await table.command("chat import", by=table.player, file=chat_file(HEADER, REPLY))
     assert "Two" not in await table.stored()
+
+
+@on(*SHARED)
+async def test_an_adult_cards_chat_is_refused_before_it_is_stored(table):
+    await table.command("card import", file=card("Mira", tags=["NSFW"]))
+    assert "adult" in (await table.command("chat import", file=chat_file(HEADER, REPLY))).text
+    assert "No chats" in (await table.command("chat list")).text
+
+
+@on("terminal")
+async def test_a_long_chat_is_imported_branched_and_rewound_whole(table):
+    lines = [HEADER, *({**REPLY, "n": number, "padding": "x" * 600} for number in range(1300))]
+    await bring(table, *lines, card="Mira")
+    await table.command("chat branch")
+    assert await exported(table) == lines
+    assert "still on screen" in (await table.command("chat rewind", message="#700")).text
+    assert await exported(table) == lines[:701]

@@ -91,3 +91,13 @@ async def test_another_space_cannot_delete_a_chat(table):
     table.room = table.another_space()
     assert "no chat" in (await table.command("chat delete", chat="#1")).text
     assert await count(table, Message) == 1
+
+
+@on(*SHARED)
+async def test_an_edit_that_changes_no_text_does_not_undo_the_edit_command(table):
+    await table.start()
+    said = await table.exchange("I order cider", "She pours")
+    await table.command("edit", message="#2", text="I order mead")
+    async with table.event():
+        await table.fake.edit(said, "I order cider")
+    assert await table.stored() == [GREETING, "I order mead", "She pours"]

@@ -7,6 +7,7 @@ from typing import Literal
 from innkeep.adapters.answers import Answer, File
 from innkeep.adapters.commands import Attachment
 from innkeep.bot.access import Level
+from innkeep.bot.commands.adult import check_age
 from innkeep.bot.commands.call import Call, answer
 from innkeep.bot.commands.chat import enter
 from innkeep.bot.commands.files import download, file_name
@@ -15,34 +16,43 @@ from innkeep.bot.commands.registry import command
 from innkeep.bot.commands.scopes import usable
 from innkeep.bot.transcript import transcript
 from innkeep.bot.wording import say
-from innkeep.core.chats.export import cast_of, logged
+from innkeep.core.chats.casts import cast_of
+from innkeep.core.chats.export import logged
+from innkeep.core.chats.importing import pack_chat
 from innkeep.core.chats.roster import known
-from innkeep.core.formats.chatlog import read_chat, write_chat
+from innkeep.core.formats import limits
+from innkeep.core.formats.chatlog import write_chat
 from innkeep.core.library.documents import READ_ONLY
-from innkeep.core.store.tables import Document
+from innkeep.core.store.tables import Document, Kind
 from innkeep.core.transfer.chats import arrive, load_shelf, settle
 from innkeep.core.transfer.layout import name_in_tavern
+from innkeep.core.transfer.worker import in_worker
 from innkeep.errors import UserError
+
+LIGHT_BYTES = 1 << 20  # Reading this much takes less time than starting a process.
 
 
 @command("chat import", Level.GAME_MASTER)
 async def import_chat(call: Call, file: Attachment, card: NamedCard | None = None) -> None:
-    await bring_chat(call, await download(file), file.name, card)
+    await bring_chat(call, await download(file, limits.FILE_MEGABYTES), file.name, card)
 
 
 async def bring_chat(call: Call, data: bytes, name: str, card: Document | None = None) -> None:
     """Store a chat file, make it the room's current chat, and answer."""
-    db, standing = call.inn.db, call.standing
-    log = await asyncio.to_thread(read_chat, data)
+    db, standing, spaces = call.inn.db, call.standing, [call.standing.space, *READ_ONLY]
+    packed = await (in_worker(pack_chat, data) if len(data) > LIGHT_BYTES else asyncio.to_thread(pack_chat, data))
     lead = known(await usable(call, card)) if card else None
-    shelf = await load_shelf(db, [standing.space, *READ_ONLY], standing.own_space)
-    arrival = await arrive(shelf, log, name, lead=lead)
+    shelf = await load_shelf(db, spaces, standing.own_space)
+    arrival = arrive(shelf, packed, name, lead=lead)
     if not arrival.cast.members:
         raise UserError("chat-file-needs-card")
+    for member in arrival.cast.members:
+        if document := await call.inn.library.get(spaces, Kind.CARD, member.id):
+            await check_age(call, document)
     earlier = await call.current_chat()
     chat = await settle(db, shelf, standing.space, standing.author, arrival)
     cast = ", ".join(member.name for member in arrival.cast.members)
-    news = [say("chat-imported", count=len(log.messages), cast=cast)]
+    news = [say("chat-imported", count=packed.length, cast=cast)]
     news += [say(remark.key, **remark.details) for remark in arrival.remarks]
     await enter(call, chat, news + ([say("chat-kept", id=str(earlier.id))] if earlier else []))
 
@@ -51,7 +61,7 @@ async def bring_chat(call: Call, data: bytes, name: str, card: Document | None =
 async def export_chat(call: Call, format: Literal["jsonl", "html"] = "jsonl") -> Answer:
     chat = await call.chat()
     async with call.inn.chats.reading(chat.id) as tree:
-        log, cast = await logged(tree, name_in_tavern), await cast_of(tree)
+        log, cast = await logged(tree, name_in_tavern), await cast_of(tree.session, chat.id)
     if format == "html":
         faces = {name_in_tavern(card) if "group" in chat.settings else "": card.avatar for card in cast}
         portraits = {avatar: await call.inn.library.blob(digest) for avatar, digest in faces.items() if digest}

@@ -8,9 +8,9 @@ from typing import Any
 from sqlalchemy import Insert, Row, bindparam, insert, literal, select
 
 from innkeep.core.chats.export import story_rows
-from innkeep.core.chats.planting import SLICE, Swipes, planting
+from innkeep.core.chats.planting import SLICE, Rows, planting
 from innkeep.core.store.database import Database
-from innkeep.core.store.tables import Base, Binding, CastMember, Chat, Derived, Message, Player
+from innkeep.core.store.tables import Base, Binding, CastMember, Chat, Derived, Json, Message, Player
 
 RELINKED = ("id", "chat_id", "parent_id", "first_swipe_id")
 
@@ -24,7 +24,7 @@ async def branch(db: Database, chat_id: int, last: Message, title: str) -> Chat:
     story, old_ids = await asyncio.to_thread(_story, rows)
     source = {key: value for key, value in old.source.items() if key != "file"}
     chat = Chat(space=old.space, title=title, settings=old.settings, source=source)
-    async with planting(db, chat, story) as session:
+    async with planting(db, chat, insert(Message), story) as session:
         for table in (CastMember, Player, Binding):
             await session.execute(_copying(table, {"chat_id": chat_id}, {"chat_id": literal(chat.id)}))
     if anchors:
@@ -32,18 +32,16 @@ async def branch(db: Database, chat_id: int, last: Message, title: str) -> Chat:
     return chat
 
 
-def _story(rows: Sequence[Row[Any]]) -> tuple[list[Swipes], list[int]]:
-    """The path's slots, and the old ids in the order in which the new ones are given out."""
+def _story(rows: Sequence[Row[Any]]) -> tuple[list[Rows], list[int]]:
+    """The path with its swipes, and their old ids in the order in which the new ones are given out."""
     on_path = {row.first_swipe_id or row.id for row in rows if row.on_path}
     kept = sorted((row for row in rows if (row.first_swipe_id or row.id) in on_path), key=lambda r: (r.depth, r.id))
-    story: list[Swipes] = [
-        [
-            {key: value for key, value in row._asdict().items() if key not in RELINKED} | {"unsettled": False}
-            for row in swipes
-        ]
-        for _, swipes in itertools.groupby(kept, lambda row: row.depth)
-    ]
-    return story, [row.id for row in kept]
+    slices = itertools.groupby(kept, lambda row: row.depth // SLICE)
+    return [[*map(_copy, some)] for _, some in slices], [row.id for row in kept]
+
+
+def _copy(row: Row[Any]) -> Json:
+    return {key: value for key, value in row._asdict().items() if key not in RELINKED} | {"unsettled": False}
 
 
 async def _copy_derived(db: Database, chat: Chat, old_ids: list[int], anchors: set[int]) -> None:

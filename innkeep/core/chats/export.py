@@ -8,11 +8,12 @@ from typing import Any
 from sqlalchemy import ColumnElement, Row, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from innkeep.core.chats.casts import cast_of
 from innkeep.core.chats.importing import KEPT
 from innkeep.core.chats.settings import settings_of
 from innkeep.core.chats.tree import Tree
 from innkeep.core.formats.chatlog import ChatLog, LoggedMessage, LoggedSwipe, new_header
-from innkeep.core.store.tables import Binding, CastMember, Document, Json, Kind, Message, Role, Status
+from innkeep.core.store.tables import Binding, Document, Json, Kind, Message, Role, Status
 
 COLUMNS = [column for column in Message.__table__.columns if column.name not in ("state", "witnesses")]
 ROWS_AT_A_TIME = 1000
@@ -24,13 +25,12 @@ Namer = Callable[[Document], str]  # What SillyTavern calls a document: a card's
 async def logged(tree: Tree, name_of: Namer) -> ChatLog:
     """The story with each message's swipes."""
     rows = await story_rows(tree.session, tree.chat.id, COLUMNS, Message.status != Status.REMOVED)
-    avatars = {card.id: name_of(card) for card in await cast_of(tree)} if "group" in tree.chat.settings else {}
+    avatars = (
+        {card.id: name_of(card) for card in await cast_of(tree.session, tree.chat.id)}
+        if "group" in tree.chat.settings
+        else {}
+    )
     return ChatLog(await _header(tree, name_of), await asyncio.to_thread(_messages, rows, avatars))
-
-
-async def cast_of(tree: Tree) -> Sequence[Document]:
-    query = select(Document).join(CastMember).where(CastMember.chat_id == tree.chat.id).order_by(CastMember.seat)
-    return (await tree.session.scalars(query)).all()
 
 
 async def story_rows(

@@ -1,5 +1,7 @@
 """What players write, change and delete on their platform. Each of these is one transaction, in order of arrival."""
 
+import hashlib
+
 from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncSession
 
@@ -24,29 +26,34 @@ class Inbox:
                 message.person, message.name, message.text = author.person, persona.name, text
                 session.add(message)
                 await session.flush()
-                session.add(Post(room=room, id=post_id, slot=message.id))
+                session.add(Post(room=room, id=post_id, slot=message.id, digest=_digest(text)))
             return chat
 
     async def edited(self, room: str, post_id: str, text: str) -> None:
+        """Platforms also report edits that leave the text alone. Those must not undo what /edit has changed since."""
         async with self._db.write() as session:
-            message = await _behind(session, room, post_id)
-            if (
-                message
-                and message.role is Role.PLAYER
-                and message.status is not Status.REMOVED
-                and message.text != text
-            ):
-                (await _tree(session, message)).rewrite(message, text)
+            post = await session.get(Post, (post_id, room))
+            if not post or post.digest == _digest(text):
+                return
+            message = await session.get_one(Message, post.slot)
+            if message.role is Role.PLAYER and message.status is not Status.REMOVED:
+                post.digest = _digest(text)
+                if message.text != text:
+                    (await _tree(session, message)).rewrite(message, text)
 
     async def deleted(self, room: str, post_id: str) -> None:
         """A player's message leaves the story and is erased. A character's stays: only its post is forgotten."""
         async with self._db.write() as session:
             message = await _behind(session, room, post_id)
             if message and message.role is Role.PLAYER:
-                message.text = ""
+                message.text = (await session.get_one(Post, (post_id, room))).digest = ""
                 await (await _tree(session, message)).remove(message)
             elif message:
                 await session.delete(await session.get_one(Post, (post_id, room)))
+
+
+def _digest(text: str) -> str:
+    return hashlib.blake2b(text.encode(), digest_size=8).hexdigest()
 
 
 async def _behind(session: AsyncSession, room: str, post_id: str) -> Message | None:

@@ -1,10 +1,10 @@
 """Storing or deleting a whole story, in slices, so that other writers are not held up."""
 
 import time
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager
 
-from sqlalchemy import Update, bindparam, delete, false, func, insert, select, true, update
+from sqlalchemy import Insert, Update, bindparam, delete, false, func, select, true, update
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import aliased
 
@@ -15,7 +15,7 @@ SLICE = 500  # Messages in one transaction.
 UNFINISHED = "unfinished"  # The space where a chat is, unseen, while only part of it is stored.
 ABANDONED_SECONDS = 3600
 
-Swipes = Sequence[Json]  # The rows of one slot, oldest first. One is on the path, and all have its depth.
+Rows = Sequence[Json]  # Whole slots, by depth and then oldest first. In each, one row is on the path.
 
 
 def _linking() -> Update:
@@ -30,25 +30,26 @@ def _linking() -> Update:
 
 
 LINK = _linking()
+HEAD = select(Message.id).filter_by(chat_id=bindparam("chat"), on_path=True).order_by(Message.depth.desc()).limit(1)
 
 
 @asynccontextmanager
-async def planting(db: Database, chat: Chat, story: Sequence[Swipes]) -> AsyncIterator[AsyncSession]:
+async def planting(db: Database, chat: Chat, inserting: Insert, slices: Iterable[Rows]) -> AsyncIterator[AsyncSession]:
     """Store a new chat. It appears in its space together with whatever the caller adds to the last transaction."""
     space, played_at = chat.space, chat.played_at or time.time()
     chat.space, chat.played_at = UNFINISHED, time.time()
-    *earlier, last = [story[start : start + SLICE] for start in range(0, len(story) or 1, SLICE)]
-    if earlier:
-        await _sweep(db)
-    for some in earlier:
-        async with db.write() as session:
-            await _grow(session, chat, some)
-    async with db.write() as session:
-        await _grow(session, chat, last)
-        chat.space, chat.played_at = space, played_at
+    last: Rows = ()
+    for rows in slices:
         if last:
-            head = select(Message.id).filter_by(chat_id=chat.id, on_path=True, depth=last[-1][0]["depth"])
-            chat.head_id = await session.scalar(head)
+            if chat.id is None:
+                await _sweep(db)
+            async with db.write() as session:
+                await _grow(session, chat, inserting, last)
+        last = rows
+    async with db.write() as session:
+        await _grow(session, chat, inserting, last)
+        head_id = await session.scalar(HEAD, {"chat": chat.id})
+        chat.space, chat.played_at, chat.head_id = space, played_at, head_id
         yield session
 
 
@@ -71,11 +72,10 @@ async def _sweep(db: Database) -> None:
                 return
 
 
-async def _grow(session: AsyncSession, chat: Chat, slots: Sequence[Swipes]) -> None:
+async def _grow(session: AsyncSession, chat: Chat, inserting: Insert, rows: Rows) -> None:
     session.add(chat)
     await session.flush()
-    if not slots:
-        return
-    connection = await session.connection()
-    await connection.execute(insert(Message), [row | {"chat_id": chat.id} for swipes in slots for row in swipes])
-    await connection.execute(LINK, {"chat": chat.id, "first": slots[0][0]["depth"]})
+    if rows:
+        connection = await session.connection()
+        await connection.execute(inserting, [row | {"chat_id": chat.id} for row in rows])
+        await connection.execute(LINK, {"chat": chat.id, "first": rows[0]["depth"]})

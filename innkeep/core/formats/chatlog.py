@@ -4,8 +4,9 @@ A message keeps the line that it was read from, less its text. While nothing has
 written back as it came. After an edit or a swipe, only the fields that those touch are written anew.
 """
 
+import io
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -78,28 +79,39 @@ def is_chat(data: bytes) -> bool:
     return _is_message(line) or _is_header(line)
 
 
+class ChatReader:
+    """Gives a file's messages one by one. A damaged line costs only itself: a crash often cuts the last one short."""
+
+    def __init__(self, data: bytes) -> None:
+        self._data = data if json.detect_encoding(data) == "utf-8" else read_text(data).encode()
+        if max(self._data.count(b"\n"), self._data.count(b"\r")) > MOST_LINES:
+            raise UserError("chat-file-too-long", limit=MOST_LINES)
+        self.header: Json | None = None
+        self.damaged: list[int] = []
+
+    def __iter__(self) -> Iterator[LoggedMessage]:
+        begun = False
+        for number, text in enumerate((part for line in io.BytesIO(self._data) for part in line.splitlines()), 1):
+            if not text.strip():
+                continue
+            try:
+                line = mapping(read_json(text))
+                if begun or not _is_header(line):
+                    yield _message(line)
+                else:
+                    self.header = line
+                begun = True
+            except (UserError, ValueError) as error:
+                if isinstance(error, UserError) and error.key == "file-not-utf8" and text.rstrip().endswith(b"}"):
+                    raise  # A whole line in another encoding: every one with an accent would be lost.
+                self.damaged.append(number)
+        if not begun:
+            raise UserError("chat-file-unknown")
+
+
 def read_chat(data: bytes) -> ChatLog:
-    """A damaged line costs only itself, as in SillyTavern: a crash often cuts the last one short."""
-    if json.detect_encoding(data) != "utf-8":
-        data = read_text(data).encode()
-    if max(data.count(b"\n"), data.count(b"\r")) > MOST_LINES:
-        raise UserError("chat-file-too-long", limit=MOST_LINES)
-    messages: list[LoggedMessage] = []
-    header, damaged = None, []
-    for number, text in enumerate(data.splitlines(), 1):
-        try:
-            line = mapping(read_json(text)) if text.strip() else None
-            if line and header is None and not messages and _is_header(line):
-                header = line
-            elif line is not None:
-                messages.append(_message(line))
-        except (UserError, ValueError) as error:
-            if isinstance(error, UserError) and error.key == "file-not-utf8" and text.rstrip().endswith(b"}"):
-                raise  # A whole line in another encoding: every one with an accent would be lost.
-            damaged.append(number)
-    if header is None and not messages:
-        raise UserError("chat-file-unknown")
-    return ChatLog(header, messages, damaged)
+    messages = [*(reader := ChatReader(data))]
+    return ChatLog(reader.header, messages, reader.damaged)
 
 
 def new_header(created_at: float) -> Json:

@@ -4,13 +4,13 @@ import hashlib
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import chain
 
 from sqlalchemy import exists, select
 from sqlalchemy.exc import DataError
 
-from innkeep.core.chats.importing import recast
+from innkeep.core.chats.importing import PackedChat, recast
 from innkeep.core.chats.players import Author
 from innkeep.core.chats.roster import Known
 from innkeep.core.formats.contents import Contents, Found, Remark, remark
@@ -24,7 +24,7 @@ from innkeep.core.transfer import layout
 from innkeep.core.transfer.chats import Group, Shelf, arrive, load_shelf, settle
 from innkeep.core.transfer.documents import Kept, store
 from innkeep.core.transfer.layout import Part
-from innkeep.core.transfer.parsing import Parsed, ParsedChat, Workers
+from innkeep.core.transfer.parsing import Parsed, Workers
 from innkeep.core.transfer.receipt import CHAT, MESSAGE, SETTINGS, Receipt
 from innkeep.core.transfer.settings import take_settings
 from innkeep.core.transfer.sources import Item, Survey, trouble
@@ -33,6 +33,16 @@ from innkeep.errors import UserError
 SHAREABLE = (Kind.CARD, Kind.LOREBOOK, *PRESET_KINDS)
 SLICE_DOCUMENTS, SLICE_ENTRIES, SLICE_BYTES = 16, 1000, 8 << 20
 FILE_FAULTS = (UserError, ValueError, OverflowError, DataError)  # Unlike a full disk, these concern one file.
+
+
+@dataclass
+class KnownChat:
+    id: int
+    folder: str
+    has_cast: bool
+
+
+KnownChats = defaultdict[str, list[KnownChat]]  # By digest.
 
 
 class Import:
@@ -62,7 +72,7 @@ class Import:
         chats = []
         async for item, parsed in files:
             match parsed:
-                case ParsedChat():
+                case PackedChat():
                     chats.append(item)
                     continue
                 case TavernSettings():
@@ -147,14 +157,10 @@ class Import:
             (self._receipt.added if new else self._receipt.known)[SETTINGS] += 1
 
     async def _chats(self, files: AsyncIterator[tuple[Item, Parsed]], advance: Callable[[], None]) -> None:
-        seated = exists().where(CastMember.chat_id == Chat.id)
-        query = select(Chat.digest, Chat.id, seated).where(Chat.space == self._space, Chat.digest.is_not(None))
-        async with self._db.read() as session:
-            rows = (await session.execute(query)).all()
-        known = {digest: None if has_cast else chat_id for digest, chat_id, has_cast in rows}
+        known = await _known_chats(self._db, self._space)
         shelves: dict[str, Shelf] = {}
         async for item, parsed in files:
-            if isinstance(parsed, ParsedChat):
+            if isinstance(parsed, PackedChat):
                 if item.root not in shelves:
                     shelves = {item.root: await self._shelf(item.root)}
                 try:
@@ -166,21 +172,33 @@ class Import:
             advance()
         await self._flush()
 
-    async def _chat(self, item: Item, parsed: ParsedChat, shelf: Shelf, known: dict[str | None, int | None]) -> None:
-        """`known` has the digests of the space's chats, and the ids of those that lack a cast."""
+    async def _chat(self, item: Item, packed: PackedChat, shelf: Shelf, known: KnownChats) -> None:
         folder = item.path.parent.name if item.path.parent.parent.name == layout.CHATS else ""
-        arrival = await arrive(shelf, parsed.log, item.path.name, folder)
-        digest = hashlib.sha256(f"{parsed.digest} {item.path.stem} {folder}".encode()).hexdigest()
-        tally = self._receipt.known if digest in known else self._receipt.added
-        if digest not in known:
-            await settle(self._db, shelf, self._space, self._owner, arrival, digest)
+        arrival = arrive(shelf, packed, item.path.name, folder)
+        digest = hashlib.sha256(f"{packed.digest} {item.path.stem}".encode()).hexdigest()
+        # Two cards may each have a chat with the same name and words. One that came alone may be either's.
+        twin = next((each for each in known[digest] if not (folder and each.folder) or each.folder == folder), None)
+        tally = self._receipt.known if twin else self._receipt.added
+        if not twin:
+            chat = await settle(self._db, shelf, self._space, self._owner, arrival, digest)
+            known[digest].append(twin := KnownChat(chat.id, folder, bool(arrival.cast.members)))
             self._receipt.repairs += [(item.label, each) for each in arrival.remarks]
-        elif (chat_id := known[digest]) and arrival.cast.members:
-            await recast(self._db, chat_id, arrival.cast)
-        if not arrival.cast.members and known.get(digest, True):
+        elif arrival.cast.members and not twin.has_cast:
+            await recast(self._db, twin.id, arrival.cast)
+            twin.has_cast = True
+        tally.update({CHAT: 1, MESSAGE: packed.length})
+        if not twin.has_cast:
             self._receipt.unused.append((item.label, remark("moving-no-card")))
-        known[digest] = None
-        tally.update({CHAT: 1, MESSAGE: len(parsed.log.messages)})
+
+
+async def _known_chats(db: Database, space: str) -> KnownChats:
+    seated = exists().where(CastMember.chat_id == Chat.id)
+    query = select(Chat.digest, Chat.id, Chat.source["folder"].as_string(), seated).filter_by(space=space)
+    known: KnownChats = defaultdict(list)
+    async with db.read() as session:
+        for digest, chat_id, folder, has_cast in await session.execute(query):
+            known[digest or ""].append(KnownChat(chat_id, folder or "", has_cast))
+    return known
 
 
 def _default(personas: Sequence[Found]) -> str:

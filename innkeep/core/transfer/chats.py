@@ -1,22 +1,20 @@
 """Giving a chat file its place in a space: its cast, its lorebook and its player's persona."""
 
-import asyncio
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from sqlalchemy import select
 
-from innkeep.core.chats.importing import importing
-from innkeep.core.chats.players import Author, seat
+from innkeep.core.chats.importing import PackedChat, importing
+from innkeep.core.chats.players import Author
 from innkeep.core.chats.roster import Cast, Known, Roster, load_roster
-from innkeep.core.formats.chatlog import ChatLog
 from innkeep.core.formats.contents import Remark, remark
 from innkeep.core.formats.loose import at, mapping, text, texts
 from innkeep.core.formats.reading import stem_of
 from innkeep.core.library.documents import MAX_NAME, fold
 from innkeep.core.store.database import Database
-from innkeep.core.store.tables import Binding, Chat, Document, Json, Kind
+from innkeep.core.store.tables import Binding, Chat, Document, Json, Kind, Player
 
 DATED = re.compile(r"(.* - )?\d{4}-\d\d?-\d\d? ?@[\dhms ]+(imported)?|\d+")  # A name that nobody chose.
 MOST_LISTED = 10
@@ -54,7 +52,7 @@ class Shelf:
 class Arrival:
     """A chat file, and who is in it."""
 
-    log: ChatLog
+    packed: PackedChat
     file: str
     folder: str  # Under `chats`, which names the card.
     cast: Cast
@@ -63,14 +61,14 @@ class Arrival:
     @property
     def title(self) -> str:
         names = [self.group.name] if self.group else [card.name for card in self.cast.members]
-        name, stem = ", ".join(names) or self.log.name or self.folder, stem_of(self.file)
+        name, stem = ", ".join(names) or self.packed.outline.name or self.folder, stem_of(self.file)
         if not name or (fold(name) in fold(stem) and not DATED.fullmatch(stem)):
             return stem[:MAX_NAME]
         return (name if DATED.fullmatch(stem) else f"{name} - {stem}")[:MAX_NAME]
 
     @property
     def remarks(self) -> list[Remark]:
-        damaged, missing = self.log.damaged, self.cast.missing
+        damaged, missing = self.packed.outline.damaged, self.cast.missing
         lines = ", ".join(map(str, damaged[:MOST_LISTED])) + "…" * (len(damaged) > MOST_LISTED)
         remarks = [remark("chat-file-damaged", count=len(damaged), lines=lines)] if damaged else []
         return remarks + ([remark("chat-file-missing-members", names=", ".join(missing))] if missing else [])
@@ -86,17 +84,17 @@ async def load_shelf(db: Database, spaces: Sequence[str], own_space: str) -> She
     return shelf
 
 
-async def arrive(shelf: Shelf, log: ChatLog, file: str, folder: str = "", lead: Known | None = None) -> Arrival:
+def arrive(shelf: Shelf, packed: PackedChat, file: str, folder: str = "", lead: Known | None = None) -> Arrival:
     cards = shelf.rosters[Kind.CARD]
     group = None if folder else shelf.groups.get(file.removesuffix(".jsonl"))
     lead = lead or (cards.find(f"{folder}.png") if folder else None)
-    cast = await asyncio.to_thread(cards.cast, log, lead, group.body if group else None)
-    return Arrival(log, file, folder, cast, group)
+    cast = cards.cast(packed.outline, lead, group.body if group else None)
+    return Arrival(packed, file, folder, cast, group)
 
 
 async def settle(db: Database, shelf: Shelf, space: str, author: Author, arrival: Arrival, digest: str = "") -> Chat:
     """Store the chat, in no room."""
-    log, group = arrival.log, arrival.group
+    log, group = arrival.packed.outline, arrival.group
     source: Json = {"file": arrival.file, "folder": arrival.folder} | ({"group": group.id} if group else {})
     chat = Chat(space=space, title=arrival.title, digest=digest or None, source=source, settings={})
     if group and log.header is None and (old := _metadata_in_group(group, arrival.file.removesuffix(".jsonl"))):
@@ -105,12 +103,18 @@ async def settle(db: Database, shelf: Shelf, space: str, author: Author, arrival
     book = shelf.rosters[Kind.LOREBOOK].find(text(metadata.get("world_info")))
     said_as = next((message.name for message in reversed(log.messages) if message.is_user), log.user_name)
     persona = shelf.rosters[Kind.PERSONA].find(text(metadata.get("persona")), said_as or "")
-    async with importing(db, chat, log, arrival.cast, author) as session:
+    async with importing(db, chat, arrival.packed, arrival.cast, author) as session:
         if book:
             session.add(Binding(space=space, chat_id=chat.id, document_id=book.id))
-        player = await seat(session, chat, author)
         if persona:
-            player.persona_id = persona.id
+            session.add(
+                Player(
+                    chat_id=chat.id,
+                    person=author.person,
+                    display_name=said_as or author.display_name,
+                    persona_id=persona.id,
+                )
+            )
     return chat
 
 

@@ -2,8 +2,6 @@
 
 import asyncio
 import functools
-import hashlib
-import json
 import multiprocessing
 import os
 import signal
@@ -11,11 +9,10 @@ import threading
 from collections import deque
 from collections.abc import AsyncIterator, Iterable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from dataclasses import dataclass
 from pathlib import Path
 
+from innkeep.core.chats.importing import PackedChat, pack_chat
 from innkeep.core.formats import archives, limits
-from innkeep.core.formats.chatlog import ChatLog, read_chat
 from innkeep.core.formats.contents import Contents, Holds, Remark, remark
 from innkeep.core.formats.decoding import read_json
 from innkeep.core.formats.pictures import Picture, read_picture
@@ -29,13 +26,7 @@ WORKERS = 2  # The database has one writer, and two keep it busy.
 AHEAD = 6
 
 
-@dataclass(frozen=True)
-class ParsedChat:
-    log: ChatLog
-    digest: str  # Of its content, however that was spaced.
-
-
-Parsed = Contents | ParsedChat | TavernSettings | Picture | Remark  # A remark says why the file was not read.
+Parsed = Contents | PackedChat | TavernSettings | Picture | Remark  # A remark says why the file was not read.
 
 
 class Workers:
@@ -87,17 +78,9 @@ def parse(item: Item) -> Parsed:
         contents = read_file(data, item.path.name)
         if contents.holds is Holds.BACKUP:
             raise UserError("moving-inner-zip")
-        return _chat(data) if contents.holds is Holds.CHAT else contents
+        return pack_chat(data) if contents.holds is Holds.CHAT else contents
     except Exception as error:  # One file never sinks a batch.
         return trouble(error)
-
-
-def _chat(data: bytes) -> ParsedChat:
-    log = read_chat(data)
-    digest = hashlib.sha256(json.dumps(log.header, sort_keys=True).encode())
-    for message in log.messages:
-        digest.update(json.dumps([message.kept, [swipe.text for swipe in message.swipes]], sort_keys=True).encode())
-    return ParsedChat(log, digest.hexdigest())
 
 
 def _read(item: Item) -> bytes:

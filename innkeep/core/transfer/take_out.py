@@ -3,15 +3,17 @@
 import asyncio
 import itertools
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 
 from sqlalchemy import select, union
 
+from innkeep.core.chats.casts import cast_of
 from innkeep.core.chats.chats import Chats
-from innkeep.core.chats.export import cast_of, logged
+from innkeep.core.chats.export import logged
+from innkeep.core.chats.planting import UNFINISHED
 from innkeep.core.chats.roster import Roster, known
 from innkeep.core.formats.chatlog import write_chat
 from innkeep.core.formats.contents import Stored
@@ -22,7 +24,7 @@ from innkeep.core.formats.pictures import blank_portrait
 from innkeep.core.formats.preset_files import is_chat_preset
 from innkeep.core.formats.tavern_settings import write_settings
 from innkeep.core.formats.writing import write_file
-from innkeep.core.library.documents import READ_ONLY, SHARED, Library, fold
+from innkeep.core.library.documents import BUILT_IN, READ_ONLY, SHARED, Library, fold
 from innkeep.core.store.database import Database
 from innkeep.core.store.tables import Binding, CastMember, Chat, DefaultPersona, Document, Json, Kind
 from innkeep.core.transfer import layout
@@ -77,7 +79,8 @@ def _not_written(path: Path, error: OSError) -> UserError:
 
 async def spaces_in_use(db: Database) -> list[str]:
     async with db.read() as session:
-        return sorted(await session.scalars(union(select(Document.space), select(Chat.space))))
+        spaces: Iterable[str] = await session.scalars(union(select(Document.space), select(Chat.space)))
+    return sorted(each for each in spaces if each not in (BUILT_IN, UNFINISHED) and not each.startswith("card:"))
 
 
 class Export:
@@ -150,7 +153,7 @@ class Export:
 
     async def _chat(self, chat_id: int) -> None:
         async with Chats(self._db).reading(chat_id) as tree:
-            chat, cast, log = tree.chat, await cast_of(tree), await logged(tree, self._name)
+            chat, cast, log = tree.chat, await cast_of(tree.session, chat_id), await logged(tree, self._name)
         if "group" in chat.settings or len(cast) > 1:
             folder = layout.GROUP_CHATS
         else:
@@ -208,11 +211,17 @@ class Export:
             file = files[document.id] = self._folder.claim(layout.AVATARS, given.stem) + given.suffix
             # SillyTavern lists personas by their pictures, so each needs one.
             await self._folder.write(f"{layout.AVATARS}/{file}", partial(bytes, persona.image or blank_portrait()))
-            body = persona.body | self._connections(document, persona.body)
+            body = persona.body | self._connections(document, persona.body) | self._own_book(document, persona.body)
             personas.append(
                 replace(persona, body=body, source={"file": file, "default": persona.source.get("default")})
             )
         return personas_backup(personas), files
+
+    def _own_book(self, persona: Document, body: Json) -> Json:
+        """The field with the book that is bound to it, if that is another by now."""
+        held = [self._documents.get(each.document_id) for each in self._bindings if each.holder_id == persona.id]
+        names = [self._name(book) for book in held if book and book.kind is Kind.LOREBOOK]
+        return {"lorebook": names[0]} if names and body.get("lorebook") not in names else {}
 
     def _connections(self, persona: Document, body: Json) -> Json:
         """The field with the cards that it has been bound to since it came, if there are any."""
