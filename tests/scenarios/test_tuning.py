@@ -101,10 +101,18 @@ async def test_a_bad_value_changes_nothing_and_makes_no_copy(table):
     for sampler, value in (("temperature", "nan"), ("top-p", "95"), ("top-k", "1.5"), ("min-p", "-1")):
         assert "number from" in (await table.command("preset set", sampler=sampler, value=value)).text
     assert "no sampler" in (await table.command("preset set", sampler="heat", value="1")).text
-    assert "no room" in (await table.command("preset length", tokens=100_000)).text
+    assert "number from" in (await table.command("preset length", tokens=0)).text
     assert "not one of" in (await table.command("preset order", order="min-p, heat")).text
     await table.command("preset layout", layout="stable")
     assert "built-in" in (await table.command("preset show")).text.splitlines()[0]
+
+
+@on("terminal")
+async def test_a_reply_length_that_the_model_has_no_room_for_is_pointed_out(table):
+    await table.start()
+    await shelve(table, "Epic", preset(openai_max_tokens=1_000_000))
+    answer = await table.command("preset use", preset="Epic")
+    assert f"limits replies to {(await sent(table))['max_tokens']:,} tokens" in answer.text
 
 
 @on("terminal")
@@ -149,6 +157,7 @@ async def test_a_prompt_too_long_for_a_form_goes_out_and_comes_back_as_a_file(ta
     await table.command("preset use", preset="Long")
     assert (await table.command("preset edit", prompt="Main")).files[0].data == b"Ahoy. " * 700
     await table.command("preset edit", prompt="Main", file=File("main.txt", "\ufeffОдин\r\nДва\r\n".encode()))
+    assert "empty" in (await table.command("preset edit", prompt="Main", file=File("main.txt", b"\n"))).text
     await sent(table)
     assert "Один\nДва" in table.prompt and "\ufeff" not in table.prompt
 

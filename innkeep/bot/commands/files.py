@@ -4,12 +4,14 @@ import re
 
 from innkeep.adapters.commands import Attachment
 from innkeep.core.formats import limits
+from innkeep.core.formats.decoding import read_text
 from innkeep.core.web.fetching import Download, Web
 from innkeep.core.web.links import fetch_file
 from innkeep.errors import UserError
 
 MAX_MEGABYTES = 32
 WEB = Web()
+TEXT_MEGABYTES = 1
 
 
 async def download(file: Attachment, megabytes: int = MAX_MEGABYTES) -> bytes:
@@ -23,6 +25,11 @@ async def file_or_link(file: Attachment | None, link: str) -> Download:
     if link:
         return await fetch_file(WEB, link)
     raise UserError("file-or-link-needed")
+
+
+async def download_text(file: Attachment) -> str:
+    """A text that someone wrote in an editor, as if they had typed it."""
+    return re.sub(r"\r\n?", "\n", read_text(await download(file, TEXT_MEGABYTES))).strip()
 
 
 def file_name(title: str, suffix: str) -> str:

@@ -9,12 +9,11 @@ from innkeep.adapters.commands import Attachment, pack_action
 from innkeep.adapters.markup import escape
 from innkeep.bot.commands.actions import button
 from innkeep.bot.commands.dials import handle
-from innkeep.bot.commands.editing import NOTHING, TEXT_FILE_MEGABYTES
-from innkeep.bot.commands.files import download, file_name
+from innkeep.bot.commands.editing import NOTHING
+from innkeep.bot.commands.files import download_text, file_name
 from innkeep.bot.commands.registry import HIDDEN
 from innkeep.bot.locales import words
 from innkeep.bot.wording import say
-from innkeep.core.formats.decoding import read_text
 from innkeep.errors import UserError
 
 SHOWN = 1200  # Characters. A longer text comes as a file too.
@@ -41,11 +40,11 @@ class Passage:
 
 async def passage(text: str, file: Attachment | None, seen: str) -> Passage | None:
     """None if they have yet to write it. A form that comes back empty is an empty text."""
-    if file:
-        text = read_text(await download(file, TEXT_FILE_MEGABYTES)).replace("\r\n", "\n").strip()
+    if file and not (text := await download_text(file)):
+        raise UserError("dial-empty-file")
     if len(text) > MOST_CHARACTERS:
         raise UserError("dial-too-long", limit=MOST_CHARACTERS)
-    return Passage("" if text == NOTHING else text, seen) if text or file or seen else None
+    return Passage("" if text == NOTHING else text, seen) if text or seen else None
 
 
 def passage_form(title: str, current: str, command: str, **values: str) -> Form:

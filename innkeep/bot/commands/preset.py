@@ -12,7 +12,7 @@ from innkeep.bot.commands.dials import figure, handle
 from innkeep.bot.commands.finders import SUGGESTIONS, Documents, NamedPreset, document_label, kind_word
 from innkeep.bot.commands.pages import PAGE_SIZE, Flag, Pages, rows
 from innkeep.bot.commands.passages import quoting
-from innkeep.bot.commands.preset_samplers import SAMPLERS
+from innkeep.bot.commands.preset_samplers import SAMPLERS, length_cautions
 from innkeep.bot.commands.registry import Finder, command
 from innkeep.bot.commands.scopes import check_keeper, usable
 from innkeep.bot.commands.tuning import Tuning, control, facts_of, tuning_of
@@ -65,7 +65,7 @@ async def show_preset(call: Call, preset: NamedPreset | None = None) -> Answer:
     tuning = await tuning_of(call)
     lines = [say("preset-in-use", name=tuning.name, origin=tuning.origin(Kind.PRESET)), *_summary(tuning.preset)]
     lines += [] if tuning.settings.examples else [say("preset-examples-set", state="off")]
-    lines += _mode(tuning, await facts_of(call, tuning.settings))
+    lines += _fit(tuning, await facts_of(call, tuning.settings))
     return Answer("\n".join(lines), _controls(tuning) if call.manages else ())
 
 
@@ -104,7 +104,7 @@ async def use_preset(call: Call, preset: Annotated[Document | str, Usable()]) ->
     tuning = await tuning_of(call)
     facts = await facts_of(call, tuning.settings)
     if isinstance(preset, str) or preset.kind is Kind.PRESET:
-        lines += [*_summary(tuning.preset), *_mode(tuning, facts)]
+        lines += [*_summary(tuning.preset), *_fit(tuning, facts)]
     elif not _applies(preset.kind, tuning, facts):
         lines.append(say("preset-templates-idle"))
     return Answer("\n".join(lines), replaces=call.agreed)
@@ -142,6 +142,11 @@ def _summary(preset: Preset) -> list[str]:
     if listed := preset.listed_prompts:
         lines.append(say("preset-prompt-count", on=len(preset.enabled_prompts), count=len(listed)))
     return [*lines, say("preset-layout", layout=preset.layout)]
+
+
+def _fit(tuning: Tuning, facts: Facts) -> list[str]:
+    """How the preset fares on this chat's model."""
+    return length_cautions(tuning.preset, facts) + _mode(tuning, facts)
 
 
 def _mode(tuning: Tuning, facts: Facts) -> list[str]:

@@ -20,6 +20,7 @@ from innkeep.core.diagnosis.doctor import HARSH_PENALTY, HOT
 from innkeep.core.formats.preset_changes import STAGES, set_order, set_value
 from innkeep.core.formats.presets import TEXT_SPELLING, Preset
 from innkeep.core.llm.backend import Facts
+from innkeep.core.prompt.build import MAX_REPLY_SHARE
 from innkeep.core.store.tables import Json
 from innkeep.errors import UserError
 
@@ -135,12 +136,17 @@ async def set_length(call: Call, tokens: int | None = None) -> Answer | Form:
     tuning = await chat_tuning(call)
     if tokens is None:
         return LENGTH.form(words("preset-length-title"), "preset length", "tokens", tuning.preset.max_tokens)
-    length, context = LENGTH.read(tokens), (await facts_of(call, tuning.settings)).context
-    if length >= context:
-        raise UserError("preset-length-too-long", tokens=tokens, context=context)
+    length = LENGTH.read(tokens)
     news = await tune(call, tuning, lambda preset: set_value(preset, "openai_max_tokens", length))
-    saved = say("preset-saved", name=(await tuning_of(call)).name)
-    return Answer("\n".join([*news, saved, say("preset-length-set", tokens=tokens, rest=context - tokens)]))
+    now = await tuning_of(call)
+    lines = [say("preset-saved", name=now.name), say("preset-length-set", tokens=tokens)]
+    return Answer("\n".join([*news, *lines, *length_cautions(now.preset, await facts_of(call, now.settings))]))
+
+
+def length_cautions(preset: Preset, facts: Facts) -> list[str]:
+    """The preset keeps its length all the same, since another model may have room for it."""
+    most = int(facts.context * MAX_REPLY_SHARE)
+    return [say("preset-length-capped", most=most)] if preset.max_tokens > most else []
 
 
 def _stage(name: str) -> str:

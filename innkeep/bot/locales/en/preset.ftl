@@ -28,8 +28,8 @@ preset-copy-name = { $name } (tuned)
 preset-copied = **{ $name }** is shared or built in, so this chat now uses a copy of it, **{ $copy }**.
 preset-card-copied = The card **{ $name }**, which carries this preset, is shared. The chats here now use a copy of the card, **{ $copy }**.
 preset-length-title = The longest reply, in tokens
-preset-length-set = Replies may run to { $tokens } tokens, which leaves { $rest } for the prompt. This is a limit: to get longer replies, ask for them in `/note`.
-preset-length-too-long = A reply of { $tokens } tokens leaves no room for the story in a context of { $context }. Choose a smaller number.
+preset-length-set = Replies may run to { $tokens } tokens. This is a limit: to get longer replies, ask for them in `/note`.
+preset-length-capped = This model's context limits replies to { $most } tokens, so that the story has room.
 preset-examples-set = Example dialogues are { $state } in this chat.
 
 preset-templates = **Templates** in use
