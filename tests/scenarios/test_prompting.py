@@ -1,5 +1,6 @@
 """What is bound to a chat reaches its turns."""
 
+import json
 import threading
 
 import pytest
@@ -8,10 +9,11 @@ from innkeep.core.library.documents import NewDocument
 from innkeep.core.library.settings import change_setting
 from innkeep.core.prompt.build import build_prompt
 from innkeep.core.store.tables import CastMember, Kind
-from tests.rig import FakeLLM
+from tests.rig import FakeLLM, File
+from tests.rig.model_servers import FakeLlamaCpp
 from tests.samples import GREETING, book, card, card_json
 from tests.scenarios.conftest import on
-from tests.scenarios.shelf import CHAT, entry, settle, use_book, use_preset, use_script
+from tests.scenarios.shelf import CHAT, entry, settle, use, use_book, use_preset, use_script
 from tests.scenarios.table import PATIENCE
 
 PLAYER, MODEL = 1, 2
@@ -169,6 +171,55 @@ async def test_in_a_group_the_one_named_replies_or_else_the_next(table):
     speakers = [message["name"] for message in await table.export() if not message["is_user"]]
     assert speakers == ["Mira", "Old Tobin", "Мила", "Mira", "Мила", "Old Tobin"]
     assert "Only Old Tobin speaks" in table.prompt
+
+
+@pytest.fixture
+async def llama(table):
+    async with FakeLlamaCpp() as server:
+        table.settings["connections"]["default"] = server.connection
+        await table.restart()
+        yield server
+        server.assert_clean()
+
+
+@on("terminal")
+async def test_a_text_preset_gets_the_detected_template_until_one_is_bound(table, llama):
+    await table.start()
+    await use(table, Kind.PRESET, "Text", {"temp": 0.7, "genamt": 100})
+    await use(table, Kind.SYSPROMPT, "Terse", {"content": "Be terse."})
+    await use(table, Kind.REASONING, "Musing", {"prefix": "((", "suffix": "))"})
+    llama.script("((Hm.)) Even", "ing")
+    await table.say("Hello")
+    assert "<|im_start|>user\nHello<|im_end|>" in llama.body["prompt"] and "Be terse." in llama.body["prompt"]
+
+    await use(table, Kind.INSTRUCT, "Mine", {"input_sequence": "ASK", "output_sequence": "TELL"})
+    await table.command("continue")
+    assert llama.body["prompt"].endswith("TELL\nEven") and table.story[-1] == "Evening"
+    assert "text completion" in (await table.command("prompt")).text
+
+
+@on("terminal")
+async def test_an_overflow_is_rebuilt_once_and_the_smaller_prompt_is_the_one_shown(table, llama):
+    await table.start()
+    for number in range(5):
+        await table.say(f"Tale {number} " + "word " * 200)
+    llama.context = 1000
+    await table.say("And then?")
+    assert len(table.story) == 7 and not table.notice
+    assert "Tale 0" not in str(llama.body) and "of 1,000 tokens" in (await table.command("prompt")).text
+
+
+@on("terminal")
+async def test_an_imported_narrator_is_heard_and_a_hidden_line_is_not(table):
+    await table.command("card import", file=card())
+    lines = [
+        {"chat_metadata": {"note_prompt": "Purse {{getvar::gold}}.", "variables": {"gold": 7}}},
+        {"name": "System", "is_user": False, "mes": "Night falls.", "extra": {"type": "narrator"}},
+        {"name": "Mira", "is_user": False, "is_system": True, "mes": "Struck out."},
+    ]
+    await table.command("chat import", file=File("old.jsonl", "\n".join(map(json.dumps, lines)).encode()), card="Mira")
+    await table.exchange("Hello", "Evening")
+    assert "Night falls." in table.prompt and "Purse 7." in table.prompt and "Struck out." not in table.prompt
 
 
 CATASTROPHIC = {"scriptName": "Greedy", "findRegex": "/(a+)+$/", "replaceString": "", "placement": [PLAYER]}

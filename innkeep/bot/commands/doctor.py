@@ -56,9 +56,7 @@ async def doctor(call: Call, trouble: TroubleName | None = None) -> Answer:
     offered = dict.fromkeys(cure for each in findings for cure in cures(each, patient))
     if not call.manages:
         return Answer("\n\n".join(paragraphs + [say("doctor-ask-game-master")] * bool(offered)))
-    actions = ACTIONS | {
-        Cure.LONGER: pack_action("preset length", tokens=min(scene.preset.max_tokens * 2, facts.context // 2))
-    }
+    actions = ACTIONS | {Cure.LONGER: pack_action("preset length", tokens=patient.longer_reply or 0)}
     buttons = [Button(words(f"doctor-cure-{cure}"), actions[cure]) for cure in offered]
     return Answer("\n\n".join(paragraphs), rows(buttons[:MOST_BUTTONS], 2))
 

@@ -7,7 +7,7 @@ from innkeep.adapters.commands import Attachment, pack_action
 from innkeep.adapters.markup import escape, parse, plain
 from innkeep.adapters.room import NEXT, PREVIOUS, STOP
 from innkeep.bot.commands.call import Call, answer, nod
-from innkeep.bot.commands.files import download
+from innkeep.bot.commands.files import download_text
 from innkeep.bot.commands.finders import NamedMessage
 from innkeep.bot.commands.pages import Flag
 from innkeep.bot.commands.registry import HIDDEN, command
@@ -21,7 +21,6 @@ from innkeep.core.prompt.scene import Action
 from innkeep.core.store.tables import Message, Role, Status
 from innkeep.errors import UserError
 
-TEXT_FILE_MEGABYTES = 1
 LONGEST_SHOWN = 1500  # Longer reasoning comes as a file.
 
 
@@ -102,7 +101,7 @@ async def edit(
     version: Annotated[int, HIDDEN] = -1,
 ) -> Answer | Form:
     """`id` and `version` come back with the form, so that it changes the message it showed and no newer text."""
-    text = await _read_text(file) if file else text
+    text = await download_text(file) if file else text
     async with call.inn.chats.reading((await call.chat()).id) as tree:
         chosen = await _to_edit(call, tree, message.id if message else id)
     if not text:
@@ -239,10 +238,3 @@ async def take_down(call: Call, hold: Hold, message: Message) -> bool:
         await screen.clear()
         return True
     return all([await call.room.delete_theirs(post.id) for post in screen.posts])
-
-
-async def _read_text(file: Attachment) -> str:
-    try:
-        return (await download(file, TEXT_FILE_MEGABYTES)).decode("utf-8-sig").replace("\r\n", "\n").strip()
-    except UnicodeDecodeError:
-        raise UserError("file-not-utf8") from None

@@ -10,6 +10,7 @@ from innkeep.core.diagnosis import symptoms
 from innkeep.core.diagnosis.traces import Trace, recent_traces
 from innkeep.core.formats.presets import Samplers
 from innkeep.core.llm.backend import Facts
+from innkeep.core.prompt.build import MAX_REPLY_SHARE
 from innkeep.core.prompt.scene import Scene
 from innkeep.core.store.tables import Role
 
@@ -72,12 +73,18 @@ class Patient:
     honoured: Collection[str] = frozenset(Samplers.model_fields)  # The samplers that reach the backend.
     stable: bool = True
     text_mode: bool = False
+    longer_reply: int | None = None  # Tokens that a reply could have, if that is more than it has.
     examples: bool = False  # Example dialogues take room in the prompt.
 
     @property
     def latest(self) -> Sequence[str]:
         """What is older may have been cured already."""
         return self.replies[-ENOUGH:]
+
+    def sampler(self, name: str, neutral: float) -> float:
+        """One that never reaches the backend can do no harm."""
+        value: float | None = getattr(self.samplers, name)
+        return value if value is not None and name in self.honoured else neutral
 
 
 @dataclass(frozen=True)
@@ -95,7 +102,9 @@ async def examine(tree: Tree, scene: Scene, facts: Facts) -> Patient:
     said = [each.text[:LONGEST] for each in recent if each.role is Role.PLAYER]
     traces = list((await recent_traces(tree)).values())
     stable, examples = scene.preset.layout == "stable", scene.examples and bool(scene.card.mes_example)
-    return Patient(replies, said, traces, scene.preset, facts.samplers, stable, scene.templates is not None, examples)
+    longer = min(scene.preset.max_tokens * 2, int(scene.context * MAX_REPLY_SHARE))
+    gain, text_mode = longer if longer > scene.preset.max_tokens else None, scene.templates is not None
+    return Patient(replies, said, traces, scene.preset, facts.samplers, stable, text_mode, gain, examples)
 
 
 def diagnose(patient: Patient) -> dict[Trouble, Sign]:
@@ -117,7 +126,7 @@ def cures(trouble: Trouble, patient: Patient) -> list[Cure]:
         Trouble.MONOTONY: {Cure.TEMPERATURE: temperature < 0.9, Cure.MIN_P: min_p > 0.1, Cure.EDIT: True},
         Trouble.FORGETTING: {Cure.LORE: True, Cure.EXAMPLES: patient.examples},
         Trouble.SHORT: {Cure.LENGTH_NOTE: True},
-        Trouble.CUT: {Cure.LONGER: True},
+        Trouble.CUT: {Cure.LONGER: patient.longer_reply is not None},
         Trouble.REFUSALS: {Cure.SYSTEM: True},
         Trouble.LANGUAGE: {Cure.LANGUAGE_NOTE: True},
         Trouble.DRIFT: {Cure.EDIT: True},
@@ -138,7 +147,7 @@ def _loops(patient: Patient) -> Sign | None:
 def _incoherence(patient: Patient) -> Sign | None:
     if _temperature(patient) > HOT:
         return Sign("doctor-sign-hot", {"value": f"{_temperature(patient):g}"})
-    if (penalty := patient.samplers.repetition_penalty or 1) > HARSH_PENALTY:
+    if (penalty := patient.sampler("repetition_penalty", 1)) > HARSH_PENALTY:
         return Sign("doctor-sign-harsh", {"value": f"{penalty:g}"})
     return Sign("doctor-sign-garbled") if any(map(symptoms.is_garbled, patient.latest)) else None
 
@@ -146,7 +155,7 @@ def _incoherence(patient: Patient) -> Sign | None:
 def _monotony(patient: Patient) -> Sign | None:
     if _temperature(patient) < COLD:
         return Sign("doctor-sign-cold", {"value": f"{_temperature(patient):g}"})
-    if (min_p := patient.samplers.min_p or 0) > NARROW_MIN_P:
+    if (min_p := patient.sampler("min_p", 0)) > NARROW_MIN_P:
         return Sign("doctor-sign-narrow", {"value": f"{min_p:g}"})
     return _quoting("doctor-sign-opening", symptoms.shared_opening(patient.replies))
 
@@ -201,7 +210,7 @@ def _cache(patient: Patient) -> Sign | None:
 
 
 def _temperature(patient: Patient) -> float:
-    return 1 if patient.samplers.temperature is None else patient.samplers.temperature
+    return patient.sampler("temperature", 1)
 
 
 def _quoting(key: str, *found: str | None) -> Sign | None:

@@ -10,7 +10,6 @@ from innkeep.core.formats.presets import Preset
 from innkeep.core.lore.trace import LoreTrace, Reason
 from innkeep.core.prompt.chat_layout import ChatLayout
 from innkeep.core.prompt.environment import Environment
-from innkeep.core.prompt.filters import Filters
 from innkeep.core.prompt.materials import Materials
 from innkeep.core.prompt.scene import Action, LeftOut, Part, Prompt, Request, Scene
 from innkeep.core.prompt.text_layout import TextLayout
@@ -32,11 +31,6 @@ def macro_values(card: Card, persona: Persona) -> dict[str, str]:
     environment = Environment(_bare_scene(card, persona))
     fields = {name: environment.field(name) for name in ("description", "personality", "scenario", "persona")}
     return {"char": card.name, "user": persona.name} | fields
-
-
-def build_greetings(card: Card, persona: Persona) -> list[str]:
-    filters = Filters(_bare_scene(card, persona))
-    return [filters.greeting(text) or text for text in card.greetings]
 
 
 def build_prompt(scene: Scene) -> Prompt:
