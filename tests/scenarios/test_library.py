@@ -100,6 +100,36 @@ async def test_two_people_editing_at_once_are_told(table):
     assert (await stored(table, Kind.CARD, "Mira"))["data"]["description"] == "The first to be saved"
 
 
+@on("discord-channel")
+async def test_a_text_too_long_for_a_form_comes_as_a_file(table):
+    await table.start(card(description="Long. " * 900))
+    assert "as a file" in (await table.command("card edit", card="Mira", field="description")).text
+    file = File("new.txt", "Первая\r\n\r\nstrophe\r\n".encode("utf-8-sig"))
+    await table.command("card edit", card="Mira", field="description", file=file)
+    assert (await stored(table, Kind.CARD, "Mira"))["data"]["description"] == "Первая\n\nstrophe"
+
+
+async def test_a_lorebook_is_written_bound_and_unbound(table):
+    await table.start()
+    await table.command("lore new", name="Old Coast")
+    await table.command("lore add", book="Old Coast")
+    await table.fill("wreck, reef", "The Gull sank here", "The Gull")
+    await table.command("lore bind", book="Old Coast")
+    await table.exchange("What of the wreck", "Hush")
+    assert "The Gull sank here" in table.prompt
+
+    await table.command("lore edit", book="Old Coast", entry="The Gull", field="content", text="The Gull burned")
+    assert "The Gull burned" in (await table.command("lore search", text="REEF")).text
+    await table.command("lore unbind", book="Old Coast")
+    await table.exchange("The wreck, I said", "Hush")
+    assert "The Gull" not in table.prompt
+
+    await table.command("lore bind", book="Old Coast", card="Mira")
+    assert "in use for Mira" in (await table.command("lore list")).text
+    await table.exchange("The wreck", "Hush")
+    assert "The Gull burned" in table.prompt
+
+
 async def test_the_book_inside_a_card_is_edited_in_its_own_spelling(table):
     await table.start(
         card(character_book=book({"keys": ["well"], "content": "Dry"}, {"keys": ["mill"], "content": "Old"}))
@@ -137,6 +167,7 @@ async def test_a_built_in_card_is_changed_by_way_of_a_copy_that_takes_its_place(
         ("lore rollback Coast 9", "from 0 to 1"),
         ("lore new Coast", "taken"),
         ("chat list Nobody", "no card"),
+        ("note clear skies ahead", "nothing was done"),
         ("card history Odile", "no history"),
     ],
 )
@@ -160,6 +191,19 @@ async def test_a_persona_bound_to_a_character_is_worn_in_its_chats_only(table):
     assert "no personas" in (await table.command("persona list")).text
 
 
+async def test_a_cards_persona_and_preset_belong_to_its_chats_alone(table):
+    await table.start(card(extensions={"luker": LUKER}))
+    await table.click(await table.command("persona list"), "Play as Courier")
+    await table.exchange("Hello", "Evening", by=table.host)
+    assert "Soaked to the bone" in table.prompt and table.llm.requests[-1].body["temperature"] == 0.35
+
+    await table.command("chat start", card="Odile")
+    assert "Courier" not in (await table.command("persona list")).text
+    assert "no persona" in (await table.command("persona use", persona="Courier")).text
+    await table.exchange("Hello", "Evening", by=table.host)
+    assert "Soaked" not in table.prompt and table.llm.requests[-1].body.get("temperature") != 0.35
+
+
 @on("discord-channel", "terminal")
 async def test_personas_and_presets_go_into_a_card_under_lukers_keys(table):
     await table.start()
@@ -168,6 +212,24 @@ async def test_personas_and_presets_go_into_a_card_under_lukers_keys(table):
     await table.click(await table.command("card detach", card="Mira"), "Ash")
     luker = (await stored(table, Kind.CARD, "Mira"))["data"]["extensions"]["luker"]
     assert (luker["dedicated_personas"], luker["chat_completion_preset"]["defaultPresetName"]) == ([], "Innkeep")
+
+
+async def test_scripts_are_turned_on_and_off(table):
+    script = {
+        "scriptName": "Tea",
+        "findRegex": "/cider/g",
+        "replaceString": "tea",
+        "placement": [1],
+        "promptOnly": True,
+    }
+    await table.start(card(extensions={"regex_scripts": [script]}))
+    (space,) = set(await spaces_of(table)) - {"builtin"}
+    own = script | {"scriptName": "Cups", "findRegex": "/jug/g", "replaceString": "cup", "disabled": True}
+    await table.inn.library.add(space, NewDocument(Kind.REGEX, "Cups", own))
+    await table.click(await table.command("regex list"), "Turn off Tea")
+    await table.command("regex on", script="Cups")
+    await table.exchange("A jug of cider", "Here")
+    assert "A cup of cider" in table.prompt
 
 
 @on("terminal")

@@ -72,6 +72,7 @@ async def _outcome(call: Call, command: Command) -> Outcome:
 
 
 async def _call(call: Call, declared: Declaration, command: Command) -> Outcome:
+    _check_line_is_taken(declared, command)
     texts = await spelled(call, declared, command)
     given = await arguments(call, declared, texts)
     # What comes back by button must mean the same things, even if their names have changed.
@@ -82,6 +83,14 @@ async def _call(call: Call, declared: Declaration, command: Command) -> Outcome:
         return await declared.run(replace(call, agreed=AGREED in command.values), **given)
     except Question as question:
         return confirm(question.text, question.label, action(declared.name, **again, **{AGREED: 1}))
+
+
+def _check_line_is_taken(declared: Declaration, command: Command) -> None:
+    """In "/note clear skies ahead", a member's name only happens to begin a text."""
+    if command.line and not declared.options:
+        group = declared.name.partition(" ")[0]
+        if other := next((each for each in listed() if each.takes_line and each.name.startswith(f"{group} ")), None):
+            raise UserError("form-takes-nothing", name=declared.name, other=other.name)
 
 
 def _stand_in(call: Call, command: Command, members: list[Declaration]) -> Declaration | None:

@@ -24,7 +24,7 @@ def card_personas(card: Json) -> dict[str, Json]:
 def card_presets(card: Json) -> dict[str, Json]:
     """By name."""
     held = [each for each in _preset_shelf(card)["presets"] if isinstance(each.get("preset"), dict)]
-    return {str(each["name"]): _without_connection(each["preset"]) for each in held}
+    return {str(each["name"]): without_connection(each["preset"]) for each in held}
 
 
 def held_preset(card: Json, name: str) -> Json | None:
@@ -53,7 +53,7 @@ def add_preset(card: Json, name: str, preset: Json) -> None:
     """It replaces any of that name, and becomes the one that new chats start with."""
     shelf = _preset_shelf(card)
     others = [each for each in shelf["presets"] if str(each["name"]) != name]
-    added = {"name": name, "preset": _without_connection(preset)}
+    added = {"name": name, "preset": without_connection(preset)}
     _set(card, PRESETS, shelf | {"presets": [*others, added], DEFAULT: name})
 
 
@@ -75,7 +75,7 @@ def _preset_shelf(card: Json) -> Json:
     return held | {"presets": _named(held["presets"])}
 
 
-def _without_connection(preset: Json) -> Json:
+def without_connection(preset: Json) -> Json:
     return {
         key: value
         for key, value in preset.items()

@@ -12,7 +12,7 @@ from innkeep.core.store.tables import Json
 from innkeep.errors import UserError
 
 NEXT_GREETING = "<NEXT>"
-KEYWORD = re.compile(r"\s*(/(?:\\.|[^\\/\n])+/[a-z]*(?=\s*(?:,|$))|[^,\n]+)")  # A /pattern/ may hold commas.
+KEYWORD = re.compile(r" *(/(?:\\.|[^\\/\n])+/[a-z]*(?= *(?:[,\n]|$))|[^,\n]+)")  # A /pattern/ may hold commas.
 
 
 @dataclass(frozen=True)

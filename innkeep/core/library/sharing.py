@@ -1,10 +1,13 @@
 """Documents crossing between spaces. They always cross as copies, with the lore that is bound to them."""
 
+from dataclasses import replace
+
 from sqlalchemy import delete, select, union, update
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from innkeep.core.library.assets import without_connection
 from innkeep.core.library.bindings import Scope, bind, bound
-from innkeep.core.library.documents import SHARED, Library, fill, store
+from innkeep.core.library.documents import SHARED, Library, NewDocument, fill, store
 from innkeep.core.library.keeping import digest_of, erase, snapshot
 from innkeep.core.store.tables import Binding, CastMember, Chat, Document, Entry, Kind, Message
 
@@ -47,8 +50,14 @@ async def unshare(library: Library, published: Document) -> int:
         return len(spaces)
 
 
-async def _publish(session: AsyncSession, document: Document) -> Document:
+async def _for_others(session: AsyncSession, document: Document) -> NewDocument:
+    """An imported preset may hold its author's proxy and password, which stay behind."""
     new = await snapshot(session, document)
+    return replace(new, body=without_connection(new.body)) if new.kind is Kind.PRESET else new
+
+
+async def _publish(session: AsyncSession, document: Document) -> Document:
+    new = await _for_others(session, document)
     digest = await digest_of(new)
     same_name = select(Document).filter_by(space=SHARED, kind=document.kind, folded_name=document.folded_name)
     if not (published := await session.scalar(same_name)):
@@ -76,7 +85,7 @@ async def _adopt(session: AsyncSession, space: str, document: Document) -> Docum
 
 async def _copy(session: AsyncSession, space: str, document: Document) -> Document:
     """An earlier copy serves, as long as neither has been changed."""
-    new = await snapshot(session, document)
+    new = await _for_others(session, document)
     digest = await digest_of(new)
     earlier = await session.scalar(select(Document).filter_by(space=space, digest=digest, revision=0))
     return earlier or await store(session, space, new, digest)

@@ -9,6 +9,7 @@ form-nothing-to-choose = There is nothing to choose from yet.
 form-page = Page { $number } of { $count }
 form-earlier = ‹ Back
 form-later = More ›
+form-takes-nothing = `/{ $name }` takes nothing after it, so nothing was done. If that was all text, put it after `/{ $other }`.
 form-expired = That has expired. Give the command again.
 
 ## Editing a field
@@ -53,4 +54,4 @@ form-field =
     .position = Position
     .depth = Depth
     .role = Role
-    .chance = Chance in 100
+    .chance = Chance (%)

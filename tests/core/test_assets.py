@@ -1,0 +1,42 @@
+"""What a card carries, and what a preset leaves behind when it travels."""
+
+import pytest
+
+from innkeep.core.library import assets
+from innkeep.core.library.documents import Library, NewDocument
+from innkeep.core.library.fields import CARD
+from innkeep.core.library.sharing import share
+from innkeep.core.store.tables import Kind
+from tests.samples import card_json
+
+PRESET = {"temperature": 0.8, "reverse_proxy": "http://proxy.invalid", "proxy_password": "hush"}
+
+
+@pytest.mark.parametrize(
+    ("held", "names", "default"),
+    [
+        ({"presets": [{"name": "Cosy", "preset": PRESET}, 7], "defaultPresetName": "Cosy"}, ["Cosy"], "Cosy"),
+        ({"name": "Cosy", "preset": PRESET}, ["Cosy"], "Cosy"),
+        ("Cosy", [], "Cosy"),
+        (None, [], None),
+    ],
+)
+def test_every_shape_of_a_cards_presets_is_read_and_added_to(held, names, default):
+    card = card_json(extensions={"luker": {"chat_completion_preset": held}})
+    assert assets.card_presets(card) == {name: {"temperature": 0.8} for name in names}
+    assert assets.default_preset_name(card) == default
+    assets.add_preset(card, "Brisk", PRESET)
+    assert ([*assets.card_presets(card)], assets.default_preset_name(card)) == ([*names, "Brisk"], "Brisk")
+
+
+async def test_a_shared_preset_holds_no_password(db):
+    library = Library(db)
+    preset, _ = await library.add("owners", NewDocument(Kind.PRESET, "Cosy", PRESET))
+    assert await library.whole(await share(library, preset)) == {"temperature": 0.8}
+
+
+def test_a_field_that_a_card_holds_twice_is_changed_in_both_places():
+    card = card_json(creator_notes="Old") | {"description": "Old", "creatorcomment": "Old"}
+    for field in ("description", "creator-notes"):
+        CARD.write(card, field, "New")
+    assert "Old" not in str(card) and card["data"]["description"] == "New"
