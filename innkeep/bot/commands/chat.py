@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from sqlalchemy import select
+
 from innkeep.adapters.answers import Answer, Button
 from innkeep.adapters.commands import pack_action
 from innkeep.adapters.markup import parse, plain
@@ -20,7 +22,8 @@ from innkeep.bot.locales import words
 from innkeep.bot.wording import excerpt, say
 from innkeep.core.chats.casts import cast_of, chats_with, count_chats_with
 from innkeep.core.chats.chats import move_in
-from innkeep.core.store.tables import CastMember, Chat, Role
+from innkeep.core.chats.players import seat
+from innkeep.core.store.tables import CastMember, Chat, Player, Role
 from innkeep.errors import UserError
 
 RECAP_MESSAGES = 3
@@ -82,6 +85,8 @@ async def enter(call: Call, chat: Chat, news: Sequence[str], room: Room | None =
         await leave(call)
     async with call.inn.director.hold(room, chat.id, interrupt=True), call.inn.chats.writing(chat.id) as tree:
         await move_in(tree, room.key)
+        if not await tree.session.scalar(select(Player.person).filter_by(chat_id=chat.id).limit(1)):
+            await seat(tree.session, tree.chat, call.standing.author)  # An imported chat has nobody to answer yet.
         recent = await tree.latest(RECAP_MESSAGES + 1)
         if reply := recent.pop() if recent and recent[-1].role is Role.CHARACTER else None:
             reply.unsettled = True
