@@ -10,12 +10,12 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
 
 from cachetools import LRUCache
-from sqlalchemy import ColumnElement, case, func, insert, select
+from sqlalchemy import ColumnElement, case, delete, func, insert, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from innkeep.core.library.entries import insert_entries, lift_entries, read_entries, restore_entries
 from innkeep.core.store.database import Database
-from innkeep.core.store.tables import Blob, Document, Json, Kind
+from innkeep.core.store.tables import Blob, Document, Json, Kind, Original
 from innkeep.errors import UserError
 
 BUILT_IN = "builtin"  # The read-only space of what ships with Innkeep.
@@ -151,9 +151,12 @@ async def fill(session: AsyncSession, document: Document, new: NewDocument) -> N
     document.image, document.avatar = await keep_blob(session, new.image), await keep_blob(session, new.avatar)
     document.assets = await keep_blob(session, new.assets)
     document.body, entries = lift_entries(new.body)
-    document.original, document.source = new.body, new.source
+    document.source = new.source
+    if document.id:
+        await session.execute(delete(Original).filter_by(document_id=document.id))
     session.add(document)
     await session.flush()
+    await session.execute(insert(Original).values(document_id=document.id, body=new.body))
     await insert_entries(session, document.id, entries)
 
 

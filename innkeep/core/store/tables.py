@@ -87,7 +87,14 @@ class Document(Base):
     source: Mapped[Json] = mapped_column(default=dict)  # Where it came from, such as its file's name.
     created_at: Mapped[float] = mapped_column(default=time.time)
     body: Mapped[Json] = mapped_column(deferred=True, deferred_raiseload=True)  # Its lore entries are `Entry` rows.
-    original: Mapped[Json] = mapped_column(deferred=True, deferred_raiseload=True)
+
+
+class Original(Base):
+    """A document as it arrived. It is apart because SQLite rewrites a whole row to change one column of it."""
+
+    __tablename__ = "originals"
+    document_id: Mapped[int] = mapped_column(ForeignKey("documents.id", ondelete="CASCADE"), primary_key=True)
+    body: Mapped[Json]
 
 
 class Entry(Base):

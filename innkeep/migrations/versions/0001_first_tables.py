@@ -87,7 +87,6 @@ def upgrade() -> None:
         sa.Column("source", sa.JSON(), nullable=False),
         sa.Column("created_at", sa.Double(), nullable=False),
         sa.Column("body", sa.JSON(), nullable=False),
-        sa.Column("original", sa.JSON(), nullable=False),
         sa.ForeignKeyConstraint(["assets"], ["blobs.digest"], name=op.f("fk_documents_assets")),
         sa.ForeignKeyConstraint(["avatar"], ["blobs.digest"], name=op.f("fk_documents_avatar")),
         sa.ForeignKeyConstraint(["image"], ["blobs.digest"], name=op.f("fk_documents_image")),
@@ -200,6 +199,15 @@ def upgrade() -> None:
         unique=False,
         sqlite_where=sa.text("unsettled = 1"),
         postgresql_where=sa.text("unsettled"),
+    )
+    op.create_table(
+        "originals",
+        sa.Column("document_id", sa.Integer(), nullable=False),
+        sa.Column("body", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["document_id"], ["documents.id"], name=op.f("fk_originals_document_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("document_id", name=op.f("pk_originals")),
     )
     op.create_table(
         "players",
