@@ -10,13 +10,12 @@ from innkeep.adapters.commands import Attachment
 from innkeep.adapters.markup import escape
 from innkeep.bot.commands.actions import action, button
 from innkeep.bot.commands.call import Call
-from innkeep.bot.commands.files import download
+from innkeep.bot.commands.files import download, download_text
 from innkeep.bot.commands.pages import rows
 from innkeep.bot.commands.registry import HIDDEN
 from innkeep.bot.commands.scopes import editable
 from innkeep.bot.locales import words
 from innkeep.bot.wording import explain, say
-from innkeep.core.formats.decoding import read_text
 from innkeep.core.formats.pictures import read_picture
 from innkeep.core.library.fields import OneOf, Sheet
 from innkeep.core.library.keeping import set_picture
@@ -25,7 +24,6 @@ from innkeep.core.library.revisions import ConflictError, edit
 from innkeep.core.store.tables import Document, Json
 
 NOTHING = "-"  # An empty message cannot be sent.
-TEXT_FILE_MEGABYTES = 1
 
 Seen = Annotated[int | None, HIDDEN]  # The revision that a form or a button was made from.
 
@@ -52,7 +50,7 @@ class Desk:
         self, call: Call, name: str, text: str, file: Attachment | None, seen: int | None
     ) -> Answer | Form:
         if file:
-            text = read_text(await download(file, TEXT_FILE_MEGABYTES)).replace("\r\n", "\n").strip()
+            text = await download_text(file)
         elif not text and seen is None:
             return self._ask(name)
         return await self._save(
