@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TypedDict, Unpack
 
 from pydantic import Field
 
+from innkeep.core.chats.group import GroupSettings, TavernGroup
 from innkeep.core.formats.lenient import View
 from innkeep.core.library.bindings import STACKING, Scope
 from innkeep.core.library.settings import SpaceSettings, changed
@@ -21,7 +23,13 @@ class ChatSettings(View):
     examples: bool = True
     card_preset: str = ""  # The name of one of the presets that the card carries.
     metadata: Json = Field(default_factory=dict)  # SillyTavern's chat_metadata.
-    group: Json = Field(default_factory=dict)  # SillyTavern's group settings.
+    group: Json = Field(default_factory=dict)  # SillyTavern's group settings. Having them makes a chat a group.
+    table: Json = Field(default_factory=dict)  # The group settings that SillyTavern does not have.
+
+    @cached_property
+    def together(self) -> GroupSettings:
+        """An imported group, which lists its members, was played with everyone hearing everything."""
+        return GroupSettings.model_validate(self.group | {"witnesses": "members" not in self.group} | self.table)
 
 
 class Changes(TypedDict, total=False):
@@ -34,6 +42,7 @@ class Changes(TypedDict, total=False):
     card_preset: str | None
     metadata: Json | None
     group: Json | None
+    table: Json | None
 
 
 def settings_of(chat: Chat) -> ChatSettings:
@@ -47,6 +56,17 @@ def change_settings(chat: Chat, **changes: Unpack[Changes]) -> None:
 
 def change_metadata(chat: Chat, changes: Mapping[str, object]) -> None:
     change_settings(chat, metadata=changed(settings_of(chat).metadata, changes))
+
+
+def group_of(chat: Chat) -> GroupSettings:
+    return settings_of(chat).together
+
+
+def change_group(chat: Chat, **changes: object) -> None:
+    """Change fields of `GroupSettings`. SillyTavern's are stored where export finds them."""
+    for name, value in changes.items():
+        part = "group" if name in TavernGroup.model_fields else "table"
+        chat.settings = chat.settings | {part: changed(chat.settings.get(part, {}), {name: value})}
 
 
 def metadata_in_force(settings: ChatSettings, space: SpaceSettings) -> Json:
