@@ -72,6 +72,7 @@ def test_prompts_are_built_in_several_threads_at_once():
         ("<details><summary>Bag</summary><ul><li>Rope<li>Lamp</ul></details>", "**Bag**\n• Rope\n• Lamp"),
         ('<img src="x.png" alt="A map"><br><button onclick="if(a>b)go()">Go</button><!-- secret -->', "A map\nGo"),
         ("```html\n<!DOCTYPE html><html><head><title>T</title></head><body>Panel</body></html>\n```", "Panel"),
+        ("<span>HP</span><span>7</span> <span>o</span><span>h</span>", "HP 7 oh"),
         ("<status>Tired</status> <状态>累</状态>", "Tired 累"),
         ('<b>Half</b> a <div style="col', "**Half** a"),
     ],

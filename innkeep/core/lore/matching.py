@@ -1,5 +1,6 @@
 """Looking for an entry's keys in the texts that it may read."""
 
+import re
 import string
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from innkeep.core.text.regexes import Pattern, Regexes
 
 # As in SillyTavern, boundaries are ASCII, which also lets keys fire in scripts that have no spaces.
 WORD_CHARACTERS = frozenset(string.ascii_letters + string.digits + "_")
+BARE_SLASH = re.compile(r"(?<!\\)/")  # It makes a key such as /and/or/ plain text.
 
 
 class Source(NamedTuple):
@@ -59,7 +61,7 @@ class Matcher:
     def _find(self, key: str, entry: LoreEntry, sources: Sequence[Source]) -> Hit | None:
         if not (key := self._expand(key).strip()) or not sources:
             return None
-        if key[0] == "/" and (pattern := Pattern.slashed(key)):
+        if key[0] == "/" and (pattern := Pattern.slashed(key)) and not BARE_SLASH.search(pattern.source):
             return self._find_pattern(key, pattern, entry, sources)
         exact, whole = self._case_sensitive(entry), self._whole_words(entry) and len(key.split()) == 1
         needle = key if exact else key.lower()

@@ -51,7 +51,9 @@ class Materials:
         values = {"original": lambda: unused.pop() if unused else ""}
         return self.environment.expand(text, {**self.environment.opening_names, **values})
 
-    def injections(self, wrap_lore: Callable[[str], str] = str) -> list[Injection]:
+    def injections(
+        self, wrap_lore: Callable[[str], str] = str, story_string: Sequence[Injection] = ()
+    ) -> list[Injection]:
         """In the order in which those of one depth and role are joined."""
         scene, environment = self.scene, self.environment
         note = [Injection(self.note, scene.metadata.depth, scene.metadata.role)]
@@ -72,6 +74,7 @@ class Materials:
             *note * (scene.metadata.position is NotePosition.IN_CHAT),
             *self._depth_prompts(),
             *personas,
+            *story_string,
             *lore,
             *moved,
         ]

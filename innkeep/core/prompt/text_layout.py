@@ -41,11 +41,10 @@ class TextLayout(Layout):
         )
         self.examples = self._examples()
         self.example_costs = [self.scene.count(block) for block in self.examples]
-        story, injections = self._story(system), materials.injections()
-        if self.context.story_in_chat:
-            injections.insert(0, Injection(story.strip(), self.context.story_depth, self.context.story_role))
+        story = self._story(system)
+        in_chat = [Injection(story, self.context.story_depth, self.context.story_role)] * self.context.story_in_chat
         self.opening = "" if self.context.story_in_chat else self.tags.story(story) if self.tags else story
-        self.slots = self._slots(injections)
+        self.slots = self._slots(materials.injections(story_string=in_chat))
 
     def line_cost(self, index: int) -> int:
         return self.scene.count(self._spelled(self._line(index)))

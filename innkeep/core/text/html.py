@@ -64,6 +64,7 @@ class _Reader(HTMLParser):
         self._marks: list[tuple[str, int]] = []  # The open emphases, and where each began.
         self._unseen = ""
         self._cells = 0
+        self._span_end = 0
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         if self._unseen or tag in UNSEEN:
@@ -74,6 +75,8 @@ class _Reader(HTMLParser):
             self._cells = 0 if tag == "tr" else self._cells
         if (mark := _mark(tag)) and all(mark != _mark(other) for other, _ in self._marks):
             self._marks.append((tag, len(self._out)))
+        elif tag == "span" and 0 < self._span_end == len(self._out) and len(self._out[-1]) > 1:
+            self._out.append(" ")  # A label and its value, which only a style sheet kept apart.
         elif tag == "br":
             self._out.append("\n")
         elif tag in ("td", "th"):
@@ -91,6 +94,8 @@ class _Reader(HTMLParser):
             self._out[start:] = [inner.replace(words, f"{_mark(tag)}{words}{_mark(tag)}", 1) if words else inner]
         if tag in LINES or tag in HEADINGS:
             self._out.append(BREAK)
+        elif tag == "span":
+            self._span_end = len(self._out)
 
     def handle_data(self, data: str) -> None:
         if not self._unseen:
