@@ -25,6 +25,16 @@ class Said:
     post_id: str
     text: str = field(repr=False)
     responder: Responder
+    target: str | None = None  # The post that it replies to.
+
+
+@dataclass(frozen=True)
+class Typing:
+    """Someone has begun to type, or is still at it. It holds for `seconds`, or until their message comes."""
+
+    room: Room
+    person: Person
+    seconds: float
 
 
 @dataclass(frozen=True)
@@ -67,4 +77,4 @@ class Command:
     id: str | None = None  # The same if it is delivered again.
 
 
-Event = Said | Edited | Deleted | Moved | Command
+Event = Said | Typing | Edited | Deleted | Moved | Command

@@ -48,12 +48,14 @@ class TypedInput:
             name, rest = longer, "".join(words[1:])
         return name, match[2] or "", rest.strip()
 
-    def read(self, responder: "TypedResponder", post_id: str, text: str) -> Said | Command | Coroutine[Any, Any, None]:
+    def read(
+        self, responder: "TypedResponder", post_id: str, text: str, target: str | None = None
+    ) -> Said | Command | Coroutine[Any, Any, None]:
         """The event that a message amounts to or, if it only moved a form along, the answer to await."""
         room, person = responder.room, responder.person
         name, _, line = self.split(text) or ("", "", "")
         interview = self._interviews.pop((room.key, person.id), None)
-        command = Command(room, person, name, responder, line=line, id=f"{room.key}:{post_id}")
+        command = Command(room, person, name, responder, line=line, target=target, id=f"{room.key}:{post_id}")
         if interview and name == "cancel":
             return responder.answer(Answer(self.host.words("form-cancelled")))
         if interview and name in ("", "skip"):
@@ -62,7 +64,7 @@ class TypedInput:
             if interview.fields:
                 return self._ask_next(responder, interview)
             return replace(command, name=interview.command, values=interview.values, line="")
-        return command if name else Said(room, person, post_id, text, responder)
+        return command if name else Said(room, person, post_id, text, responder, target)
 
     async def open_form(self, responder: "TypedResponder", form: Form) -> None:
         await self._ask_next(responder, _Interview(*unpack_action(form.action), list(form.fields)), form.title)

@@ -15,13 +15,14 @@ from innkeep.adapters.discord.arrows import Arrows
 from innkeep.adapters.discord.people import person
 from innkeep.adapters.discord.responders import InteractionResponder, MessageResponder
 from innkeep.adapters.discord.room import DiscordRoom, Shared
-from innkeep.adapters.events import Command, Deleted, Edited, Said
+from innkeep.adapters.events import Command, Deleted, Edited, Person, Said, Typing
 from innkeep.adapters.typed import TypedInput
 from innkeep.background import Background
 from innkeep.errors import UserError
 
 SPEECH = (discord.MessageType.default, discord.MessageType.reply)
 FORM_WORDS = ("skip", "cancel")
+TYPING_SECONDS = 10
 
 log = logging.getLogger(__name__)
 
@@ -66,9 +67,9 @@ class DiscordAdapter:
         typed = self._typed.split(text)
         # A slash command cannot reply to a message, so typed ones work too. Other slashes are story.
         if typed and not self._typed.knows(typed[0]) and typed[0] not in FORM_WORDS:
-            await self._host.handle(Said(room, who, str(message.id), text, responder))
+            await self._host.handle(Said(room, who, str(message.id), text, responder, _target(message)))
             return
-        event = self._typed.read(responder, str(message.id), text)
+        event = self._typed.read(responder, str(message.id), text, _target(message))
         if isinstance(event, Command):
             event = self._with_context(event, message)
         await (self._host.handle(event) if isinstance(event, Said | Command) else event)
@@ -81,6 +82,11 @@ class DiscordAdapter:
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
         """A bulk deletion is a moderator tidying the channel, so that leaves the story alone."""
         await self._host.handle(Deleted(self._shared.room(event.guild_id, event.channel_id), str(event.message_id)))
+
+    async def on_raw_typing(self, event: discord.RawTypingEvent) -> None:
+        if not (event.user and event.user.bot):
+            who = person(event.user) if event.user else Person(f"discord:{event.user_id}", "")
+            await self._host.handle(Typing(self._shared.room(event.guild_id, event.channel_id), who, TYPING_SECONDS))
 
     async def on_raw_reaction_add(self, event: discord.RawReactionActionEvent) -> None:
         await self._arrows.reacted(event, self._shared.room(event.guild_id, event.channel_id))
@@ -125,10 +131,9 @@ class DiscordAdapter:
     def _with_context(self, command: Command, message: discord.Message) -> Command:
         for file in message.attachments[:1]:
             command = replace(command, attachment=commands.attachment(self._client, file.filename, file.size, file.url))
-        if (reference := message.reference) and reference.message_id:
-            command = replace(command, target=str(reference.message_id))
-            if isinstance(reference.resolved, discord.Message) and not (author := reference.resolved.author).bot:
-                command = replace(command, target_author=Mention(f"discord:{author.id}", author.display_name))
+        replied = message.reference and message.reference.resolved
+        if isinstance(replied, discord.Message) and not (author := replied.author).bot:
+            command = replace(command, target_author=Mention(f"discord:{author.id}", author.display_name))
         return command
 
     def _room_of(self, message: discord.Message) -> DiscordRoom:
@@ -137,3 +142,7 @@ class DiscordAdapter:
     async def _announce(self) -> None:
         await self._client.wait_until_ready()
         await self._host.connected(self, str(self._client.user))
+
+
+def _target(message: discord.Message) -> str | None:
+    return str(message.reference.message_id) if message.reference and message.reference.message_id else None

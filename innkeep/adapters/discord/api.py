@@ -38,7 +38,7 @@ def new_client(api_url: str | None) -> discord.Client:
         point_at(api_url)
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     return discord.Client(
-        intents=discord.Intents(guilds=True, messages=True, reactions=True, message_content=True),
+        intents=discord.Intents(guilds=True, messages=True, reactions=True, typing=True, message_content=True),
         allowed_mentions=discord.AllowedMentions.none(),
         member_cache_flags=discord.MemberCacheFlags.none(),  # Roles come with each event, so they are never stale.
         max_messages=None,

@@ -94,21 +94,19 @@ class TelegramAdapter:
             return None
         if (typed := self._typed.split(text)) and typed[1].lower() not in ("", (self._api.me.username or "").lower()):
             return None  # For another bot.
-        event = self._typed.read(MessageResponder(self._typed, room, user), str(message.message_id), text)
+        target = str(replied.message_id) if (replied := _replied_to(message)) else None
+        event = self._typed.read(MessageResponder(self._typed, room, user), str(message.message_id), text, target)
         if isinstance(event, Said):
             await self._host.handle(event)
             return None
         return self._host.handle(self._with_context(event, message)) if isinstance(event, Command) else event
 
     def _with_context(self, command: Command, message: Message) -> Command:
-        replied = message.reply_to_message
-        if replied and replied.forum_topic_created:  # In a topic, what replies to nothing replies to its opening.
-            replied = None
+        replied = _replied_to(message)
         author = _human(replied) if replied else None
         return replace(
             command,
             attachment=self._attachment(message) or (self._attachment(replied) if replied else None),
-            target=str(replied.message_id) if replied else None,
             target_author=Mention(f"telegram:{author.id}", author.full_name) if author else None,
         )
 
@@ -171,6 +169,12 @@ def _human(message: Message) -> User | None:
     """Channels and anonymous admins write through a stand-in user, which tells nothing about who they are."""
     user = message.from_user
     return user if user and not user.is_bot and not message.sender_chat else None
+
+
+def _replied_to(message: Message) -> Message | None:
+    """In a topic, what replies to nothing replies to its opening."""
+    replied = message.reply_to_message
+    return None if replied and replied.forum_topic_created else replied
 
 
 def _text(message: Message) -> str:

@@ -172,6 +172,7 @@ class Player(Base):
     person: Mapped[str] = mapped_column(primary_key=True)
     display_name: Mapped[str]
     persona_id: Mapped[int | None] = mapped_column(ForeignKey("documents.id", ondelete="SET NULL"), index=True)
+    away: Mapped[bool] = mapped_column(default=False)  # They have left the scene.
 
 
 class DefaultPersona(Base):
@@ -207,6 +208,8 @@ class Message(Base):
     role: Mapped[Role]
     person: Mapped[str | None]  # Who wrote it or, on a reply, who is being answered.
     card_id: Mapped[int | None] = mapped_column(ForeignKey("documents.id", ondelete="SET NULL"), index=True)
+    persona_id: Mapped[int | None] = mapped_column(ForeignKey("documents.id", ondelete="SET NULL"), index=True)
+    replies_to: Mapped[int | None]  # The card whose post a player's message was sent in reply to.
     witnesses: Mapped[list[str] | None]  # Empty means everyone.
     name: Mapped[str]
     text: Mapped[str] = mapped_column(default="")

@@ -175,6 +175,8 @@ def upgrade() -> None:
         ),
         sa.Column("person", sa.Text(), nullable=True),
         sa.Column("card_id", sa.Integer(), nullable=True),
+        sa.Column("persona_id", sa.Integer(), nullable=True),
+        sa.Column("replies_to", sa.Integer(), nullable=True),
         sa.Column("witnesses", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("text", sa.Text(), nullable=False),
@@ -184,6 +186,9 @@ def upgrade() -> None:
         sa.Column("created_at", sa.Double(), nullable=False),
         sa.ForeignKeyConstraint(["card_id"], ["documents.id"], name=op.f("fk_messages_card_id"), ondelete="SET NULL"),
         sa.ForeignKeyConstraint(["chat_id"], ["chats.id"], name=op.f("fk_messages_chat_id"), ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(
+            ["persona_id"], ["documents.id"], name=op.f("fk_messages_persona_id"), ondelete="SET NULL"
+        ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_messages")),
         sqlite_autoincrement=True,
     )
@@ -192,6 +197,7 @@ def upgrade() -> None:
         op.f("ix_messages_chat_id_on_path_depth"), "messages", ["chat_id", "on_path", "depth"], unique=False
     )
     op.create_index(op.f("ix_messages_first_swipe_id"), "messages", ["first_swipe_id"], unique=False)
+    op.create_index(op.f("ix_messages_persona_id"), "messages", ["persona_id"], unique=False)
     op.create_index(
         "ix_messages_unsettled",
         "messages",
@@ -215,6 +221,7 @@ def upgrade() -> None:
         sa.Column("person", sa.Text(), nullable=False),
         sa.Column("display_name", sa.Text(), nullable=False),
         sa.Column("persona_id", sa.Integer(), nullable=True),
+        sa.Column("away", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["chat_id"], ["chats.id"], name=op.f("fk_players_chat_id"), ondelete="CASCADE"),
         sa.ForeignKeyConstraint(
             ["persona_id"], ["documents.id"], name=op.f("fk_players_persona_id"), ondelete="SET NULL"

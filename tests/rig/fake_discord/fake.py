@@ -1,6 +1,7 @@
 """FakeDiscord: building a server, and acting in it as a user. What a real client could not do raises ValueError."""
 
 import secrets
+import time
 from collections.abc import Sequence
 from typing import Any
 
@@ -84,6 +85,10 @@ class FakeDiscord(World):
         if not channel.permissions(user) & (Perm.SEND_MESSAGES_IN_THREADS if channel.parent else Perm.SEND_MESSAGES):
             raise ValueError(f"{user.name} cannot write in {channel.name}")
         return self.post(channel, user, {"content": text}, files, reply_to=reply_to)
+
+    async def type(self, user: User, channel: Channel) -> None:
+        """Begin to type. A real client says so again every ten seconds or so, and never says that it has stopped."""
+        self.emit("TYPING_START", channel, {"user_id": str(user.id), "timestamp": int(time.time())}, user)
 
     async def edit(self, message: Message, text: str) -> None:
         self.revise(message, {"content": text})

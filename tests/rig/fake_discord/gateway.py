@@ -20,7 +20,13 @@ if TYPE_CHECKING:
     from tests.rig.fake_discord.world import World
 
 MEMBERS, PRESENCES, CONTENT = 1 << 1, 1 << 8, 1 << 15
-INTENT_BITS = {"MESSAGE_REACTION": (10, 13), "MESSAGE": (9, 12), "WEBHOOKS": (5, 5), "GUILD_MEMBER_": (1, 1)}
+INTENT_BITS = {
+    "MESSAGE_REACTION": (10, 13),
+    "MESSAGE": (9, 12),
+    "TYPING": (11, 14),
+    "WEBHOOKS": (5, 5),
+    "GUILD_MEMBER_": (1, 1),
+}
 
 
 class Link:
