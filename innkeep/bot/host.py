@@ -7,7 +7,7 @@ from cachetools import TTLCache
 
 from innkeep.adapters.adapter import Adapter
 from innkeep.adapters.commands import Choice
-from innkeep.adapters.events import Command, Deleted, Edited, Event, Moved, Person, Said
+from innkeep.adapters.events import Command, Deleted, Edited, Event, Moved, Person, Said, Typing
 from innkeep.adapters.room import Room
 from innkeep.bot.access import Level
 from innkeep.bot.commands import dispatch, menu
@@ -47,6 +47,8 @@ class Innkeeper:
         match event:
             case Said():
                 await self._hear(event)
+            case Typing(room, person, seconds) if (standing := inn.access.standing(room, person)).level >= Level.PLAYER:
+                inn.director.typing(room, standing.author.person, seconds)
             case Edited(room, person, post_id, text) if inn.access.standing(room, person).level >= Level.PLAYER:
                 await self._follow_edit(room, post_id, text)
             case Deleted(room, post_id):

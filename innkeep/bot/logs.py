@@ -8,7 +8,7 @@ from typing import Any
 
 from innkeep.errors import UserError
 
-LIBRARIES = ("aiogram", "alembic", "discord", "httpcore", "httpx")
+LIBRARIES = ("aiogram", "alembic", "apscheduler", "discord", "httpcore", "httpx")
 
 
 class Discreet(logging.Formatter):

@@ -12,7 +12,9 @@ from innkeep.adapters.answers import Button
 from innkeep.adapters.room import DeliveryError, Room
 from innkeep.background import Background
 from innkeep.bot.locales import words
+from innkeep.bot.play.pace import Pace
 from innkeep.bot.play.stage import Crew, Floor, Stage
+from innkeep.bot.play.timers import Timers
 from innkeep.bot.wording import explain, say
 from innkeep.core.prompt.scene import Action
 from innkeep.errors import UserError
@@ -43,9 +45,12 @@ class Director:
         self._crew = crew
         self._floors: LRUCache[int, Floor] = LRUCache(MOST_FLOORS)
         self._playing, self._asides = Background(), Background()
+        self._timers = Timers()
+        self._pace = Pace(crew.chats, crew.scenes, self._timers, self._time_is_up)
 
     async def aclose(self) -> None:
         """Cut every reply short. What is stored but not yet answered or shown waits for the next start."""
+        self._timers.close()
         await self._playing.aclose()
         await self._asides.aclose()
 
@@ -54,12 +59,15 @@ class Director:
         floor = self._floor(chat_id)
         if not floor.woken:
             floor.woken = True
-            self._playing.spawn(self._catch_up(floor, Stage(self._crew, floor, room, chat_id, self.aside)))
+            self._playing.spawn(self._catch_up(floor, self._stage(floor, room, chat_id)))
+
+    def typing(self, room: Room, person: str, seconds: float) -> None:
+        self._pace.typing(room, person, seconds)
 
     def refresh(self, room: Room, chat_id: int, slot: int) -> None:
         """Show a message as it is now, as soon as the chat is free."""
         floor = self._floor(chat_id)
-        self._playing.spawn(self._refresh(floor, Stage(self._crew, floor, room, chat_id, self.aside), slot))
+        self._playing.spawn(self._refresh(floor, self._stage(floor, room, chat_id), slot))
 
     def stop(self, chat_id: int) -> bool:
         """End the reply that is being written, if there is one. It waits for nothing."""
@@ -81,7 +89,7 @@ class Director:
                 await held.enter_async_context(floor.lock)
             if floor.turns != turns and not interrupt:
                 raise UserError("turn-moved-on")
-            hold = Hold(self._crew, floor, room, chat_id, self.aside)
+            hold = Hold(self._crew, floor, room, chat_id, self.aside, self._pace.due)
             await hold.recover()
             yield hold
             if hold.plays:
@@ -94,10 +102,24 @@ class Director:
         self._asides.spawn(work)
 
     async def settled(self) -> None:
+        """Wait until nothing more happens by itself. A quiet spell is waited out; a round awaits people, and is not."""
         await self._playing.drain()
+        while await self._timers.brief_ones_over():
+            await self._playing.drain()
 
     def _floor(self, chat_id: int) -> Floor:
         return self._floors.setdefault(chat_id, Floor())
+
+    def _stage(self, floor: Floor, room: Room, chat_id: int) -> Stage:
+        return Stage(self._crew, floor, room, chat_id, self.aside, self._pace.due)
+
+    def _time_is_up(self, room: Room, chat_id: int) -> None:
+        self._playing.spawn(self._wake_if_there(room, chat_id))
+
+    async def _wake_if_there(self, room: Room, chat_id: int) -> None:
+        """It may have been deleted while its timer ran."""
+        if await self._crew.chats.exists(chat_id):
+            self.wake(room, chat_id)
 
     @contextmanager
     def _interrupting(self, floor: Floor, room: Room, chat_id: int) -> Iterator[None]:

@@ -3,7 +3,7 @@
 import asyncio
 import functools
 import logging
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -24,11 +24,13 @@ from innkeep.core.prompt.scene import Action
 from innkeep.core.scenes import Scenes
 from innkeep.core.scenes.setup import Setup
 from innkeep.core.scenes.writing import Turn
-from innkeep.core.store.tables import Document, Message, Role, Status
+from innkeep.core.store.tables import Chat, Document, Message, Role, Status
 from innkeep.core.text.notices import Notice
 from innkeep.core.turn import Turns
 
 MOST_WARNINGS = 4  # In one post.
+
+Due = Callable[[Room, Chat, Sequence[Message]], Awaitable[bool]]  # Whether what waits is to be answered now.
 
 log = logging.getLogger(__name__)
 
@@ -65,12 +67,18 @@ class Floor:
 
 class Stage:
     def __init__(
-        self, crew: Crew, floor: Floor, room: Room, chat_id: int, aside: Callable[[Coroutine[Any, Any, None]], None]
+        self,
+        crew: Crew,
+        floor: Floor,
+        room: Room,
+        chat_id: int,
+        aside: Callable[[Coroutine[Any, Any, None]], None],
+        due: Due,
     ) -> None:
-        self._crew, self._floor, self._aside = crew, floor, aside
+        self._crew, self._floor, self._aside, self._due = crew, floor, aside, due
         self.room, self.chat_id = room, chat_id
 
-    async def recover(self) -> list[Message]:
+    async def recover(self) -> tuple[Chat, list[Message]]:
         """Close what a crash left streaming, and return what is still to be shown or answered here."""
         async with self._crew.chats.reading(self.chat_id) as tree:
             unsettled = await tree.unsettled()
@@ -81,11 +89,11 @@ class Stage:
                 unsettled = await tree.unsettled()
             if lost:
                 await self.notify(say("turn-interrupted"), self._retry(Action.SWIPE, tree.chat.head_id))
-        return unsettled if tree.chat.room == self.room.key else []
+        return tree.chat, unsettled if tree.chat.room == self.room.key else []
 
     async def catch_up(self) -> None:
         """Show what was never delivered, then answer what waits in the inbox."""
-        unsettled, undelivered = await self.recover(), None
+        (chat, unsettled), undelivered = await self.recover(), None
         for message in (each for each in unsettled if each.role is Role.CHARACTER):
             try:
                 await self.show(message.slot)
@@ -93,10 +101,10 @@ class Stage:
                 if not self._floor.failed_deliveries:
                     raise
                 undelivered = error  # It has failed before and may for ever, so the story does not wait for it.
-        if any(message.status is Status.INBOX for message in unsettled):
+        if waiting := [message for message in unsettled if message.status is Status.INBOX]:
             if self._floor.interrupters:
                 self._floor.put_off = True
-            else:
+            elif await self._due(self.room, chat, waiting):
                 await self.play(Action.REPLY)
         if undelivered:
             raise undelivered

@@ -71,6 +71,10 @@ class Chats:
         async with self._db.read() as session:
             return await session.scalar(select(Chat).filter_by(space=space, id=chat_id))
 
+    async def exists(self, chat_id: int) -> bool:
+        async with self._db.read() as session:
+            return await session.get(Chat, chat_id) is not None
+
     async def page(self, space: str, limit: int, offset: int = 0) -> Sequence[Chat]:
         async with self._db.read() as session:
             return (await session.scalars(_latest_first(space).limit(limit).offset(offset))).all()

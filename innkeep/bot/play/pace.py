@@ -1,0 +1,100 @@
+"""Turn-taking: whether the messages that wait in a chat are answered now, later or not at all."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from cachetools import LRUCache, TTLCache
+
+from innkeep.adapters.room import Room
+from innkeep.bot.play.timers import Timers
+from innkeep.core.chats.chats import Chats
+from innkeep.core.chats.group import GroupSettings, TurnTaking
+from innkeep.core.chats.settings import group_of
+from innkeep.core.chats.speakers import awaited, recent_speakers
+from innkeep.core.scenes import Scenes
+from innkeep.core.scenes.cast import _mention
+from innkeep.core.store.tables import Chat, Message, Role, Status
+
+PATIENCE_SECONDS = 30  # The most that typing and further messages add to a quiet spell.
+RECENT_MESSAGES = 30  # A player who wrote none of this many no longer makes the chat wait.
+MOST_ROOMS = 10_000
+
+
+class Typist(NamedTuple):
+    since: float
+    until: float
+
+
+def quiet_until(written: Sequence[float], typing: Sequence[float], seconds: float) -> float:
+    """When a quiet spell ends, given when each waiting message came and until when each typist counts as typing."""
+    quiet = max([max(written) + seconds, *typing])
+    return min(quiet, min(written) + seconds + PATIENCE_SECONDS)
+
+
+class Pace:
+    def __init__(self, chats: Chats, scenes: Scenes, timers: Timers, ring: Callable[[Room, int], None]) -> None:
+        self._chats, self._scenes, self._timers, self._ring = chats, scenes, timers, ring
+        self._typing: TTLCache[str, dict[str, Typist]] = TTLCache(MOST_ROOMS, PATIENCE_SECONDS)
+        self._recent: LRUCache[int, deque[tuple[int, str | None]]] = LRUCache(MOST_ROOMS)
+
+    def typing(self, room: Room, person: str, seconds: float) -> None:
+        now = time.time()
+        self._typing[room.key] = self._typing.get(room.key, {}) | {person: Typist(now, now + seconds)}
+
+    async def due(self, room: Room, chat: Chat, waiting: Sequence[Message]) -> bool:
+        """If their time is yet to come, the chat is woken then. If it never will, they join the story as they are."""
+        self._timers.cancel(chat.id)
+        spoken = [message for message in waiting if message.role is Role.PLAYER]  # Narration asks for no answer.
+        group, typing = group_of(chat), self._still_typing(room, spoken)
+        mode, until = await self._mode(room, chat, group, spoken), 0.0
+        if not spoken or (mode is TurnTaking.ADDRESSED and not await self._addressed(chat, spoken)):
+            await self._join_unanswered(chat, waiting)
+            return False
+        if mode is TurnTaking.QUIET:
+            until = quiet_until([message.created_at for message in spoken], typing, group.quiet_seconds)
+        elif mode is TurnTaking.ROUNDS and await self._round_is_open(chat, spoken):
+            until = spoken[0].created_at + group.round_seconds
+        if until <= time.time():
+            return True
+        self._timers.set(chat.id, until, lambda: self._ring(room, chat.id), brief=mode is TurnTaking.QUIET)
+        return False
+
+    async def _mode(self, room: Room, chat: Chat, group: GroupSettings, spoken: Sequence[Message]) -> TurnTaking:
+        if group.turn_taking is not TurnTaking.AUTO:
+            return group.turn_taking
+        return TurnTaking.QUIET if room.space and await self._several_speak(chat, spoken) else TurnTaking.EVERY
+
+    async def _several_speak(self, chat: Chat, spoken: Sequence[Message]) -> bool:
+        """The story is asked once, so that one player's turns cost no further query."""
+        if (recent := self._recent.get(chat.id)) is None:
+            async with self._chats.reading(chat.id) as tree:
+                recent = self._recent[chat.id] = deque(await recent_speakers(tree, RECENT_MESSAGES), RECENT_MESSAGES)
+        newest = recent[-1][0] if recent else 0
+        recent.extend((each.id, each.person) for each in spoken if each.id > newest)
+        return len({person for _, person in recent if person}) > 1
+
+    def _still_typing(self, room: Room, spoken: Sequence[Message]) -> list[float]:
+        """No platform says that someone has stopped, but their message does."""
+        typing = self._typing.get(room.key, {})
+        for message in spoken:
+            if message.person in typing and typing[message.person].since <= message.created_at:
+                del typing[message.person]
+        return [typist.until for typist in typing.values()]
+
+    async def _round_is_open(self, chat: Chat, spoken: Sequence[Message]) -> bool:
+        async with self._chats.reading(chat.id) as tree:
+            return bool(await awaited(tree, spoken))
+
+    async def _addressed(self, chat: Chat, spoken: Sequence[Message]) -> bool:
+        cast = (await self._scenes.setup(chat.id)).cast
+        return any(message.replies_to or _mention(actor.name, message.text) for message in spoken for actor in cast)
+
+    async def _join_unanswered(self, chat: Chat, waiting: Sequence[Message]) -> None:
+        async with self._chats.writing(chat.id) as tree:
+            inbox = {message.id for message in await tree.unsettled() if message.status is Status.INBOX}
+            if not inbox <= {message.id for message in waiting}:
+                return  # Another has come, which may want an answer. It wakes the chat again.
+            arrived = await tree.take_inbox()
+        await self._scenes.admit(await self._scenes.setup(chat.id), arrived)
