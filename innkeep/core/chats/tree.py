@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from sqlalchemy import ColumnElement, Select, select, true, update
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from innkeep.core.chats.witnesses import present
 from innkeep.core.store.tables import Chat, Message, Role, Status
 
 
@@ -53,10 +54,12 @@ class Tree:
     async def add_child(self, message: Message) -> Message:
         """Hang a message under the head. It is not in the story until `choose` is called."""
         head = await self.head()
+        if message.witnesses is None:
+            message.witnesses = await present(self.session, self.chat)
         return await self._place(message, self.chat.head_id, head.depth + 1 if head else 0)
 
     async def add_swipe(self, message: Message, beside: Message) -> Message:
-        message.first_swipe_id = beside.slot
+        message.first_swipe_id, message.witnesses = beside.slot, beside.witnesses
         return await self._place(message, beside.parent_id, beside.depth)
 
     async def append(self, message: Message) -> Message:

@@ -24,6 +24,7 @@ class CardExtensions(Options):
 
 class Card(View):
     name: Prose = Field(min_length=1)
+    nickname: Prose = ""
     description: Prose = ""
     personality: Prose = ""
     scenario: Prose = ""

@@ -151,6 +151,8 @@ class Chat(Base):
     title: Mapped[str]
     head_id: Mapped[int | None]
     settings: Mapped[Json] = mapped_column(default=dict)
+    seats: Mapped[int | None]  # How many its cast has been given. Empty until the cast first changes.
+    due: Mapped[Json | None] = mapped_column(JSON(none_as_null=True))  # The characters who have yet to speak.
     digest: Mapped[str | None] = mapped_column(index=True)  # Of the file that it was imported from.
     source: Mapped[Json] = mapped_column(default=dict)  # That file's name and header, kept for export.
     created_at: Mapped[float] = mapped_column(default=time.time)
@@ -161,7 +163,12 @@ class CastMember(Base):
     __tablename__ = "cast_members"
     chat_id: Mapped[int] = mapped_column(ForeignKey("chats.id", ondelete="CASCADE"), primary_key=True)
     card_id: Mapped[int] = mapped_column(ForeignKey("documents.id", ondelete="CASCADE"), primary_key=True, index=True)
-    seat: Mapped[int] = mapped_column(default=0)
+    seat: Mapped[int] = mapped_column(default=0)  # Never given to another, because witnesses are named by it.
+    late: Mapped[bool] = mapped_column(default=False)  # Came after the story had begun.
+    away: Mapped[bool] = mapped_column(default=False)  # Out of the cast for now.
+    missed: Mapped[bool] = mapped_column(default=False)  # Has been late or away.
+    confidant: Mapped[bool] = mapped_column(default=False)  # Has been whispered to.
+    connection: Mapped[str] = mapped_column(default="")  # Empty for the chat's.
 
 
 class Player(Base):
@@ -210,7 +217,7 @@ class Message(Base):
     card_id: Mapped[int | None] = mapped_column(ForeignKey("documents.id", ondelete="SET NULL"), index=True)
     persona_id: Mapped[int | None] = mapped_column(ForeignKey("documents.id", ondelete="SET NULL"), index=True)
     replies_to: Mapped[int | None]  # The card whose post a player's message was sent in reply to.
-    witnesses: Mapped[list[str] | None]  # Empty means everyone.
+    witnesses: Mapped[list[str] | None]  # Seats. Empty means the cast that the chat began with.
     name: Mapped[str]
     text: Mapped[str] = mapped_column(default="")
     reasoning: Mapped[str] = mapped_column(default="")
@@ -222,6 +229,23 @@ class Message(Base):
     def slot(self) -> int:
         """What all the swipes of one message have in common."""
         return self.first_swipe_id or self.id
+
+
+class Whisper(Base):
+    """A player's words to one character, and the answer. It is no message, so what reads the story cannot leak it."""
+
+    __tablename__ = "whispers"
+    __table_args__ = (Index(None, "chat_id", "depth"), NEVER_REUSE_IDS)
+    id: Mapped[int] = mapped_column(primary_key=True)
+    chat_id: Mapped[int] = mapped_column(ForeignKey("chats.id", ondelete="CASCADE"))
+    depth: Mapped[int]  # Of the message that it follows.
+    seat: Mapped[int]
+    person: Mapped[str]
+    name: Mapped[str]
+    text: Mapped[str]
+    hearer: Mapped[str]  # The character's name.
+    answer: Mapped[str] = mapped_column(default="")
+    created_at: Mapped[float] = mapped_column(default=time.time)
 
 
 class Derived(Base):

@@ -22,6 +22,8 @@ def upgrade() -> None:
         sa.Column("title", sa.Text(), nullable=False),
         sa.Column("head_id", sa.Integer(), nullable=True),
         sa.Column("settings", sa.JSON(), nullable=False),
+        sa.Column("seats", sa.Integer(), nullable=True),
+        sa.Column("due", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("digest", sa.Text(), nullable=True),
         sa.Column("source", sa.JSON(), nullable=False),
         sa.Column("created_at", sa.Double(), nullable=False),
@@ -96,6 +98,23 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_documents_space_digest"), "documents", ["space", "digest"], unique=False)
     op.create_table(
+        "whispers",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("chat_id", sa.Integer(), nullable=False),
+        sa.Column("depth", sa.Integer(), nullable=False),
+        sa.Column("seat", sa.Integer(), nullable=False),
+        sa.Column("person", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("hearer", sa.Text(), nullable=False),
+        sa.Column("answer", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["chat_id"], ["chats.id"], name=op.f("fk_whispers_chat_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_whispers")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_whispers_chat_id_depth"), "whispers", ["chat_id", "depth"], unique=False)
+    op.create_table(
         "bindings",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("space", sa.Text(), nullable=False),
@@ -122,6 +141,11 @@ def upgrade() -> None:
         sa.Column("chat_id", sa.Integer(), nullable=False),
         sa.Column("card_id", sa.Integer(), nullable=False),
         sa.Column("seat", sa.Integer(), nullable=False),
+        sa.Column("late", sa.Boolean(), nullable=False),
+        sa.Column("away", sa.Boolean(), nullable=False),
+        sa.Column("missed", sa.Boolean(), nullable=False),
+        sa.Column("confidant", sa.Boolean(), nullable=False),
+        sa.Column("connection", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(
             ["card_id"], ["documents.id"], name=op.f("fk_cast_members_card_id"), ondelete="CASCADE"
         ),
