@@ -40,7 +40,7 @@ LIBRARY = {
     "worlds/Cellar.json": BOOK,
     "worlds/Realm.json": {"entries": {"0": {"uid": 0, "constant": True, "content": "It is winter."}}},
     "OpenAI Settings/Warm 1.5.json": {"temperature": 1.5, "prompts": [], "prompt_order": []},
-    "KoboldAI Settings/Old.json": {"temp": 1, "top_k": 0, "top_p": 1, "rep_pen": 1},
+    "KoboldAI Settings/Warm 1.5.json": {"temp": 1, "top_k": 0, "top_p": 1, "rep_pen": 1},
     "instruct/Plain.json": {"name": "Plain", "input_sequence": "Q:", "output_sequence": "A:"},
     "groups/17.json": GROUP,
     "group chats/night.jsonl": [{"name": "Mira", "original_avatar": "Mira1.png", "mes": "b", "swipes": ["a", "b"]}],

@@ -106,7 +106,8 @@ class Export:
             self._chats = (await session.scalars(select(Chat).filter_by(space=self._space).order_by(Chat.id))).all()
             self._bindings = (await session.scalars(select(Binding).where(ours).order_by(Binding.id))).all()
         for document in reversed(self._documents.values()):  # The latest import of a file has its name.
-            self._stems[document.id] = self._folder.claim(document.kind, stem_in_tavern(document))
+            stem = stem_in_tavern(document)  # Presets have several folders, and their bodies tell which.
+            self._stems[document.id] = stem if document.kind is Kind.PRESET else self._folder.claim(document.kind, stem)
         self._cards = Roster(map(known, self._of(Kind.CARD)))
         return len(self._documents) + len(self._chats)
 
@@ -133,6 +134,7 @@ class Export:
         folder, stem = layout.FOLDERS[document.kind], self._stems[number]
         if document.kind is Kind.PRESET:
             folder = document.source.get("folder") or (layout.CHAT_PRESETS if is_chat_preset(document.body) else folder)
+            stem = self._folder.claim(folder, stem)
         elif document.kind is Kind.GROUP:
             document = replace(document, body=self._group(document.body, stem, self._group_chats[number]))
         try:
