@@ -47,7 +47,7 @@ def sloppy_line(chance):
     return line | ({"mes": chance.choice(TEXTS)} if chance.random() < 0.9 or "swipes" not in line else {})
 
 
-@pytest.mark.parametrize("header", [[HEADER], [{"chat_metadata": None}], []])
+@pytest.mark.parametrize("header", [[HEADER], [{"chat_metadata": None, "name": "x"}], []])
 async def test_any_chat_is_stored_in_slices_as_one_path_and_comes_out_equal(db, header):
     chance = random.Random(len(str(header)))
     lines = [*header, *(sloppy_line(chance) for _ in range(600))]

@@ -21,7 +21,7 @@ FIRST_LINE_BYTES = 16 << 20  # Extensions keep whole memories in the header.
 MOST_SWIPES = 5000
 NO_NAME = "unused"  # What newer headers give as both names.
 LIFTED = True  # Stands in a kept line for a text that is stored apart.
-HEADER_KEYS = {"chat_metadata", "user_name", "character_name", "create_date"}
+HEADER_KEYS = {"chat_metadata", "user_name", "character_name"}
 SWIPE_FIELDS = ("send_date", "gen_started", "gen_finished", "extra")  # A line repeats these from its chosen swipe.
 
 
@@ -128,8 +128,8 @@ def _is_message(line: Json) -> bool:
 
 
 def _is_header(line: Json) -> bool:
-    # Old group files have a chat_metadata too.
-    return not (_is_message(line) or HEADER_KEYS.isdisjoint(line) or line.keys() & {"members", "name", "spec"})
+    marked = not HEADER_KEYS.isdisjoint(line) or ("create_date" in line and "name" not in line)  # Cards have a date.
+    return marked and not (_is_message(line) or "members" in line)  # Old group files have a chat_metadata.
 
 
 def _list(value: object) -> list[Any]:
