@@ -26,6 +26,18 @@ class Said:
     text: str = field(repr=False)
     responder: Responder
     target: str | None = None  # The post that it replies to.
+    calls_bot: bool = False  # It mentions the bot.
+    only_text: bool = False  # It is known to hold no file, sticker or poll.
+
+
+@dataclass(frozen=True)
+class Proxied:
+    """A proxy has posted someone's message again under another name, and deletes theirs. It does not say whose."""
+
+    room: Room
+    post_id: str
+    name: str
+    text: str = field(repr=False)
 
 
 @dataclass(frozen=True)
@@ -42,7 +54,7 @@ class Edited:
     """The text may be what it was before."""
 
     room: Room
-    person: Person
+    person: Person | None  # None for a proxy's copy, which the proxy lets only its sender change.
     post_id: str
     text: str = field(repr=False)
 
@@ -51,6 +63,13 @@ class Edited:
 class Deleted:
     room: Room
     post_id: str
+
+
+@dataclass(frozen=True)
+class Admitted:
+    """The bot has been added to a room, or its rights there have changed."""
+
+    room: Room
 
 
 @dataclass(frozen=True)
@@ -77,4 +96,4 @@ class Command:
     id: str | None = None  # The same if it is delivered again.
 
 
-Event = Said | Typing | Edited | Deleted | Moved | Command
+Event = Said | Proxied | Typing | Edited | Deleted | Admitted | Moved | Command

@@ -29,6 +29,8 @@ class Capabilities:
     text_limit: int  # What `Room.measure` may give for one post, leaving space for its name and footer.
     preview_seconds: float | None  # The pause between two previews of a post; None where there are no previews.
     drafts: bool = False
+    reposts: bool = False  # A post can bear any name and avatar, and so stand in for a person's.
+    proxies: bool = False  # Other bots may do that too.
 
 
 @dataclass(frozen=True)
@@ -104,6 +106,10 @@ class Room(ABC):
     async def hears_all(self) -> bool:
         """False where the platform passes on only commands and replies to the bot."""
         return True
+
+    async def may_repost(self) -> bool:
+        """Where the room `can.reposts`: whether the bot has the rights to post as a voice and delete the original."""
+        return False
 
     async def is_age_restricted(self) -> bool:
         return False

@@ -2,19 +2,22 @@
 
 import asyncio
 import logging
+from contextlib import suppress
 
 from cachetools import TTLCache
 
 from innkeep.adapters.adapter import Adapter
 from innkeep.adapters.commands import Choice
-from innkeep.adapters.events import Command, Deleted, Edited, Event, Moved, Person, Said, Typing
-from innkeep.adapters.room import Room
+from innkeep.adapters.events import Admitted, Command, Deleted, Edited, Event, Moved, Person, Proxied, Said, Typing
+from innkeep.adapters.markup import parse
+from innkeep.adapters.room import DeliveryError, Post, Room
 from innkeep.bot.access import Level
 from innkeep.bot.commands import dispatch, menu
+from innkeep.bot.hearing import Hearing
 from innkeep.bot.inn import Inn
 from innkeep.bot.locales import words
+from innkeep.bot.wording import say
 from innkeep.core.store.spaces import move_space
-from innkeep.core.store.tables import Message, Status
 
 GUIDE_SECONDS = 60  # Someone who talks to no chat is told how to begin, this often at most.
 
@@ -23,7 +26,7 @@ log = logging.getLogger(__name__)
 
 class Innkeeper:
     def __init__(self, inn: Inn) -> None:
-        self._inn = inn
+        self._inn, self._hearing = inn, Hearing(inn)
         self.menu = menu()
         self._guided: TTLCache[str, bool] = TTLCache(10_000, GUIDE_SECONDS)
 
@@ -34,6 +37,7 @@ class Innkeeper:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             done.pop().result()
         finally:
+            await self._hearing.background.aclose()
             await self._inn.director.aclose()  # First, because replies speak through the adapters.
             for task in tasks:
                 task.cancel()
@@ -49,10 +53,14 @@ class Innkeeper:
                 await self._hear(event)
             case Typing(room, person, seconds) if (standing := inn.access.standing(room, person)).level >= Level.PLAYER:
                 inn.director.typing(room, standing.author.person, seconds)
-            case Edited(room, person, post_id, text) if inn.access.standing(room, person).level >= Level.PLAYER:
-                await self._follow_edit(room, post_id, text)
-            case Deleted(room, post_id):
-                await inn.inbox.deleted(room.key, post_id)
+            case Proxied():
+                await self._hearing.proxied(event)
+            case Edited():
+                await self._hearing.edited(event)
+            case Deleted():
+                await self._hearing.deleted(event)
+            case Admitted(room):
+                await _explain_deafness(room)
             case Command():
                 await dispatch.run(inn, event)
             case Moved(old, new) if old.space and new.space:
@@ -71,27 +79,22 @@ class Innkeeper:
         log.info(words("platform-connected", platform=adapter.platform.title(), account=account))
         for chat in await self._inn.chats.unsettled(adapter.platform):
             assert chat.room
+            await self._inn.inbox.release(chat.id)  # Whatever copy it waited for came while nobody was listening.
             self._inn.director.wake(adapter.room(chat.room), chat.id)
 
     async def settled(self) -> None:
+        await self._hearing.background.drain()
         await self._inn.director.settled()
-
-    async def _follow_edit(self, room: Room, post_id: str, text: str) -> None:
-        inn = self._inn
-        if slot := await inn.posts.slot_of(room.key, post_id):
-            async with inn.db.read() as session:
-                message = await session.get(Message, slot)
-            if message and message.status is Status.DONE:  # One in the inbox has yet to arrive.
-                text = await inn.scenes.edited(message, text)
-        await inn.inbox.edited(room.key, post_id, text)
 
     async def _hear(self, said: Said) -> None:
         inn, room = self._inn, said.room
-        standing = inn.access.standing(room, said.person)
-        if standing.level >= Level.PLAYER and (
-            chat := await inn.inbox.receive(standing.space, room.key, said.post_id, standing.author, said.text)
-        ):
-            inn.director.wake(room, chat.id)
-        elif room.space is None and room.key not in self._guided:  # In a shared room, they are just talking.
+        heard = await self._hearing.said(said)
+        if not heard and room.space is None and room.key not in self._guided:  # In a shared room, they just talk.
             self._guided[room.key] = True
             inn.director.aside(dispatch.run(inn, Command(room, said.person, "start", said.responder)))
+
+
+async def _explain_deafness(room: Room) -> None:
+    with suppress(DeliveryError):
+        if not await room.hears_all():
+            await room.post(Post(parse(say("platform-telegram-privacy"))))

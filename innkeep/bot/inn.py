@@ -9,6 +9,7 @@ from innkeep.bot import locales
 from innkeep.bot.access import Access
 from innkeep.bot.config import Config
 from innkeep.bot.play.director import Director
+from innkeep.bot.play.herald import Herald
 from innkeep.bot.play.stage import Crew
 from innkeep.core.chats.chats import Chats
 from innkeep.core.chats.drafts import Autosave
@@ -37,6 +38,7 @@ class Inn:
     prompts: Prompts
     models: dict[str, Model]
     director: Director
+    herald: Herald
 
 
 @asynccontextmanager
@@ -47,8 +49,23 @@ async def open_inn(config: Config) -> AsyncIterator[Inn]:
         await access.load()
         chats, posts, autosave = Chats(db), Posts(db), Autosave(db)
         scenes = Scenes(chats, library, models)
-        prompts = Prompts(chats, scenes)
-        director = Director(Crew(chats, posts, library, scenes, autosave, Turns(chats, scenes, autosave, prompts)))
+        prompts, herald = Prompts(chats, scenes), Herald(chats, posts, library)
+        turns = Turns(chats, scenes, autosave, prompts)
+        director = Director(Crew(chats, posts, library, scenes, autosave, turns, herald))
         async with Background() as upkeep, aclosing(director):
             upkeep.spawn(autosave.run())
-            yield Inn(config, db, access, library, built_in, chats, Inbox(db), posts, scenes, prompts, models, director)
+            yield Inn(
+                config,
+                db,
+                access,
+                library,
+                built_in,
+                chats,
+                Inbox(db),
+                posts,
+                scenes,
+                prompts,
+                models,
+                director,
+                herald,
+            )

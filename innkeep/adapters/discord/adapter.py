@@ -1,6 +1,7 @@
 """The gateway's events, turned into the contract's."""
 
 import logging
+from collections.abc import Coroutine
 from dataclasses import replace
 from typing import Any, cast
 
@@ -9,13 +10,13 @@ from discord import InteractionType, app_commands
 
 from innkeep.adapters.adapter import Host
 from innkeep.adapters.commands import Mention, unpack_action
-from innkeep.adapters.discord import commands
+from innkeep.adapters.discord import commands, proxies
 from innkeep.adapters.discord.api import delivering, log_in, new_client
 from innkeep.adapters.discord.arrows import Arrows
 from innkeep.adapters.discord.people import person
 from innkeep.adapters.discord.responders import InteractionResponder, MessageResponder
 from innkeep.adapters.discord.room import DiscordRoom, Shared
-from innkeep.adapters.events import Command, Deleted, Edited, Person, Said, Typing
+from innkeep.adapters.events import Command, Deleted, Edited, Person, Proxied, Said, Typing
 from innkeep.adapters.typed import TypedInput
 from innkeep.background import Background
 from innkeep.errors import UserError
@@ -60,24 +61,28 @@ class DiscordAdapter:
         return self._shared.room(int(guild_id), int(channel_id))
 
     async def on_message(self, message: discord.Message) -> None:
+        if proxies.is_copy(message) and (text := proxies.copied_text(message)):
+            await self._host.handle(Proxied(self._room_of(message), str(message.id), message.author.name, text))
         if message.author.bot or message.type not in SPEECH or not (text := message.clean_content.strip()):
             return
-        room, who = self._room_of(message), person(message.author)
-        responder = MessageResponder(self._typed, room, who)
-        typed = self._typed.split(text)
-        # A slash command cannot reply to a message, so typed ones work too. Other slashes are story.
-        if typed and not self._typed.knows(typed[0]) and typed[0] not in FORM_WORDS:
-            await self._host.handle(Said(room, who, str(message.id), text, responder, _target(message)))
+        if proxies.COMMAND.match(text):
             return
-        event = self._typed.read(responder, str(message.id), text, _target(message))
-        if isinstance(event, Command):
+        event = self._read(message, text)
+        if isinstance(event, Said):
+            calls_bot = bool(self._client.user and self._client.user.id in message.raw_mentions)
+            only_text = not (message.attachments or message.stickers or message.poll)
+            event = replace(event, calls_bot=calls_bot, only_text=only_text)
+        elif isinstance(event, Command):
             event = self._with_context(event, message)
         await (self._host.handle(event) if isinstance(event, Said | Command) else event)
 
     async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
         message = event.message
-        if not message.author.bot and message.edited_at and (text := message.clean_content.strip()):
-            await self._host.handle(Edited(self._room_of(message), person(message.author), str(message.id), text))
+        copied = proxies.is_copy(message)
+        text = proxies.copied_text(message) if copied else message.clean_content.strip()
+        if (copied or not message.author.bot) and message.edited_at and text:
+            who = None if copied else person(message.author)
+            await self._host.handle(Edited(self._room_of(message), who, str(message.id), text))
 
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
         """A bulk deletion is a moderator tidying the channel, so that leaves the story alone."""
@@ -116,6 +121,14 @@ class DiscordAdapter:
 
     async def on_error(self, event: str, *_: object, **__: object) -> None:
         log.exception("Discord's %s could not be handled", event)
+
+    def _read(self, message: discord.Message, text: str) -> Said | Command | Coroutine[Any, Any, None]:
+        responder = MessageResponder(self._typed, self._room_of(message), person(message.author))
+        typed = self._typed.split(text)
+        # A slash command cannot reply to a message, so typed ones work too. Other slashes are story.
+        if typed and not self._typed.knows(typed[0]) and typed[0] not in FORM_WORDS:
+            return Said(responder.room, responder.person, str(message.id), text, responder, _target(message))
+        return self._typed.read(responder, str(message.id), text, _target(message))
 
     def _filled(self, command: Command, kind: InteractionType, data: commands.Json) -> Command:
         if kind is not InteractionType.application_command:  # A button or a modal.

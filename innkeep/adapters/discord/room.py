@@ -4,6 +4,7 @@ import logging
 from collections import deque
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
 from typing import Any
 
 import discord
@@ -19,6 +20,8 @@ from innkeep.adapters.room import NEXT, PREVIOUS, Capabilities, DeliveryError, P
 from innkeep.background import Background
 
 ARROWS = {PREVIOUS: "◀️", NEXT: "▶️"}
+PRIVATE = Capabilities(text_limit=1750, preview_seconds=1.2)
+SERVER = replace(PRIVATE, reposts=True, proxies=True)
 ARCHIVED_THREAD = 50083
 NAME_LENGTH = 64
 
@@ -42,11 +45,10 @@ class Shared:
 
 
 class DiscordRoom(Room):
-    can = Capabilities(text_limit=1750, preview_seconds=1.2)
-
     def __init__(self, shared: Shared, guild_id: int | None, channel_id: int) -> None:
         self.key = f"discord:{guild_id or 0}:{channel_id}"
         self.space = f"discord:guild:{guild_id}" if guild_id else None
+        self.can = SERVER if guild_id else PRIVATE
         self._shared, self._guild_id = shared, guild_id
         self._channel = shared.client.get_partial_messageable(channel_id, guild_id=guild_id)
         self._fetched: object = None
@@ -112,6 +114,10 @@ class DiscordRoom(Room):
         if self._shared.signed.has_spare():
             async with self.calling():
                 await self._channel.typing()
+
+    async def may_repost(self) -> bool:
+        with delivering():
+            return await self.may_moderate() and await self._webhook(create=True) is not None
 
     async def is_age_restricted(self) -> bool:
         parent = await self._parent()

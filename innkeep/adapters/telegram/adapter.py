@@ -6,9 +6,11 @@ from collections.abc import Coroutine
 from dataclasses import replace
 from typing import Any
 
+from aiogram.enums import ChatMemberStatus, ChatType
 from aiogram.types import (
     BotCommand,
     CallbackQuery,
+    ChatMemberUpdated,
     Message,
     MessageGenerationStopped,
     MessageReactionUpdated,
@@ -19,7 +21,7 @@ from cachetools import LRUCache
 
 from innkeep.adapters.adapter import Host
 from innkeep.adapters.commands import Attachment, Mention, unpack_action
-from innkeep.adapters.events import Command, Edited, Moved, Said
+from innkeep.adapters.events import Admitted, Command, Edited, Moved, Said
 from innkeep.adapters.room import NEXT, PREVIOUS, STOP
 from innkeep.adapters.telegram.api import Api, connect, delivering
 from innkeep.adapters.telegram.polling import poll
@@ -84,6 +86,8 @@ class TelegramAdapter:
             return self._reacted(update.message_reaction, f"telegram:update:{update.update_id}")
         elif update.stopped_message_generation:
             return self._stopped(update.stopped_message_generation)
+        elif update.my_chat_member:
+            return self._admitted(update.my_chat_member)
         return None
 
     async def _message(self, message: Message) -> Work | None:
@@ -97,9 +101,20 @@ class TelegramAdapter:
         target = str(replied.message_id) if (replied := _replied_to(message)) else None
         event = self._typed.read(MessageResponder(self._typed, room, user), str(message.message_id), text, target)
         if isinstance(event, Said):
-            await self._host.handle(event)
+            await self._host.handle(replace(event, calls_bot=self._calls_bot(message)))
             return None
         return self._host.handle(self._with_context(event, message)) if isinstance(event, Command) else event
+
+    def _calls_bot(self, message: Message) -> bool:
+        text, name = message.text or message.caption or "", f"@{self._api.me.username}".lower()
+        mentions = (each for each in message.entities or message.caption_entities or [] if each.type == "mention")
+        return any(each.extract_from(text).lower() == name for each in mentions)
+
+    def _admitted(self, change: ChatMemberUpdated) -> Work | None:
+        room, status = self._room(change.chat.id, 0), change.new_chat_member.status
+        room.chat.note_status(status)
+        in_group = change.chat.type in (ChatType.GROUP, ChatType.SUPERGROUP)
+        return self._host.handle(Admitted(room)) if in_group and status == ChatMemberStatus.MEMBER else None
 
     def _with_context(self, command: Command, message: Message) -> Command:
         replied = _replied_to(message)

@@ -10,7 +10,14 @@ from aiogram.types import Update
 
 from innkeep.errors import UserError
 
-KINDS = ["message", "edited_message", "callback_query", "message_reaction", "stopped_message_generation"]
+KINDS = [
+    "message",
+    "edited_message",
+    "callback_query",
+    "message_reaction",
+    "stopped_message_generation",
+    "my_chat_member",
+]
 POLL_SECONDS = 25
 LONGEST_PAUSE = 30
 

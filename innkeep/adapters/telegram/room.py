@@ -60,8 +60,11 @@ class Chat:
         if time.monotonic() - self._checked > ADMIN_CHECK_SECONDS:
             with delivering():
                 member = await self.api.bot.get_chat_member(self.id, self.api.me.id)
-            self._admin, self._checked = member.status == ChatMemberStatus.ADMINISTRATOR, time.monotonic()
+            self.note_status(member.status)
         return self._admin
+
+    def note_status(self, status: str) -> None:
+        self._admin, self._checked = status == ChatMemberStatus.ADMINISTRATOR, time.monotonic()
 
 
 class TelegramRoom(Room):
@@ -131,7 +134,10 @@ class TelegramRoom(Room):
             await self.chat.api.call(methods.SendChatAction(**self.where, action="typing"))
 
     async def hears_all(self) -> bool:
-        return self.chat.private or bool(self.chat.api.me.can_read_all_group_messages) or await self.chat.bot_is_admin()
+        if self.chat.private or await self.chat.bot_is_admin():
+            return True
+        with delivering():  # Asked afresh, since the owner may just have followed our advice.
+            return bool((await self.chat.api.bot.get_me()).can_read_all_group_messages)
 
     async def open_beside(self, title: str) -> Room | None:
         if not self.chat.forum:

@@ -1,5 +1,6 @@
 """/start and /help"""
 
+from dataclasses import replace
 from typing import Annotated
 
 from innkeep.adapters.answers import Answer
@@ -18,6 +19,13 @@ LEADING = ("swipe", "continue", "undo", "edit", "stop", "chat", "card", "persona
 
 @command("start")
 async def start(call: Call) -> Answer:
+    steps = await _first_steps(call)
+    if await call.room.hears_all():
+        return steps
+    return replace(steps, text=f"{steps.text}\n{say('platform-telegram-privacy')}")
+
+
+async def _first_steps(call: Call) -> Answer:
     if chat := await call.current_chat():
         return Answer(say("help-playing", name=chat.title))
     if not call.manages:

@@ -11,6 +11,7 @@ from innkeep.bot.commands.pages import Flag
 from innkeep.bot.commands.registry import HIDDEN, command
 from innkeep.bot.locales import words
 from innkeep.bot.wording import say
+from innkeep.core.chats.inbox import Arrival
 from innkeep.core.chats.players import persona_of, seat
 from innkeep.core.chats.suggestions import forget_suggestion, keep_suggestion, suggestion
 from innkeep.core.chats.tree import Tree
@@ -62,7 +63,7 @@ async def send_draft(call: Call, draft: Flag = 0, text: Annotated[str, HIDDEN] =
         async with inn.chats.writing(chat.id) as tree:
             await keep_suggestion(tree, author.person, drafted)
         raise
-    await inn.inbox.receive(chat.space, room.key, posts[-1], author, text)
+    await inn.inbox.receive(chat.space, room.key, Arrival(posts[-1], author, text))
     inn.director.wake(room, chat.id)
     return Answer(say("story-draft-sent"), replaces=True)
 

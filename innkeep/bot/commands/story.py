@@ -18,7 +18,7 @@ from innkeep.bot.wording import excerpt, say
 from innkeep.core.chats.edits import earlier_text, remember_text
 from innkeep.core.chats.tree import Tree
 from innkeep.core.prompt.scene import Action
-from innkeep.core.store.tables import Message, Role, Status
+from innkeep.core.store.tables import Message, Poster, Role, Status
 from innkeep.errors import UserError
 
 LONGEST_SHOWN = 1500  # Longer reasoning comes as a file.
@@ -103,7 +103,7 @@ async def edit(
     """`id` and `version` come back with the form, so that it changes the message it showed and no newer text."""
     text = await download_text(file) if file else text
     async with call.inn.chats.reading((await call.chat()).id) as tree:
-        chosen = await _to_edit(call, tree, message.id if message else id)
+        chosen = await to_edit(call, tree, message.id if message else id)
     if not text:
         action = pack_action("edit", id=chosen.id, version=chosen.version)
         field = Field("text", words("story-edit-label"), chosen.text)
@@ -116,7 +116,7 @@ async def edit(
 @command("revert", listed=False)
 async def revert_edit(call: Call, id: Flag = 0, version: Flag = 0) -> Answer:
     async with call.inn.chats.reading((await call.chat()).id) as tree:
-        chosen = await _to_edit(call, tree, id)
+        chosen = await to_edit(call, tree, id)
         if chosen.version != version or (text := await earlier_text(tree, chosen)) is None:
             raise UserError("story-revert-too-late")
     return await _rewrite(call, chosen.id, version, text)
@@ -156,7 +156,7 @@ async def show_reasoning(call: Call, message: NamedMessage | None = None) -> Ans
 async def _set_hidden(call: Call, message: Message | None, *, hidden: bool) -> Message:
     """All of a message's swipes go together, so that browsing them does not bring it back."""
     async with call.inn.chats.writing((await call.chat()).id) as tree:
-        chosen = await _to_edit(call, tree, message.id if message else 0)
+        chosen = await to_edit(call, tree, message.id if message else 0)
         for swipe in await tree.swipes(chosen):
             swipe.hidden = hidden
     if chosen.role is Role.CHARACTER:
@@ -167,15 +167,16 @@ async def _set_hidden(call: Call, message: Message | None, *, hidden: bool) -> M
 async def _rewrite(call: Call, message_id: int, version: int, text: str) -> Answer:
     """It does not wait for a reply that is being written. A text that cannot be stored is handed back."""
     async with call.inn.chats.writing((await call.chat()).id) as tree:
-        chosen = await _to_edit(call, tree, message_id)
+        chosen = await to_edit(call, tree, message_id)
         if version not in (-1, chosen.version) or chosen.status is Status.STREAMING:
             return Answer(say("story-edited-meanwhile"), files=[File("your text.txt", text.encode())])
         if chosen.role is not Role.PLAYER:
             await remember_text(tree, chosen)
         tree.rewrite(chosen, text)
-    if chosen.role is Role.PLAYER:
-        return answer("story-edited-player", name=chosen.name)
     call.inn.director.refresh(call.room, chosen.chat_id, chosen.slot)
+    if chosen.role is Role.PLAYER:
+        reposted = await call.inn.posts.showing(call.room.key, chosen.slot)
+        return answer("story-edited" if reposted else "story-edited-player", name=chosen.name)
     revert = Button(words("story-revert-button"), pack_action("revert", id=chosen.id, version=chosen.version))
     return answer("story-edited", revert, name=chosen.name)
 
@@ -210,11 +211,13 @@ async def _check_latest(call: Call, hold: Hold) -> None:
 
 
 def _check_theirs(call: Call, message: Message) -> None:
-    if message.role is Role.PLAYER and message.person != call.standing.author.person and not call.manages:
+    if message.role is Role.NARRATOR and "roll" in message.extra and not call.manages:
+        raise UserError("table-dice-stand")
+    if message.role is not Role.CHARACTER and message.person != call.standing.author.person and not call.manages:
         raise UserError("story-not-yours", name=message.name)
 
 
-async def _to_edit(call: Call, tree: Tree, message_id: int) -> Message:
+async def to_edit(call: Call, tree: Tree, message_id: int) -> Message:
     _check_theirs(call, message := await _pointed_at(call, tree, message_id))
     return message
 
@@ -222,7 +225,8 @@ async def _to_edit(call: Call, tree: Tree, message_id: int) -> Message:
 async def _pointed_at(call: Call, tree: Tree, message_id: int) -> Message:
     """The message of that id, or else the one that the command replies to, or else the last."""
     if message_id:
-        message = await tree.session.scalar(tree.story().where(Message.id == message_id))
+        told = await tree.session.scalar(tree.story().where(Message.id == message_id))
+        message = told or next((each for each in await tree.unsettled() if _waits(each, message_id)), None)
     elif call.target:
         message = await tree.shown_in(await call.inn.posts.slot_of(call.room.key, call.target) or 0)
     else:
@@ -232,9 +236,11 @@ async def _pointed_at(call: Call, tree: Tree, message_id: int) -> Message:
     return message
 
 
+def _waits(message: Message, message_id: int) -> bool:
+    return message.id == message_id and message.status is Status.INBOX
+
+
 async def take_down(call: Call, hold: Hold, message: Message) -> bool:
-    screen = await hold.screen(message.slot)
-    if message.role is Role.CHARACTER:
-        await screen.clear()
-        return True
-    return all([await call.room.delete_theirs(post.id) for post in screen.posts])
+    await (await hold.screen(message.slot)).clear()
+    theirs = await call.inn.posts.showing(call.room.key, message.slot, Poster.PLAYER)
+    return all([await call.room.delete_theirs(post.id) for post in theirs])

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, nullcontext
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, nullcontext, suppress
 from typing import Any
 
 from cachetools import LRUCache
@@ -60,6 +60,10 @@ class Director:
         if not floor.woken:
             floor.woken = True
             self._playing.spawn(self._catch_up(floor, self._stage(floor, room, chat_id)))
+
+    def announce(self, room: Room, chat_id: int) -> None:
+        """Wake the chat for a narration, roll or repost, which is posted even while a reply is being written."""
+        self._playing.spawn(self._announce(room, chat_id))
 
     def typing(self, room: Room, person: str, seconds: float) -> None:
         self._pace.typing(room, person, seconds)
@@ -132,6 +136,13 @@ class Director:
             if floor.put_off:
                 floor.put_off = False
                 self.wake(room, chat_id)
+
+    async def _announce(self, room: Room, chat_id: int) -> None:
+        try:
+            with suppress(DeliveryError):  # Catching up tries again.
+                await self._crew.herald.announce(room, chat_id)
+        finally:
+            self.wake(room, chat_id)
 
     async def _refresh(self, floor: Floor, stage: Stage, slot: int) -> None:
         async with floor.lock:

@@ -89,7 +89,11 @@ class Pace:
 
     async def _addressed(self, chat: Chat, spoken: Sequence[Message]) -> bool:
         cast = (await self._scenes.setup(chat.id)).cast
-        return any(message.replies_to or _mention(actor.name, message.text) for message in spoken for actor in cast)
+        return any(
+            message.replies_to or message.calls_bot or _mention(actor.name, message.text)
+            for message in spoken
+            for actor in cast
+        )
 
     async def _join_unanswered(self, chat: Chat, waiting: Sequence[Message]) -> None:
         async with self._chats.writing(chat.id) as tree:

@@ -11,8 +11,9 @@ from typing import Any
 from innkeep.adapters.answers import Button
 from innkeep.adapters.commands import pack_action
 from innkeep.adapters.markup import parse
-from innkeep.adapters.room import Avatar, DeliveryError, Post, Room, Voice
+from innkeep.adapters.room import DeliveryError, Post, Room, Voice
 from innkeep.bot.locales import words
+from innkeep.bot.play.herald import Herald, voice_of
 from innkeep.bot.play.live import previewing
 from innkeep.bot.play.screen import Screen, View
 from innkeep.bot.wording import explain, say
@@ -43,6 +44,7 @@ class Crew:
     scenes: Scenes
     autosave: Autosave
     turns: Turns
+    herald: Herald
 
 
 @dataclass
@@ -94,6 +96,12 @@ class Stage:
     async def catch_up(self) -> None:
         """Show what was never delivered, then answer what waits in the inbox."""
         (chat, unsettled), undelivered = await self.recover(), None
+        if any(message.unposted for message in unsettled):
+            try:
+                await self._crew.herald.announce(self.room, self.chat_id)
+            except DeliveryError as error:
+                undelivered = error
+            chat, unsettled = await self.recover()
         for message in (each for each in unsettled if each.role is Role.CHARACTER):
             try:
                 await self.show(message.slot)
@@ -134,6 +142,9 @@ class Stage:
             swipes = [swipe.id for swipe in await tree.swipes(message)]
             card = await tree.session.get(Document, message.card_id) if message.card_id else None
             head = await tree.head()
+        if message.role is not Role.CHARACTER:
+            await self._crew.herald.refresh(self.room, message)
+            return
         scenes = self._crew.scenes
         sieve = await scenes.sieve(setup or await scenes.setup(self.chat_id), message)
         text = await sieve.shown(message.text, depth=head.depth - message.depth if head else 0)
@@ -196,10 +207,7 @@ class Stage:
                 await self.room.post(Post(parse("⚠️ " + "\n".join(new))))
 
     def _voice(self, message: Message, card: Document | None) -> Voice:
-        digest = card.avatar if card else None
-        return Voice(
-            message.name, Avatar(digest, functools.partial(self._crew.library.blob, digest)) if digest else None
-        )
+        return voice_of(self._crew.library, message.name, card)
 
     def _retry(self, action: Action, head_id: int | None) -> Button:
         return Button(words("story-retry-button"), pack_action("retry", action=action, head=head_id or 0))

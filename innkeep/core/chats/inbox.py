@@ -1,63 +1,154 @@
 """What players write, change and delete on their platform. Each of these is one transaction, in order of arrival."""
 
 import hashlib
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import select, true, update
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from innkeep.core.chats.asides import in_character
 from innkeep.core.chats.chats import current_chat
-from innkeep.core.chats.players import Author, persona_of, seat
+from innkeep.core.chats.players import Author, seat
+from innkeep.core.chats.settings import group_of
+from innkeep.core.chats.speech import Speech, proxied, spoken
 from innkeep.core.chats.tree import Tree
 from innkeep.core.store.database import Database
-from innkeep.core.store.tables import Chat, Message, Post, Role, Status
+from innkeep.core.store.tables import Chat, Json, Message, Player, Post, Poster, Role, Status
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """A player's post."""
+
+    post_id: str
+    author: Author
+    text: str = field(repr=False)
+    target: str | None = None  # The post that it replies to.
+    calls_bot: bool = False
+    replaceable: bool = False  # A copy of its text could take its place.
+    proxiable: bool = False  # It is held if the chat has met a proxy.
+    held: bool = False  # It is held in any case.
+
+
+class Receipt(NamedTuple):
+    chat: Chat
+    message: Message | None = None  # None if it was out of character, or had been stored before.
 
 
 class Inbox:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    async def receive(self, space: str, room: str, post_id: str, author: Author, text: str) -> Chat | None:
-        """Store a message for the room's chat, unless it is stored already. None means that the room has no chat."""
+    async def receive(self, space: str, room: str, arrival: Arrival) -> Receipt | None:
+        """Store a message for the room's chat. None means that the room has no chat."""
         async with self._db.write() as session:
             chat = await current_chat(session, space, room)
-            if chat and not await session.get(Post, (post_id, room)):
-                persona = await persona_of(session, await seat(session, chat, author))
-                message = Message(chat_id=chat.id, role=Role.PLAYER, status=Status.INBOX, unsettled=True)
-                message.person, message.name, message.text = author.person, persona.name, text
-                session.add(message)
-                await session.flush()
-                session.add(Post(room=room, id=post_id, slot=message.id, digest=_digest(text)))
-            return chat
+            return Receipt(chat, await _store(session, chat, room, arrival)) if chat else None
 
-    async def edited(self, room: str, post_id: str, text: str) -> None:
-        """Platforms also report edits that leave the text alone. Those must not undo what /edit has changed since."""
+    async def replace(self, space: str, room: str, original_id: str, copy: Arrival, name: str) -> Receipt | None:
+        """Store a proxy's copy, said by `name`, instead of the original."""
         async with self._db.write() as session:
+            if not (chat := await current_chat(session, space, room)):
+                return None
+            chat.proxied = True
+            if original := await session.get(Post, (original_id, room)):
+                await erase(session, await session.get_one(Message, original.slot))
+            return Receipt(chat, await _store(session, chat, room, copy, name))
+
+    async def narrate(self, chat_id: int, author: Author, name: str, text: str, extra: Json) -> None:
+        """Store something that no persona says, for the bot to post."""
+        message = Message(chat_id=chat_id, role=Role.NARRATOR, status=Status.INBOX, unsettled=True, unposted=True)
+        message.person, message.name, message.text, message.extra = author.person, name, text, extra
+        async with self._db.write() as session:
+            session.add(message)
+
+    async def release(self, chat_id: int, up_to: int | None = None) -> None:
+        """Let the held messages be answered."""
+        held = update(Message).where(Message.unsettled == true()).filter_by(chat_id=chat_id, status=Status.HELD)
+        async with self._db.write() as session:
+            await session.execute(held.where(Message.id <= up_to if up_to else true()).values(status=Status.INBOX))
+
+    async def reread(self, room: str, post_id: str, author: Author | None, text: str) -> tuple[Message, Speech] | None:
+        """The message behind an edited post, and what it should say now. Without `author`, its speaker stays.
+
+        Platforms also report edits that leave the text alone. Those must not undo what /edit has changed since.
+        """
+        async with self._db.read() as session:
             post = await session.get(Post, (post_id, room))
-            if not post or post.digest == _digest(text):
+            if not post or post.poster is Poster.BOT or post.digest == _digest(text):
+                return None
+            message = await session.get_one(Message, post.slot)
+            story = in_character(text, group_of(await session.get_one(Chat, message.chat_id)).ooc_marks)
+            speech = Speech(message.name, message.persona_id, story)
+            if author and (player := await session.get(Player, (message.chat_id, author.person))):
+                anew = await spoken(session, player, author, story)
+                if anew.text != story or post.prefixed:  # A persona put on since then takes over no old message.
+                    speech = anew
+            return message, speech
+
+    async def edited(self, room: str, post_id: str, text: str, speech: Speech) -> None:
+        """`speech` is what `reread` made of `text`. If that is nothing, the message leaves the story."""
+        async with self._db.write() as session:
+            if not (post := await session.get(Post, (post_id, room))):
                 return
             message = await session.get_one(Message, post.slot)
-            if message.role is Role.PLAYER and message.status is not Status.REMOVED:
-                post.digest = _digest(text)
-                if message.text != text:
-                    (await _tree(session, message)).rewrite(message, text)
+            if not speech.text:
+                await erase(session, message)
+            elif message.status is not Status.REMOVED:
+                post.digest, post.prefixed = _digest(text), post.prefixed or speech.name != message.name
+                if (message.name, message.text) != (speech.name, speech.text):
+                    message.name, message.persona_id = speech.name, speech.persona_id
+                    (await _tree(session, message)).rewrite(message, speech.text)
 
-    async def deleted(self, room: str, post_id: str) -> None:
-        """A player's message leaves the story and is erased. A character's stays: only its post is forgotten."""
+    async def deleted(self, room: str, post_id: str) -> Message | None:
+        """A player's message leaves the story, and is returned. Any other stays: only its post is forgotten."""
         async with self._db.write() as session:
-            message = await _behind(session, room, post_id)
-            if message and message.role is Role.PLAYER:
-                message.text = (await session.get_one(Post, (post_id, room))).digest = ""
-                await (await _tree(session, message)).remove(message)
-            elif message:
-                await session.delete(await session.get_one(Post, (post_id, room)))
+            post = await session.get(Post, (post_id, room))
+            if not post or post.poster is Poster.REPLACED:
+                return None
+            message = await session.get_one(Message, post.slot)
+            if post.poster is Poster.BOT:
+                await session.delete(post)
+            if message.role is not Role.PLAYER or post.part:
+                return None
+            await erase(session, message)
+            return message
+
+
+async def erase(session: AsyncSession, message: Message) -> None:
+    """Take a message out of the story, and keep nothing of its text."""
+    message.text, message.unposted = "", False
+    await session.execute(update(Post).filter_by(slot=message.slot).values(digest=""))
+    await (await _tree(session, message)).remove(message)
+
+
+async def _store(session: AsyncSession, chat: Chat, room: str, arrival: Arrival, proxy: str = "") -> Message | None:
+    group, author = group_of(chat), arrival.author
+    text = in_character(arrival.text, group.ooc_marks)
+    if not text or await session.get(Post, (arrival.post_id, room)) is not None:
+        return None
+    player = await seat(session, chat, author)
+    player.away = False
+    speech = await (proxied(session, author, proxy, text) if proxy else spoken(session, player, author, text))
+    status = Status.HELD if arrival.held or (arrival.proxiable and chat.proxied) else Status.INBOX
+    message = Message(chat_id=chat.id, role=Role.PLAYER, status=status, unsettled=True, **speech._asdict())
+    message.person, message.calls_bot = author.person, arrival.calls_bot
+    # Asides are not stored, so a copy would lose them.
+    message.unposted = group.repost and arrival.replaceable and bool(speech.persona_id) and text == arrival.text
+    if arrival.target:
+        card = select(Message.card_id).join(Post).where(Post.room == room, Post.id == arrival.target)
+        message.replies_to = await session.scalar(card)
+    session.add(message)
+    await session.flush()
+    post = Post(room=room, id=arrival.post_id, slot=message.id, poster=Poster.PLAYER, digest=_digest(arrival.text))
+    post.prefixed = speech.text != text
+    session.add(post)
+    return message
 
 
 def _digest(text: str) -> str:
     return hashlib.blake2b(text.encode(), digest_size=8).hexdigest()
-
-
-async def _behind(session: AsyncSession, room: str, post_id: str) -> Message | None:
-    return await session.scalar(select(Message).join(Post).where(Post.room == room, Post.id == post_id))
 
 
 async def _tree(session: AsyncSession, message: Message) -> Tree:

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from sqlalchemy import delete, select, true, update
+from sqlalchemy.ext.asyncio import AsyncSession
 
 from innkeep.core.chats.tree import in_slot
 from innkeep.core.store.database import Database
-from innkeep.core.store.tables import Message, Post
+from innkeep.core.store.tables import Message, Post, Poster, Status
 
 
 class Posts:
@@ -21,9 +22,10 @@ class Posts:
         async with self._db.read() as session:
             return await session.scalar(select(Post.room).where(Post.id == post_id, Post.room.startswith(key_prefix)))
 
-    async def showing(self, room: str, slot: int) -> Sequence[Post]:
+    async def showing(self, room: str, slot: int, poster: Poster = Poster.BOT) -> Sequence[Post]:
+        query = select(Post).filter_by(room=room, slot=slot, poster=poster).order_by(Post.part)
         async with self._db.read() as session:
-            return (await session.scalars(select(Post).filter_by(room=room, slot=slot).order_by(Post.part))).all()
+            return (await session.scalars(query)).all()
 
     async def keep(self, post: Post) -> None:
         async with self._db.write() as session:
@@ -37,12 +39,32 @@ class Posts:
         """Record that the message is on screen in full, as these posts."""
         async with self._db.write() as session:
             await session.execute(update(Message).where(in_slot(message.slot)).values(unsettled=False))
-            for post in posts:
-                shown = update(Post).filter_by(room=post.room, id=post.id)
-                await session.execute(shown.values(digest=post.digest, swipeable=post.swipeable))
+            await _record(session, posts)
+
+    async def record(self, posts: Sequence[Post]) -> None:
+        async with self._db.write() as session:
+            await _record(session, posts)
+
+    async def posted(self, message: Message) -> None:
+        """Record that nothing more is to be posted for it. It may still have to be answered."""
+        done = update(Message).filter_by(id=message.id).values(unposted=False, unsettled=Message.status == Status.INBOX)
+        async with self._db.write() as session:
+            await session.execute(done)
+
+    async def replace(self, room: str, slot: int) -> Sequence[str]:
+        """The player's own posts of a message, which can now be deleted without taking it out of the story."""
+        theirs = update(Post).filter_by(room=room, slot=slot).where(Post.poster != Poster.BOT)
+        async with self._db.write() as session:
+            return (await session.scalars(theirs.values(poster=Poster.REPLACED).returning(Post.id))).all()
 
     async def retire(self, room: str, but_slot: int = 0) -> Sequence[str]:
         """The room's posts that still carry arrows, except one message's. They count as having none from now on."""
         stale = update(Post).where(Post.room == room, Post.swipeable == true(), Post.slot != but_slot)
         async with self._db.write() as session:
             return (await session.scalars(stale.values(swipeable=False, digest="").returning(Post.id))).all()
+
+
+async def _record(session: AsyncSession, posts: Sequence[Post]) -> None:
+    for post in posts:
+        shown = update(Post).filter_by(room=post.room, id=post.id)
+        await session.execute(shown.values(digest=post.digest, swipeable=post.swipeable))

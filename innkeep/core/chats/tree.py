@@ -85,7 +85,7 @@ class Tree:
         """Move the waiting messages into the story, in their order of arrival."""
         waiting = [message for message in await self.unsettled() if message.status is Status.INBOX]
         for message in waiting:
-            message.status, message.unsettled = Status.DONE, False
+            message.status, message.unsettled = Status.DONE, message.unposted
             await self.append(message)
         return waiting
 

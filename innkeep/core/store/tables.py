@@ -53,10 +53,17 @@ class Role(StrEnum):
 
 class Status(StrEnum):
     INBOX = "inbox"  # A player's message that no turn has taken yet.
+    HELD = "held"  # Not yet in the inbox, because a proxy may post it again under another name.
     STREAMING = "streaming"  # A turn is writing it. One found so at start-up was interrupted.
     DONE = "done"
     CUT = "cut"  # Ended before the model had finished.
     REMOVED = "removed"  # Out of the story. The row keeps its place, so that no depth changes.
+
+
+class Poster(StrEnum):
+    BOT = "bot"
+    PLAYER = "player"  # Or a proxy, on their behalf.
+    REPLACED = "replaced"  # A player's post for which the bot's copy now stands, so its deletion means nothing.
 
 
 class Blob(Base):
@@ -154,6 +161,7 @@ class Chat(Base):
     seats: Mapped[int | None]  # How many its cast has been given. Empty until the cast first changes.
     due: Mapped[Json | None] = mapped_column(JSON(none_as_null=True))  # The characters who have yet to speak.
     digest: Mapped[str | None] = mapped_column(index=True)  # Of the file that it was imported from.
+    proxied: Mapped[bool] = mapped_column(default=False)  # Someone has played in it through a proxy.
     source: Mapped[Json] = mapped_column(default=dict)  # That file's name and header, kept for export.
     created_at: Mapped[float] = mapped_column(default=time.time)
     played_at: Mapped[float] = mapped_column(default=time.time)
@@ -210,6 +218,7 @@ class Message(Base):
     on_path: Mapped[bool] = mapped_column(default=False)
     status: Mapped[Status]
     unsettled: Mapped[bool] = mapped_column(default=False)  # Still to be answered, finished or shown.
+    unposted: Mapped[bool] = mapped_column(default=False)  # No model wrote it, and the bot has yet to post it.
     hidden: Mapped[bool] = mapped_column(default=False)  # In the story, but kept out of prompts.
     version: Mapped[int] = mapped_column(default=0)  # Counts changes to a finished text.
     role: Mapped[Role]
@@ -217,6 +226,7 @@ class Message(Base):
     card_id: Mapped[int | None] = mapped_column(ForeignKey("documents.id", ondelete="SET NULL"), index=True)
     persona_id: Mapped[int | None] = mapped_column(ForeignKey("documents.id", ondelete="SET NULL"), index=True)
     replies_to: Mapped[int | None]  # The card whose post a player's message was sent in reply to.
+    calls_bot: Mapped[bool] = mapped_column(default=False)  # It mentions the bot.
     witnesses: Mapped[list[str] | None]  # Seats. Empty means the cast that the chat began with.
     name: Mapped[str]
     text: Mapped[str] = mapped_column(default="")
@@ -270,6 +280,8 @@ class Post(Base):
     room: Mapped[str] = mapped_column(primary_key=True)
     slot: Mapped[int] = mapped_column(ForeignKey("messages.id", ondelete="CASCADE"), index=True)
     part: Mapped[int] = mapped_column(default=0)
+    poster: Mapped[Poster] = mapped_column(default=Poster.BOT)
+    prefixed: Mapped[bool] = mapped_column(default=False)  # A persona's name at its beginning chose the speaker.
     digest: Mapped[str] = mapped_column(default="")  # Of what it shows, to skip edits that change nothing.
     swipeable: Mapped[bool] = mapped_column(default=False)  # It carries the arrows.
 

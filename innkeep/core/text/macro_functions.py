@@ -8,11 +8,11 @@ from random import Random
 from typing import NamedTuple
 
 from innkeep.core.text.clock import format_time, in_zone, time_between
+from innkeep.core.text.dice import roll
 from innkeep.core.text.variables import Variables
 
 TRIM = "{{trim}}"
 ANY_NUMBER = 10_000
-DICE = re.compile(r"(?:([1-9][0-9]{0,2})?d)?([1-9][0-9]{0,8})([+-][0-9]{1,9})?", re.IGNORECASE)
 TIME_FORMATS = {"date": "LL", "weekday": "dddd", "isotime": "HH:mm", "isodate": "YYYY-MM-DD"}
 
 
@@ -32,9 +32,7 @@ def choose(chance: Random, options: Sequence[str]) -> str:
 
 
 def _roll(chance: Random, formula: str) -> str:
-    if not (dice := DICE.fullmatch(formula)):
-        return ""
-    return str(sum(chance.choices(range(1, int(dice[2]) + 1), k=int(dice[1] or 1))) + int(dice[3] or 0))
+    return str(rolled.total) if (rolled := roll(chance, formula)) else ""
 
 
 def _repeat(text: str, times: str = "1") -> str:

@@ -25,6 +25,7 @@ def upgrade() -> None:
         sa.Column("seats", sa.Integer(), nullable=True),
         sa.Column("due", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("digest", sa.Text(), nullable=True),
+        sa.Column("proxied", sa.Boolean(), nullable=False),
         sa.Column("source", sa.JSON(), nullable=False),
         sa.Column("created_at", sa.Double(), nullable=False),
         sa.Column("played_at", sa.Double(), nullable=False),
@@ -186,10 +187,13 @@ def upgrade() -> None:
         sa.Column("on_path", sa.Boolean(), nullable=False),
         sa.Column(
             "status",
-            sa.Enum("inbox", "streaming", "done", "cut", "removed", name="status", native_enum=False, length=20),
+            sa.Enum(
+                "inbox", "held", "streaming", "done", "cut", "removed", name="status", native_enum=False, length=20
+            ),
             nullable=False,
         ),
         sa.Column("unsettled", sa.Boolean(), nullable=False),
+        sa.Column("unposted", sa.Boolean(), nullable=False),
         sa.Column("hidden", sa.Boolean(), nullable=False),
         sa.Column("version", sa.Integer(), nullable=False),
         sa.Column(
@@ -201,6 +205,7 @@ def upgrade() -> None:
         sa.Column("card_id", sa.Integer(), nullable=True),
         sa.Column("persona_id", sa.Integer(), nullable=True),
         sa.Column("replies_to", sa.Integer(), nullable=True),
+        sa.Column("calls_bot", sa.Boolean(), nullable=False),
         sa.Column("witnesses", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("text", sa.Text(), nullable=False),
@@ -286,6 +291,10 @@ def upgrade() -> None:
         sa.Column("room", sa.Text(), nullable=False),
         sa.Column("slot", sa.Integer(), nullable=False),
         sa.Column("part", sa.Integer(), nullable=False),
+        sa.Column(
+            "poster", sa.Enum("bot", "player", "replaced", name="poster", native_enum=False, length=20), nullable=False
+        ),
+        sa.Column("prefixed", sa.Boolean(), nullable=False),
         sa.Column("digest", sa.Text(), nullable=False),
         sa.Column("swipeable", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["slot"], ["messages.id"], name=op.f("fk_posts_slot"), ondelete="CASCADE"),

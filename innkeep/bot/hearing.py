@@ -1,0 +1,120 @@
+"""What players post, edit and delete, on its way to the inbox and the director."""
+
+import asyncio
+import time
+
+from cachetools import LRUCache
+from sqlalchemy import select
+
+from innkeep.adapters.events import Deleted, Edited, Proxied, Said
+from innkeep.adapters.room import Room
+from innkeep.background import Background
+from innkeep.bot.access import Level
+from innkeep.bot.inn import Inn
+from innkeep.bot.play.proxies import Proxies
+from innkeep.core.chats.inbox import Arrival
+from innkeep.core.store.tables import Message, Role, Status
+
+HOLD_SECONDS = 2.0  # A proxy takes up to about this long to post its copy.
+
+
+class Hearing:
+    def __init__(self, inn: Inn) -> None:
+        self._inn, self._proxies = inn, Proxies()
+        self._proxied: LRUCache[str, bool] = LRUCache(10_000)  # The rooms in which a proxy has been seen.
+        self._held_until: LRUCache[str, float] = LRUCache(10_000)
+        self.background = Background()
+
+    async def said(self, said: Said) -> bool:
+        """False if it is a stranger's, or the room has no chat."""
+        inn, room = self._inn, said.room
+        if room.can.proxies:
+            self._proxies.heard(said)
+        if (standing := inn.access.standing(room, said.person)).level < Level.PLAYER:
+            return False
+        arrival = Arrival(
+            said.post_id,
+            standing.author,
+            said.text,
+            said.target,
+            said.calls_bot,
+            replaceable=room.can.reposts and said.only_text,
+            proxiable=room.can.proxies,
+            held=room.key in self._proxied,
+        )
+        if not (receipt := await inn.inbox.receive(standing.space, room.key, arrival)):
+            return False
+        if (message := receipt.message) and message.status is Status.HELD:
+            until = self._held_until[room.key] = time.monotonic() + HOLD_SECONDS
+            self.background.spawn(self._release(room, message, until))
+        elif message:
+            self._pass_on(room, message)
+        return True
+
+    async def proxied(self, copy: Proxied) -> None:
+        self._proxied[copy.room.key] = True
+        for pair in self._proxies.copied(copy):
+            await self._replace(*pair)
+
+    async def edited(self, edit: Edited) -> None:
+        inn, room = self._inn, edit.room
+        standing = inn.access.standing(room, edit.person) if edit.person else None
+        if standing and standing.level < Level.PLAYER:
+            return
+        if found := await inn.inbox.reread(room.key, edit.post_id, standing.author if standing else None, edit.text):
+            message, speech = found
+            if speech.text and message.status is Status.DONE:  # One in the inbox has yet to arrive.
+                speech = speech._replace(text=await inn.scenes.edited(message, speech.text) or speech.text)
+            await inn.inbox.edited(room.key, edit.post_id, edit.text, speech)
+
+    async def deleted(self, deleted: Deleted) -> None:
+        room = deleted.room
+        pairs = self._proxies.deleted(room.key, deleted.post_id)
+        if (message := await self._inn.inbox.deleted(room.key, deleted.post_id)) and room.can.reposts:
+            self._inn.director.aside(self._inn.herald.refresh(room, message))  # A long copy has further parts.
+        for pair in pairs:
+            await self._replace(*pair)
+
+    def _pass_on(self, room: Room, message: Message) -> None:
+        director = self._inn.director
+        (director.announce if message.unposted else director.wake)(room, message.chat_id)
+
+    async def _release(self, room: Room, message: Message, until: float) -> None:
+        await asyncio.sleep(until - time.monotonic())
+        await self._inn.inbox.release(message.chat_id, message.id)
+        if await self._inn.chats.exists(message.chat_id):
+            self._pass_on(room, message)
+
+    async def _replace(self, said: Said, copy: Proxied) -> None:
+        inn, room = self._inn, copy.room
+        if (standing := inn.access.standing(room, said.person)).level < Level.PLAYER:
+            return
+        arrival = Arrival(copy.post_id, standing.author, copy.text, said.target, said.calls_bot, held=True)
+        if receipt := await inn.inbox.replace(standing.space, room.key, said.post_id, arrival, copy.name):
+            self.background.spawn(self._follow_copy(said, receipt.chat.id, receipt.message))
+
+    async def _follow_copy(self, said: Said, chat_id: int, copy: Message | None) -> None:
+        try:
+            if slot := await self._inn.posts.slot_of(said.room.key, said.post_id):
+                await self._take_back(said.room, chat_id, slot)
+        finally:
+            if copy:  # It waits as long as the posts before it do, to stay behind them.
+                await self._release(said.room, copy, self._held_until.get(said.room.key, 0))
+
+    async def _take_back(self, room: Room, chat_id: int, original_id: int) -> None:
+        """A room's first proxied message is not held. Undo any repost of the original, and any reply to it."""
+        inn = self._inn
+        async with inn.chats.reading(chat_id) as tree:
+            original = await tree.session.get_one(Message, original_id)
+            later = select(Message.id).where(Message.id > original_id, Message.parent_id == original_id)
+            taken = await tree.session.scalar(later.limit(1))
+        if taken:
+            async with inn.director.hold(room, chat_id, interrupt=True) as hold:
+                async with inn.chats.writing(chat_id) as tree:
+                    since = tree.story().where(Message.depth > original.depth, Message.role == Role.CHARACTER)
+                    replies = list(await tree.session.scalars(since))
+                    for reply in replies:
+                        await tree.remove(reply)
+                for reply in replies:
+                    await (await hold.screen(reply.slot)).clear()
+        await inn.herald.refresh(room, original)

@@ -1,0 +1,9 @@
+command-join = Enter the scene
+command-leave = Step out of the scene, so that nobody waits for you
+command-narrate = Add to the story as the narrator
+    .text = What happens
+command-roll = Roll dice for all to see, as part of the story
+    .dice = Such as 2d6+1, and what it is for if you like; d20 unless you say
+command-delete = Take one of your messages out of the story
+    .message = Which message, such as #3; or reply to it
+    .menu = Delete from the story

@@ -1,0 +1,15 @@
+table-joined = **{ $name }** is in the scene.
+table-left = **{ $name }** has left the scene, and nobody waits for them. Write something, or use `/join`, to come back.
+table-narrator = Narrator
+table-narrated-by = told by { $name }
+table-narrated = That is in the story now.
+table-dice = Dice
+table-roll = 🎲 { $name } rolls { $dice }: **{ $total }**
+table-roll-for = 🎲 { $name } rolls { $dice }, { $purpose }: **{ $total }**
+table-rolled-by = rolled by { $name }
+table-rolled = You rolled { $total }.
+table-bad-dice = “{ $text }” is not a roll. Write it like `/roll d20` or `/roll 2d6+1 to climb`: up to 999 dice of one kind, and one number to add or take away.
+table-delete-which = Say which message: reply to it with `/delete`, or give its number, such as `/delete #3`.
+table-delete-reply = That is a character's reply. `/undo` takes back the last one, and `/hide` keeps any from the model.
+table-deleted = That message by **{ $name }** is out of the story.
+table-dice-stand = Only a game master can change or delete a roll.
