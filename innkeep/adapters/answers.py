@@ -60,6 +60,10 @@ class Responder(ABC):
         """Whether nobody else will see the answer."""
         return True
 
+    async def conceal(self) -> bool:
+        """Take the command's own text out of the others' sight, if it was in it. False if it stays there."""
+        return True
+
     @abstractmethod
     async def answer(self, answer: Answer) -> None: ...
 

@@ -31,6 +31,7 @@ class CommandShape:
     description: str
     options: tuple[OptionShape, ...] = ()
     menu_label: str = ""  # If set, the command is also in each message's context menu.
+    secret: bool = False  # What is typed after it is for the bot alone.
 
 
 @dataclass(frozen=True)

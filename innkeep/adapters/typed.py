@@ -13,7 +13,7 @@ from innkeep.adapters.answers import Answer, Field, Form, Responder
 from innkeep.adapters.commands import Value, unpack_action
 from innkeep.adapters.events import Command, Person, Said
 from innkeep.adapters.markup import escape
-from innkeep.adapters.room import Room
+from innkeep.adapters.room import DeliveryError, Room
 
 COMMAND = re.compile(r"/([a-z][a-z0-9_]*)(?:@(\w+))?(?:\s+|$)", re.IGNORECASE)
 FORM_SECONDS = 10 * 60
@@ -79,8 +79,15 @@ class TypedInput:
 class TypedResponder(Responder):
     """Answers where there are no modals: a form becomes one question after another."""
 
-    def __init__(self, typed: TypedInput, room: Room, person: Person) -> None:
-        self._typed, self.room, self.person = typed, room, person
+    def __init__(self, typed: TypedInput, room: Room, person: Person, source: str | None = None) -> None:
+        """`source` is the post that is being answered, if the room can see one."""
+        self._typed, self.room, self.person, self._source = typed, room, person, source
+
+    async def conceal(self) -> bool:
+        try:
+            return not (self.room.space and self._source) or await self.room.delete_theirs(self._source)
+        except DeliveryError:
+            return False
 
     async def ask(self, form: Form) -> None:
         await self._typed.open_form(self, form)

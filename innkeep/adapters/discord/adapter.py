@@ -123,7 +123,7 @@ class DiscordAdapter:
         log.exception("Discord's %s could not be handled", event)
 
     def _read(self, message: discord.Message, text: str) -> Said | Command | Coroutine[Any, Any, None]:
-        responder = MessageResponder(self._typed, self._room_of(message), person(message.author))
+        responder = MessageResponder(self._typed, self._room_of(message), person(message.author), str(message.id))
         typed = self._typed.split(text)
         # A slash command cannot reply to a message, so typed ones work too. Other slashes are story.
         if typed and not self._typed.knows(typed[0]) and typed[0] not in FORM_WORDS:

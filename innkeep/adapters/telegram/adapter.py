@@ -63,7 +63,10 @@ class TelegramAdapter:
         """Telegram has no subcommands, so a group is one entry, which offers its members as buttons."""
         menu = self._host.menu
         firsts = {shape.name.split()[0]: shape.description for shape in menu.commands} | menu.groups
-        return [BotCommand(command=name, description=description) for name, description in firsts.items()]
+        secret = {shape.name: True for shape in menu.commands if shape.secret}
+        return [
+            BotCommand(command=name, description=text, is_ephemeral=secret.get(name)) for name, text in firsts.items()
+        ]
 
     async def _take(self, updates: list[Update]) -> None:
         """One chat's updates. Speech is stored before this returns; commands go on by themselves."""
@@ -99,7 +102,10 @@ class TelegramAdapter:
         if (typed := self._typed.split(text)) and typed[1].lower() not in ("", (self._api.me.username or "").lower()):
             return None  # For another bot.
         target = str(replied.message_id) if (replied := _replied_to(message)) else None
-        event = self._typed.read(MessageResponder(self._typed, room, user), str(message.message_id), text, target)
+        # An ephemeral command has no id, and its number may be used again.
+        source = str(message.message_id) if message.message_id else None
+        post_id = source or f"{user.id}:{message.ephemeral_message_id}:{message.date.timestamp():.0f}"
+        event = self._typed.read(MessageResponder(self._typed, room, user, source), post_id, text, target)
         if isinstance(event, Said):
             await self._host.handle(replace(event, calls_bot=self._calls_bot(message)))
             return None

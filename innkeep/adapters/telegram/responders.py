@@ -30,8 +30,8 @@ def person(user: User) -> Person:
 class MessageResponder(TypedResponder):
     room: TelegramRoom
 
-    def __init__(self, typed: TypedInput, room: TelegramRoom, user: User) -> None:
-        super().__init__(typed, room, person(user))
+    def __init__(self, typed: TypedInput, room: TelegramRoom, user: User, source: str | None = None) -> None:
+        super().__init__(typed, room, person(user), source)
         self._user, self._chat = user, room.chat
         self._wants_reply = False
 

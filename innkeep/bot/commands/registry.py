@@ -65,6 +65,7 @@ class Declaration:
     in_message_menu: bool
     takes_line: bool  # It gets what is typed after its group's name, unless that names another member.
     key: str  # Of its descriptions.
+    secret: bool
 
     def describe(self, option: Option) -> str:
         try:
@@ -79,7 +80,7 @@ class Declaration:
             if not o.hidden
         ]
         label = words(f"{self.key}.menu") if self.in_message_menu else ""
-        return CommandShape(self.name, words(self.key), tuple(options), label)
+        return CommandShape(self.name, words(self.key), tuple(options), label, self.secret)
 
 
 COMMANDS: dict[str, Declaration] = {}
@@ -93,13 +94,14 @@ def command(
     in_message_menu: bool = False,
     takes_line: bool = False,
     key: str = "",
+    secret: bool = False,
 ) -> Callable[[Handler], Handler]:
     def declare(run: Handler) -> Handler:
         assert name not in COMMANDS, f"/{name} is declared twice"
         _, *parameters = inspect.signature(run).parameters.values()
         described = key or "command-" + name.replace(" ", "-")
         options = tuple(map(_option, parameters))
-        COMMANDS[name] = Declaration(name, level, run, options, listed, in_message_menu, takes_line, described)
+        COMMANDS[name] = Declaration(name, level, run, options, listed, in_message_menu, takes_line, described, secret)
         return run
 
     return declare

@@ -11,6 +11,14 @@ from tests.rig.fake_telegram import api
 from tests.rig.fake_telegram.world import Chat, Message, World, user_json
 
 
+def _mentions(text: str) -> list[Json]:
+    """Offsets count UTF-16 units."""
+    return [
+        dict(type="mention", offset=len(text[: found.start()].encode("utf-16-le")) // 2, length=len(found[0]))
+        for found in re.finditer(r"(?<!\w)@\w{5,32}", text, re.ASCII)
+    ]
+
+
 class FakeTelegram(World):
     @property
     def api_url(self) -> str:
@@ -50,6 +58,8 @@ class FakeTelegram(World):
             raise ValueError("only members can write, one file at a time")
         message = self.post(chat, user, self._typed(text, bool(files)), reply_to)
         message.body |= {"entities": list(entities)} if entities else {}
+        if not files and (mentions := _mentions(text)):
+            message.body["entities"] = [*message.body.get("entities", []), *mentions]
         for file in files:
             self.attach(message, kind, file)
         self._announce("message", message)
@@ -60,6 +70,24 @@ class FakeTelegram(World):
         words = [str(value) for value in options.values() if not isinstance(value, File)]
         files = [value for value in options.values() if isinstance(value, File)]
         return await self.say(user, chat, " ".join(["/" + command.lstrip("/"), *words]), files)
+
+    async def say_ephemeral(self, user: User, chat: Chat, text: str) -> Message:
+        """Send a command that was declared `is_ephemeral`. Only the sender and the bot see it."""
+        declared = {each["command"] for each in self.commands.get("", []) if each.get("is_ephemeral")}
+        if chat.id > 0 or text.split()[0].removeprefix("/") not in declared:
+            raise ValueError(f"{text} is no ephemeral command here")
+        message = self.post(chat, user, self._typed(text, caption=False))
+        message.receiver = self.bot
+        self._announce("message", message)
+        return message
+
+    async def set_bot_status(self, user: User, group: Chat, status: str) -> None:
+        """Add the bot as a "member", or remove it: "left"."""
+        old, group.members[self.bot] = group.members.get(self.bot, "left"), status
+        data: Json = {"chat": group.json(), "from": user_json(user), "date": int(time.time())}
+        for key, value in (("old_chat_member", old), ("new_chat_member", status)):
+            data[key] = {"status": value, "user": user_json(self.bot)}
+        self.push("my_chat_member", data)
 
     async def edit(self, message: Message, text: str) -> None:
         message.write(self._typed(text, bool(message.files)))
