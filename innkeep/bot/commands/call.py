@@ -78,9 +78,10 @@ class Call(Viewer):
         raise UserError("chat-none")
 
     @asynccontextmanager
-    async def holding(self) -> AsyncIterator[Hold]:
-        """Have this room's chat to oneself."""
-        async with self.inn.director.hold(self.room, (await self.chat()).id) as hold:
+    async def holding(self, *, steering: bool = False) -> AsyncIterator[Hold]:
+        """Have this room's chat to oneself. `steering` refuses if someone else is steering at that moment."""
+        by = self.person.id if steering else ""
+        async with self.inn.director.hold(self.room, (await self.chat()).id, by=by) as hold:
             yield hold
 
 

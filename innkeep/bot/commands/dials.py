@@ -3,7 +3,7 @@
 import hashlib
 import re
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
@@ -18,6 +18,9 @@ from innkeep.core.library.documents import fold
 from innkeep.errors import UserError
 
 DECIMAL = re.compile(r"-?(?:\d{1,9}(?:[.,]\d{0,9})?|[.,]\d{1,9})", re.ASCII)
+
+SWITCH = {"on": True, "off": False}
+DEFAULT = "default"
 
 T = TypeVar("T")
 
@@ -66,6 +69,13 @@ class Pick(NamedTuple, Generic[T]):
 def loose(name: str) -> str:
     """So that "Top P", "top_p" and "top-p" are one name."""
     return fold(re.sub(r"[-_]", " ", name))
+
+
+def chosen(values: Mapping[str, T], text: str) -> T:
+    for name, value in values.items():
+        if loose(name) == loose(text):
+            return value
+    raise UserError("error-not-a-choice", text=text, choices=", ".join([*values, DEFAULT]))
 
 
 class Picker(Finder, Generic[T]):

@@ -9,7 +9,7 @@ from innkeep.adapters.commands import pack_action
 from innkeep.bot.access import Level
 from innkeep.bot.commands.actions import button
 from innkeep.bot.commands.call import Call, Viewer
-from innkeep.bot.commands.dials import Pick, Picker, Range, figure, loose
+from innkeep.bot.commands.dials import DEFAULT, SWITCH, Pick, Picker, Range, chosen, figure, loose
 from innkeep.bot.commands.pages import rows
 from innkeep.bot.commands.registry import command
 from innkeep.bot.locales import words
@@ -18,9 +18,7 @@ from innkeep.core.formats.lorebooks import LoreSettings
 from innkeep.core.library.settings import change_setting, space_settings
 from innkeep.errors import UserError
 
-SWITCH = {"on": True, "off": False}
 STRATEGIES = {"evenly": 0, "character-first": 1, "space-first": 2}
-DEFAULT = "default"
 
 
 @dataclass(frozen=True)
@@ -39,10 +37,7 @@ class Setting:
             return None
         if isinstance(self.values, Range):
             return self.values.read(text.removesuffix("%").strip())
-        for name, value in self.values.items():
-            if loose(name) == loose(text):
-                return value
-        raise UserError("error-not-a-choice", text=text, choices=", ".join([*self.values, DEFAULT]))
+        return chosen(self.values, text)
 
     def line(self, current: Mapping[str, float]) -> str:
         value = current[self.key]

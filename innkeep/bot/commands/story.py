@@ -11,11 +11,13 @@ from innkeep.bot.commands.files import download_text
 from innkeep.bot.commands.finders import NamedMessage
 from innkeep.bot.commands.pages import Flag
 from innkeep.bot.commands.registry import HIDDEN, command
+from innkeep.bot.commands.rights import check_may_change, check_may_hurry, is_theirs
 from innkeep.bot.locales import words
 from innkeep.bot.play.director import Hold
 from innkeep.bot.play.screen import LONGEST_MESSAGE
 from innkeep.bot.wording import excerpt, say
 from innkeep.core.chats.edits import earlier_text, remember_text
+from innkeep.core.chats.speakers import spoken_in
 from innkeep.core.chats.tree import Tree
 from innkeep.core.prompt.scene import Action
 from innkeep.core.store.tables import Message, Poster, Role, Status
@@ -27,7 +29,7 @@ LONGEST_SHOWN = 1500  # Longer reasoning comes as a file.
 @command("swipe")
 async def swipe(call: Call, hint: str = "") -> Answer:
     async with call.holding() as hold:
-        await _check_latest(call, hold)
+        await _check_may_steer(call, hold)
         hold.then_play(Action.SWIPE, hint)
     return nod("story-writing")
 
@@ -45,6 +47,7 @@ async def next_swipe(call: Call) -> Answer:
 @command("continue")
 async def continue_reply(call: Call) -> Answer:
     async with call.holding() as hold:
+        await _check_may_steer(call, hold, pointing=False)
         hold.then_play(Action.CONTINUE)
     return nod("story-writing")
 
@@ -61,6 +64,8 @@ async def retry(call: Call, action: Literal["reply", "swipe", "continue"], head:
     async with call.holding() as hold:
         if ((await call.chat()).head_id or 0) != head:
             raise UserError("turn-moved-on")
+        if action != "reply":
+            await _check_may_steer(call, hold, pointing=False)
         hold.then_play(Action(action))
     return nod("story-writing")
 
@@ -73,14 +78,10 @@ async def resend(call: Call) -> Answer:
 
 @command("undo")
 async def undo(call: Call) -> Answer:
-    async with call.holding() as hold:
+    async with call.holding(steering=True) as hold:
         async with call.inn.chats.writing(hold.chat_id) as tree:
-            await tree.take_inbox()
-            exchange = await tree.last_exchange()
-            if not exchange or (exchange[0].depth == 0 and exchange[0].role is Role.CHARACTER):
-                raise UserError("story-nothing-to-undo")
+            exchange, shared = await _to_undo(call, tree)
             for message in exchange:
-                _check_theirs(call, message)
                 await tree.remove(message)
             if (head := await tree.head()) and head.role is Role.CHARACTER:
                 head.unsettled = True  # It gets its arrows back.
@@ -88,7 +89,9 @@ async def undo(call: Call) -> Answer:
         hold.then_catch_up()
     said = [excerpt(plain(parse(each.text)), 200) for each in reversed(exchange) if each.role is Role.PLAYER]
     lines = [say("story-undone-with", text=" / ".join(said)) if said else say("story-undone")]
-    return Answer(" ".join(lines + [say("story-still-shown")] * bool(still_shown)))
+    return Answer(
+        " ".join(lines + [say("story-others-stay")] * shared + [say("story-still-shown")] * bool(still_shown))
+    )
 
 
 @command("edit", in_message_menu=True)
@@ -183,8 +186,8 @@ async def _rewrite(call: Call, message_id: int, version: int, text: str) -> Answ
 
 async def _browse(call: Call, step: int) -> Answer:
     """Show a neighbouring swipe, which costs nothing. Past the last one, write a new one."""
-    async with call.holding() as hold:
-        await _check_latest(call, hold)
+    async with call.holding(steering=True) as hold:
+        await _check_may_steer(call, hold, browsing=True)
         async with call.inn.chats.writing(hold.chat_id) as tree:
             head = await tree.head()
             swipes = await tree.swipes(head) if head else []
@@ -200,25 +203,39 @@ async def _browse(call: Call, step: int) -> Answer:
     return nod("story-position", number=position + 1, count=len(swipes))
 
 
-async def _check_latest(call: Call, hold: Hold) -> None:
-    """An arrow acts on the message that bears it, or not at all."""
-    if call.target:
-        slot = await call.inn.posts.slot_of(call.room.key, call.target)
-        async with call.inn.chats.reading(hold.chat_id) as tree:
-            head = await tree.head()
-        if not head or head.slot != slot or head.role is not Role.CHARACTER:
+async def _check_may_steer(call: Call, hold: Hold, *, pointing: bool = True, browsing: bool = False) -> None:
+    """An arrow acts on the message that bears it, or not at all. Otherwise, messages that wait are answered at once."""
+    target = call.target if pointing else None
+    if call.manages and not (target or browsing):
+        return
+    slot = await call.inn.posts.slot_of(call.room.key, target) if target else None
+    async with call.inn.chats.reading(hold.chat_id) as tree:
+        head, waiting = await tree.head(), spoken_in(await tree.unsettled())
+        reply = head if head and head.role is Role.CHARACTER and not waiting else None
+        if (target and (not reply or reply.slot != slot)) or (browsing and waiting):
             raise UserError("story-not-latest")
+        if waiting:
+            check_may_hurry(call, tree, waiting)
+        elif reply:
+            await check_may_change(call, tree, reply)
 
 
-def _check_theirs(call: Call, message: Message) -> None:
-    if message.role is Role.NARRATOR and "roll" in message.extra and not call.manages:
-        raise UserError("table-dice-stand")
-    if message.role is not Role.CHARACTER and message.person != call.standing.author.person and not call.manages:
-        raise UserError("story-not-yours", name=message.name)
+async def _to_undo(call: Call, tree: Tree) -> tuple[list[Message], bool]:
+    """What goes, newest first, and whether messages that the reply answered stay: one player takes no other's back."""
+    if waiting := [message for message in await tree.unsettled() if message.status is Status.INBOX]:
+        exchange = [next((each for each in reversed(waiting) if is_theirs(call, each)), waiting[-1])]
+    else:
+        exchange = await tree.last_exchange()
+    if not exchange or (exchange[0].depth == 0 and exchange[0].role is Role.CHARACTER):
+        raise UserError("story-nothing-to-undo")
+    await check_may_change(call, tree, exchange[0])
+    authors = {message.person for message in exchange[1:]}
+    shared = len(authors) > 1 if call.manages else bool(authors - {call.standing.author.person})
+    return (exchange[:1] if shared else exchange), shared
 
 
 async def to_edit(call: Call, tree: Tree, message_id: int) -> Message:
-    _check_theirs(call, message := await _pointed_at(call, tree, message_id))
+    await check_may_change(call, tree, message := await _pointed_at(call, tree, message_id))
     return message
 
 

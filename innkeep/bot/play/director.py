@@ -2,9 +2,10 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, nullcontext, suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from cachetools import LRUCache
 
@@ -26,6 +27,11 @@ MOST_FLOORS = 100_000  # Far more than can be in use at once.
 log = logging.getLogger(__name__)
 
 
+class Steered(NamedTuple):
+    by: str
+    shown_at: float
+
+
 class Hold(Stage):
     """A stage that a command holds. It can leave slow work to go on after the command has been answered."""
 
@@ -44,6 +50,7 @@ class Director:
     def __init__(self, crew: Crew) -> None:
         self._crew = crew
         self._floors: LRUCache[int, Floor] = LRUCache(MOST_FLOORS)
+        self._steered: LRUCache[int, Steered] = LRUCache(MOST_FLOORS)
         self._playing, self._asides = Background(), Background()
         self._timers = Timers()
         self._pace = Pace(crew.chats, crew.scenes, self._timers, self._time_is_up)
@@ -80,10 +87,13 @@ class Director:
         return stop is not None
 
     @asynccontextmanager
-    async def hold(self, room: Room, chat_id: int, *, interrupt: bool = False) -> AsyncIterator[Hold]:
-        """Have the chat to oneself. A reply that is being written is stopped by `interrupt`, and otherwise refuses."""
+    async def hold(self, room: Room, chat_id: int, *, interrupt: bool = False, by: str = "") -> AsyncIterator[Hold]:
+        """Have the chat to oneself. A reply that is being written is stopped by `interrupt`, and otherwise refuses.
+
+        Of two people who steer at once, the second is refused: they had not seen what the first did.
+        """
         floor = self._floor(chat_id)
-        turns = floor.turns
+        turns, steered = floor.turns, self._steered.get(chat_id)
         if interrupt:
             self.stop(chat_id)
         elif floor.stop:
@@ -91,11 +101,14 @@ class Director:
         async with AsyncExitStack() as held:
             with self._interrupting(floor, room, chat_id) if interrupt else nullcontext():
                 await held.enter_async_context(floor.lock)
-            if floor.turns != turns and not interrupt:
+            latest = self._steered.get(chat_id)
+            if (floor.turns != turns and not interrupt) or (by and latest and latest != steered and latest.by != by):
                 raise UserError("turn-moved-on")
             hold = Hold(self._crew, floor, room, chat_id, self.aside, self._pace.due)
             await hold.recover()
             yield hold
+            if by:
+                held.callback(lambda: self._steered.update({chat_id: Steered(by, time.monotonic())}))
             if hold.plays:
                 floor.open_turn()
             if hold.sequel:

@@ -12,10 +12,10 @@ from innkeep.bot.play.timers import Timers
 from innkeep.core.chats.chats import Chats
 from innkeep.core.chats.group import GroupSettings, TurnTaking
 from innkeep.core.chats.settings import group_of
-from innkeep.core.chats.speakers import awaited, recent_speakers
+from innkeep.core.chats.speakers import awaited, recent_speakers, spoken_in
 from innkeep.core.scenes import Scenes
-from innkeep.core.scenes.cast import _mention
-from innkeep.core.store.tables import Chat, Message, Role, Status
+from innkeep.core.scenes.addressing import addressed
+from innkeep.core.store.tables import Chat, Message, Status
 
 PATIENCE_SECONDS = 30  # The most that typing and further messages add to a quiet spell.
 RECENT_MESSAGES = 30  # A player who wrote none of this many no longer makes the chat wait.
@@ -46,7 +46,7 @@ class Pace:
     async def due(self, room: Room, chat: Chat, waiting: Sequence[Message]) -> bool:
         """If their time is yet to come, the chat is woken then. If it never will, they join the story as they are."""
         self._timers.cancel(chat.id)
-        spoken = [message for message in waiting if message.role is Role.PLAYER]  # Narration asks for no answer.
+        spoken = spoken_in(waiting)
         group, typing = group_of(chat), self._still_typing(room, spoken)
         mode, until = await self._mode(room, chat, group, spoken), 0.0
         if not spoken or (mode is TurnTaking.ADDRESSED and not await self._addressed(chat, spoken)):
@@ -89,11 +89,7 @@ class Pace:
 
     async def _addressed(self, chat: Chat, spoken: Sequence[Message]) -> bool:
         cast = (await self._scenes.setup(chat.id)).cast
-        return any(
-            message.replies_to or message.calls_bot or _mention(actor.name, message.text)
-            for message in spoken
-            for actor in cast
-        )
+        return any(message.calls_bot or addressed(cast, message) for message in spoken)
 
     async def _join_unanswered(self, chat: Chat, waiting: Sequence[Message]) -> None:
         async with self._chats.writing(chat.id) as tree:

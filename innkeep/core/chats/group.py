@@ -6,6 +6,10 @@ from pydantic import Field
 
 from innkeep.core.formats.lenient import Options, Texts
 
+LONGEST_QUIET = 300
+LONGEST_ROUND = 7 * 24 * 3600  # Play by post can take days.
+LONGEST_RUN = 20
+
 
 class TurnTaking(StrEnum):
     AUTO = "auto"  # Every message while one player speaks, and a quiet spell once a second one has.
@@ -52,10 +56,10 @@ class TavernGroup(Options):
 
 class GroupSettings(TavernGroup):
     turn_taking: TurnTaking = TurnTaking.AUTO
-    quiet_seconds: int = Field(default=3, ge=1, le=300)
-    round_seconds: int = Field(default=120, ge=1, le=7 * 24 * 3600)
+    quiet_seconds: int = Field(default=3, ge=1, le=LONGEST_QUIET)
+    round_seconds: int = Field(default=120, ge=1, le=LONGEST_ROUND)
     steering: Steering = Steering.ANSWERED
     ooc_marks: Texts = ("//", "(( ))")  # A mark that begins an aside, or an opening and a closing one with a space.
     repost: bool = False  # Show players' messages under their personas' names and avatars.
     witnesses: bool = True
-    run_length: int = Field(default=4, ge=1, le=20)  # Replies in a row when characters talk among themselves.
+    run_length: int = Field(default=4, ge=1, le=LONGEST_RUN)  # Replies in a row when characters talk among themselves.

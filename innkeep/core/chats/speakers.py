@@ -5,9 +5,14 @@ from collections.abc import Sequence
 from sqlalchemy import select
 
 from innkeep.core.chats.tree import Tree
-from innkeep.core.store.tables import Message, Player, Role
+from innkeep.core.store.tables import Message, Player, Role, Status
 
 FARTHEST = 200  # Messages that are looked back over, so that a long chat costs no more than a short one.
+
+
+def spoken_in(unsettled: Sequence[Message]) -> list[Message]:
+    """The players' messages that wait for an answer. Narration asks for none."""
+    return [message for message in unsettled if message.status is Status.INBOX and message.role is Role.PLAYER]
 
 
 async def recent_speakers(tree: Tree, count: int) -> list[tuple[int, str | None]]:
@@ -30,8 +35,8 @@ async def answered_by(tree: Tree, reply: Message) -> dict[str, str]:
     return dict(reversed(answered.items()))
 
 
-async def awaited(tree: Tree, waiting: Sequence[Message]) -> list[Player]:
+async def awaited(tree: Tree, spoken: Sequence[Message]) -> list[Player]:
     """Those in the scene who have written none of the waiting messages."""
-    posted = {message.person for message in waiting if message.role is Role.PLAYER}
+    posted = {message.person for message in spoken}
     players = await tree.session.scalars(select(Player).filter_by(chat_id=tree.chat.id, away=False))
     return [player for player in players if player.person not in posted]

@@ -1,0 +1,67 @@
+from tests.scenarios.conftest import SHARED, on
+from tests.scenarios.test_turn_taking import DISCORD, begin, timers
+
+
+async def in_rounds(table, **settings):
+    """The host has left the scene, and the two players are in it."""
+    await begin(table, turns="every")
+    await table.exchange("I come in", "Welcome")
+    await table.exchange("So do I", "And you", by=table.friend)
+    await table.command("leave")
+    for setting, value in {"turns": "rounds", **settings}.items():
+        await table.command("chat settings", setting=setting, value=value)
+
+
+@on(*SHARED)
+async def test_a_round_is_answered_once_all_in_the_scene_have_posted(table):
+    await in_rounds(table)
+    await table.say("I draw")
+    await table.say("And aim")
+    assert len(table.llm.requests) == 2
+    assert "waits for Ben." in (await table.command("chat settings", by=table.player)).text
+
+    await table.exchange("I duck", "The arrow flies", by=table.friend)
+    assert (await table.stored())[5:] == ["I draw", "And aim", "I duck", "The arrow flies"]
+    assert not timers(table)
+
+
+@DISCORD
+async def test_a_round_ends_when_the_last_awaited_player_leaves(table):
+    await in_rounds(table)
+    await table.say("I draw")
+    table.llm.script("The arrow flies")
+    await table.command("leave", by=table.friend)
+    assert table.latest.text == "The arrow flies"
+
+
+@DISCORD
+async def test_a_rounds_timer_survives_a_restart(table):
+    await in_rounds(table, round="600")
+    await table.say("I draw")
+    (before,) = timers(table)
+    await table.restart()
+    (after,) = timers(table)
+    assert after.next_run_time == before.next_run_time and len(table.llm.requests) == 2
+
+    table.llm.script("Time is up")
+    await table.command("chat settings", setting="round", value="4")
+    await table.restart()
+    await table.until(lambda: len(table.llm.requests) > 2)
+    await table.settled()
+    assert (await table.stored())[5:6] == ["I draw"]
+
+
+@DISCORD
+async def test_while_a_round_is_open_undo_takes_only_ones_own_message_and_continue_ends_it(table):
+    await in_rounds(table)
+    await table.say("I draw")
+    await table.say("I sneeze")
+    await table.press("▶️", by=table.friend)
+    assert "Write yours first" in (await table.command("continue", by=table.friend)).text
+    assert "Only Ann" in (await table.command("undo", by=table.friend)).text
+    assert "I sneeze" in (await table.command("undo", by=table.player)).text
+    assert len(table.llm.requests) == 2 and timers(table)
+
+    table.llm.script("The arrow flies")
+    await table.command("continue")
+    assert (await table.stored())[5:] == ["I draw", "The arrow flies"]
