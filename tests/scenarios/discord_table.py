@@ -39,6 +39,8 @@ class DiscordTable(Table):
     def posts(self):
         posts = []
         for post in map(seen, self.room.replies()):
+            if post.source.webhook and post.source.webhook.creator != self.fake.bot:
+                continue
             named = re.match(r"\*\*[^*\n]+\*\*\n", post.text)
             if post.source.webhook or not (self.shared or post.text.startswith("⚠")) or named:
                 post.text = post.text[named.end() :] if named else post.text

@@ -18,6 +18,7 @@ from tests.rig.fake_discord.model import (
     Message,
     Perm,
     Role,
+    Webhook,
     user_json,
     walk,
 )
@@ -85,6 +86,14 @@ class FakeDiscord(World):
         if not channel.permissions(user) & (Perm.SEND_MESSAGES_IN_THREADS if channel.parent else Perm.SEND_MESSAGES):
             raise ValueError(f"{user.name} cannot write in {channel.name}")
         return self.post(channel, user, {"content": text}, files, reply_to=reply_to)
+
+    async def relay(self, application: User, channel: Channel, name: str, text: str) -> Message:
+        """Another application posts through its own webhook, as PluralKit and Tupperbox do."""
+        parent = channel.parent or channel
+        hook = next((h for h in self.webhooks.values() if (h.creator, h.channel) == (application, parent)), None)
+        hook = hook or Webhook(self.snowflake(), secrets.token_urlsafe(51), application.name, parent, application)
+        self.webhooks[hook.id] = hook
+        return self.post(channel, User(hook.id, name, True), {"content": text}, webhook=hook)
 
     async def type(self, user: User, channel: Channel) -> None:
         """Begin to type. A real client says so again every ten seconds or so, and never says that it has stopped."""
