@@ -107,6 +107,10 @@ class Room(ABC):
         """False where the platform passes on only commands and replies to the bot."""
         return True
 
+    def has_proxy(self) -> bool:
+        """Whether a proxy is known to be set up here, before it has posted anything."""
+        return False
+
     async def may_repost(self) -> bool:
         """Where the room `can.reposts`: whether the bot has the rights to post as a voice and delete the original."""
         return False

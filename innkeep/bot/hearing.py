@@ -40,7 +40,7 @@ class Hearing:
             said.calls_bot,
             replaceable=room.can.reposts and said.only_text,
             proxiable=room.can.proxies,
-            held=room.key in self._proxied,
+            held=room.key in self._proxied or room.has_proxy(),
         )
         if not (receipt := await inn.inbox.receive(standing.space, room.key, arrival)):
             return False

@@ -29,10 +29,13 @@ async def proxied_room(table):
 
 
 @on("discord-channel", "discord-thread")
-async def test_a_proxied_message_is_answered_once_under_its_name(table):
-    await proxied_room(table)
+async def test_where_a_proxy_has_a_webhook_even_the_first_message_costs_one_request(table):
+    await copy(table, "Somebody", "Small talk")
+    await table.restart()
+    await table.start()
     table.llm.script("Come in")
     said = await table.say("w: I knock", wait=False)
+    await table.inn.director.settled()
     await copy(table, "Wren", "I knock")
     await delete(table, said)
     assert await speakers(table) == [("Wren", "I knock"), ("Mira", "Come in")] and len(table.llm.requests) == 1

@@ -9,6 +9,10 @@ COMMAND = re.compile(r"(?:pk[;!]|tul!)", re.IGNORECASE)  # What people say to th
 QUOTED_REPLY = re.compile(r"\A> \[[^\]\n]*\]\(<?https://[^\n]*\n(?:> [^\n]*\n)*")  # Tupperbox's stand-in for a reply.
 
 
+def is_theirs(webhook: discord.Webhook) -> bool:
+    return webhook.user is not None and webhook.user.id in (PLURALKIT, TUPPERBOX)
+
+
 def is_copy(message: discord.Message) -> bool:
     """Their answers to slash commands come through a webhook too, but that one has the application's own id."""
     return message.application_id in (PLURALKIT, TUPPERBOX) and message.webhook_id not in (None, message.application_id)

@@ -115,6 +115,12 @@ class DiscordRoom(Room):
             async with self.calling():
                 await self._channel.typing()
 
+    def has_proxy(self) -> bool:
+        here = self._shared.client.get_channel(self._channel.id)
+        return (
+            here.parent_id if isinstance(here, discord.Thread) else self._channel.id
+        ) in self._shared.webhooks.proxied
+
     async def may_repost(self) -> bool:
         with delivering():
             return await self.may_moderate() and await self._webhook(create=True) is not None

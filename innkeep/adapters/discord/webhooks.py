@@ -5,6 +5,7 @@ from collections import defaultdict
 
 import discord
 
+from innkeep.adapters.discord import proxies
 from innkeep.adapters.pacing import Budget, Priority
 
 NAME = "Innkeep"
@@ -19,6 +20,7 @@ class Webhooks:
         self._known: dict[int, discord.Webhook] = {}
         self._finding: dict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
         self.budgets: dict[int, Budget] = defaultdict(lambda: Budget(5, 2))  # By channel.
+        self.proxied: set[int] = set()  # The channels in which a proxy has a webhook too.
 
     async def of(self, channel: Parent, *, create: bool) -> discord.Webhook | None:
         """None where the bot may not have one. That is never remembered: the right may be granted at any moment."""
@@ -36,6 +38,8 @@ class Webhooks:
     async def _find(self, channel: Parent, create: bool) -> discord.Webhook | None:
         async with self._overall.spend(Priority.URGENT):
             existing = await channel.webhooks()
+        if any(map(proxies.is_theirs, existing)):
+            self.proxied.add(channel.id)
         ours = next((hook for hook in existing if hook.token and hook.user == self._client.user), None)
         if ours or not create or len(existing) >= MOST_PER_CHANNEL:
             return ours

@@ -1,5 +1,6 @@
 """What players do at the table besides speaking: /join, /leave, /narrate, /roll and /delete."""
 
+import re
 from random import SystemRandom
 
 from innkeep.adapters.answers import Answer
@@ -18,6 +19,7 @@ from innkeep.core.text.dice import Roll, roll
 from innkeep.errors import UserError
 
 MOST_DICE_SHOWN = 20
+BONUS = re.compile(r"\+|- ?[0-9]")
 
 
 @command("join")
@@ -88,10 +90,11 @@ async def _announce(call: Call, name: str, text: str, credit: str, **extra: str)
 
 def _formula_and_purpose(line: str) -> tuple[str, str]:
     """ "2d6 + 1 to climb" is "2d6+1" and "to climb"."""
-    formula, *rest = line.split() or [""]
-    while rest and (formula.endswith(("+", "-")) or (rest[0][0] in "+-" and "".join(rest[:2])[1:2].isdigit())):
-        formula += rest.pop(0)
-    return formula, " ".join(rest)
+    formula, _, purpose = " ".join(line.split()).partition(" ")
+    while (formula.endswith(("+", "-")) and purpose) or BONUS.match(purpose):
+        more, _, purpose = purpose.partition(" ")
+        formula += more
+    return formula, purpose
 
 
 def _workings(rolled: Roll) -> str:
