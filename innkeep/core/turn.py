@@ -2,12 +2,19 @@
 
 from collections.abc import Callable
 
+from innkeep.core.chats.casts import cast_of
 from innkeep.core.chats.chats import Chats
 from innkeep.core.chats.drafts import Autosave, Draft, close_draft
+from innkeep.core.chats.due import set_due
+from innkeep.core.chats.tree import Tree
 from innkeep.core.diagnosis.prompts import Prompts
 from innkeep.core.diagnosis.traces import keep_trace
 from innkeep.core.prompt.scene import Action
-from innkeep.core.scenes import Scenes, who_replies
+from innkeep.core.scenes import Scenes
+from innkeep.core.scenes.cast import Actor
+from innkeep.core.scenes.choosing import who_replies
+from innkeep.core.scenes.lineup import next_up, takes_inbox
+from innkeep.core.scenes.setup import Setup
 from innkeep.core.scenes.takes import Cue
 from innkeep.core.scenes.writing import Turn
 from innkeep.core.store.tables import Message, Role, Status
@@ -18,24 +25,30 @@ class Turns:
     def __init__(self, chats: Chats, scenes: Scenes, autosave: Autosave, prompts: Prompts) -> None:
         self._chats, self._scenes, self._autosave, self._prompts = chats, scenes, autosave, prompts
 
-    async def begin(self, chat_id: int, action: Action, hint: str = "") -> Turn:
-        """Take the inbox into the story and store the reply, empty as yet. With nothing to redo, it just replies."""
+    async def begin(self, chat_id: int, action: Action, hint: str = "") -> Turn | None:
+        """Take the inbox into the story and store the reply, empty as yet. With nothing to redo, it just replies.
+
+        None if it is no character's turn.
+        """
         setup = await self._scenes.setup(chat_id)
         async with self._chats.writing(chat_id) as tree:
             head = await tree.head()  # While it is held, taking the inbox need not read it again.
-            arrived = await tree.take_inbox()
+            if action is not Action.REPLY:
+                set_due(tree.chat, None)
+            arrived = await tree.take_inbox() if takes_inbox(tree) else []
             head = arrived[-1] if arrived else head
             redone = head if action is not Action.REPLY and head and head.role is Role.CHARACTER else None
-            speaker = setup.actor(redone.card_id if redone else None) or await who_replies(tree, setup, head)
-            reply = Message(role=Role.CHARACTER, status=Status.STREAMING, unsettled=True, name=speaker.name)
-            reply.card_id, reply.person = speaker.document.id, head.person if head else None
-            if not redone:
-                action, reply = Action.REPLY, await tree.add_child(reply)
-            elif action is Action.CONTINUE and redone.hidden:
-                raise UserError("turn-hidden")
+            if action is Action.REPLY:
+                speaker = await next_up(tree, setup, head, arrived)
             else:
-                reply = await tree.add_swipe(reply, redone) if action is Action.SWIPE else redone
-            was_cut, reply.status, reply.unsettled = reply.status is Status.CUT, Status.STREAMING, True
+                speaker = setup.actor(redone.card_id if redone else None) or await _stand_in(tree, setup, head, redone)
+            if speaker:
+                action = action if redone else Action.REPLY
+                reply = await _place(tree, speaker, action, head)
+                was_cut, reply.status, reply.unsettled = reply.status is Status.CUT, Status.STREAMING, True
+        if not speaker:
+            await self._scenes.admit(setup, arrived)
+            return None
         if any(message.person not in setup.players for message in arrived):  # They sat down a moment ago.
             setup = await self._scenes.setup(chat_id)
         take = self._scenes.take(setup, Cue.of(reply, speaker, action, hint))
@@ -60,3 +73,29 @@ class Turns:
                 reply.version += turn.take.cue.action is Action.CONTINUE
                 await keep_trace(tree, reply.id, sent.trace)
             await close_draft(tree, reply, Status.CUT if (turn.cut if turn.wrote else turn.was_cut) else Status.DONE)
+            turn.more = bool(tree.chat.due)
+
+    async def call_off(self, chat_id: int) -> None:
+        """Those who were still to speak do not."""
+        async with self._chats.writing(chat_id) as tree:
+            set_due(tree.chat, None)
+
+
+async def _stand_in(tree: Tree, setup: Setup, head: Message | None, redone: Message | None) -> Actor:
+    """One who has left the cast does not write again, and nobody else takes over their words."""
+    if redone and any(card.id == redone.card_id for card in await cast_of(tree.session, tree.chat.id, ever=True)):
+        raise UserError("cast-gone", name=redone.name)
+    return await who_replies(tree, setup, head)
+
+
+async def _place(tree: Tree, speaker: Actor, action: Action, head: Message | None) -> Message:
+    """The row that the reply is written into."""
+    reply = Message(role=Role.CHARACTER, status=Status.STREAMING, unsettled=True, name=speaker.name)
+    reply.card_id, reply.person = speaker.document.id, head.person if head else None
+    if action is Action.REPLY or head is None:
+        return await tree.add_child(reply)
+    if action is Action.SWIPE:
+        return await tree.add_swipe(reply, head)
+    if head.hidden:
+        raise UserError("turn-hidden")
+    return head

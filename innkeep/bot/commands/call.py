@@ -12,6 +12,7 @@ from innkeep.bot.inn import Inn
 from innkeep.bot.play.director import Hold
 from innkeep.bot.wording import say
 from innkeep.core.chats.casts import cast_of
+from innkeep.core.chats.witnesses import NOBODY
 from innkeep.core.library.documents import READ_ONLY, Kinds
 from innkeep.core.store.tables import Chat, Document, Kind
 from innkeep.errors import UserError
@@ -71,6 +72,10 @@ class Call(Viewer):
         if kind is Kind.PERSONA or await self.responder.is_private():
             return self.spaces(kind)
         return [self.standing.space, *READ_ONLY]
+
+    async def reader(self) -> str:
+        """Whose whispers the answer may show."""
+        return self.standing.author.person if await self.responder.is_private() else NOBODY
 
     async def chat(self) -> Chat:
         if chat := await self.current_chat():

@@ -60,8 +60,9 @@ async def bring_chat(call: Call, data: bytes, name: str, card: Document | None =
 @command("chat export")
 async def export_chat(call: Call, format: Literal["jsonl", "html"] = "jsonl") -> Answer:
     chat = await call.chat()
+    reader = await call.reader()
     async with call.inn.chats.reading(chat.id) as tree:
-        log, cast = await logged(tree, name_in_tavern), await cast_of(tree.session, chat.id)
+        log, cast = await logged(tree, name_in_tavern, reader), await cast_of(tree.session, chat.id, ever=True)
     if format == "html":
         faces = {name_in_tavern(card) if "group" in chat.settings else "": card.avatar for card in cast}
         portraits = {avatar: await call.inn.library.blob(digest) for avatar, digest in faces.items() if digest}

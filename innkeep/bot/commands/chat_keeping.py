@@ -16,6 +16,7 @@ from innkeep.bot.locales import words
 from innkeep.bot.wording import excerpt, say
 from innkeep.core.chats.branching import branch
 from innkeep.core.chats.planting import uproot
+from innkeep.core.chats.whispers import forget_whispers
 from innkeep.core.library.documents import MAX_NAME
 from innkeep.core.store.tables import Chat, Message, Role
 from innkeep.errors import UserError
@@ -60,6 +61,7 @@ async def rewind_chat(call: Call, message: NamedMessage) -> Answer:
             query = tree.story().where(Message.depth > last.depth).limit(MOST_TAKEN_DOWN + 1)
             later = (await tree.session.scalars(query)).all()
             await tree.choose(last := await tree.session.get_one(Message, last.id))
+            await forget_whispers(tree, last.depth)
             last.unsettled = last.role is Role.CHARACTER  # It gets its arrows back.
         if tidy := len(later) <= MOST_TAKEN_DOWN:
             tidy = all([await take_down(call, hold, each) for each in later])

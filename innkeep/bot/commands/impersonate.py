@@ -16,7 +16,7 @@ from innkeep.core.chats.players import persona_of, seat
 from innkeep.core.chats.suggestions import forget_suggestion, keep_suggestion, suggestion
 from innkeep.core.chats.tree import Tree
 from innkeep.core.prompt.scene import Action
-from innkeep.core.scenes import who_replies
+from innkeep.core.scenes.choosing import who_replies
 from innkeep.core.scenes.takes import Cue
 from innkeep.errors import UserError
 

@@ -19,7 +19,6 @@ from innkeep.core.formats.lorebooks import LoreEntry
 from innkeep.core.library.documents import fold
 from innkeep.core.lore.trace import Cause, Fired, LoreTrace, entry_id
 from innkeep.core.scenes.setup import Setup
-from innkeep.core.store.tables import Message
 from innkeep.errors import UserError
 
 LONGEST_CHAIN = 5  # Of a longer one, the middle is left out.
@@ -70,7 +69,7 @@ async def trace_lore(call: Call, page: int = 1, turned: Flag = 0) -> Answer:
     if not any(book.entries for book in setup.books()):
         return Answer(say("trace-no-books"))
     sent, which = await _last_or_next(call, setup)
-    trace, sources = sent.prompt.lore, await _sources(call, setup, sent)
+    trace, sources = sent.prompt.lore, sent.sources
     pages = Pages("lore trace", len(trace.fired), page, turned)
     tokens = sum(fired.tokens for fired in trace.fired)
     lines = [say("trace-heading", count=len(trace.fired), which=which, tokens=tokens, budget=trace.budget)]
@@ -92,32 +91,24 @@ async def explain_entry(call: Call, entry: Annotated[BookEntry, EntriesInPlay()]
     sent, which = await _last_or_next(call, setup)
     names = {"name": entry.entry.title, "book": entry.book, "which": which}
     if isinstance(fate := sent.prompt.lore.why(*entry), Fired):
-        chain = _chain(sent.prompt.lore, fate, await _sources(call, setup, sent))
+        chain = _chain(sent.prompt.lore, fate, sent.sources)
         return Answer(f"{say('trace-fired', **names)}\n{chain}")
-    in_scene = setup.books(setup.actor(sent.speaker_id), sent.person)
+    in_scene = setup.books(setup.actor(sent.cue.speaker.document.id), sent.cue.person)
     reason = fate.reason if any(book.name == entry.book for book in in_scene) else "elsewhere"
     keys = {"keys": ", ".join(entry.entry.keys), "secondary": ", ".join(entry.entry.secondary_keys)}
     why = say(f"trace-reason-{reason}", detail=fate.detail, logic=entry.entry.logic.name.lower(), **keys)
-    upcoming = await call.inn.prompts.next(setup, call.standing.author.person)
+    upcoming = await call.inn.prompts.next(setup, call.standing.author.person, await call.reader())
     soon = which == "last" and isinstance(upcoming.prompt.lore.why(*entry), Fired)
     return Answer(" ".join([say("trace-missed", **names), why] + [say("trace-fires-next")] * soon))
 
 
 async def _last_or_next(call: Call, setup: Setup) -> tuple[Sent, str]:
-    if sent := await call.inn.prompts.last(setup):
+    if sent := await call.inn.prompts.last(setup, await call.reader()):
         return sent, "last"
-    return await call.inn.prompts.next(setup, call.standing.author.person), "next"
+    return await call.inn.prompts.next(setup, call.standing.author.person, await call.reader()), "next"
 
 
-async def _sources(call: Call, setup: Setup, sent: Sent) -> Sequence[Message]:
-    """The messages that held keys, newest first."""
-    reach = max((fired.message + 1 for fired in sent.prompt.lore.fired if fired.message is not None), default=0)
-    async with call.inn.chats.reading(setup.chat.id) as tree:
-        scanned = tree.story().where(Message.depth < sent.below, ~Message.hidden)
-        return (await tree.session.scalars(scanned.limit(reach))).all()
-
-
-def _chain(trace: LoreTrace, fired: Fired, sources: Sequence[Message]) -> str:
+def _chain(trace: LoreTrace, fired: Fired, sources: Sequence[tuple[int, str]]) -> str:
     """message → key → entry → key → entry"""
     chain = trace.chain(fired)
     links = [
@@ -134,8 +125,8 @@ def _chain(trace: LoreTrace, fired: Fired, sources: Sequence[Message]) -> str:
     return line if fired.placed else f"{line} {say('trace-no-slot')}"
 
 
-def _origin(first: Fired, sources: Sequence[Message]) -> str:
+def _origin(first: Fired, sources: Sequence[tuple[int, str]]) -> str:
     if first.cause is Cause.MESSAGE and first.message is not None and first.message < len(sources):
-        message = sources[first.message]
-        return say("trace-said", name=excerpt(message.name, NAME_LENGTH), number=str(message.depth + 1))
+        depth, name = sources[first.message]
+        return say("trace-said", name=excerpt(name, NAME_LENGTH), number=str(depth + 1))
     return say(f"trace-cause-{first.cause}")

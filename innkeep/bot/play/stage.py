@@ -89,7 +89,7 @@ class Stage:
                 cut = [message for message in await tree.unsettled() if message.status is Status.STREAMING]
                 lost = [message for message in cut if not await close_draft(tree, message, Status.CUT)]
                 unsettled = await tree.unsettled()
-            if lost:
+            if lost and not tree.chat.due:  # One who is still due is about to begin again.
                 await self.notify(say("turn-interrupted"), self._retry(Action.SWIPE, tree.chat.head_id))
         return tree.chat, unsettled if tree.chat.room == self.room.key else []
 
@@ -109,6 +109,9 @@ class Stage:
                 if not self._floor.failed_deliveries:
                     raise
                 undelivered = error  # It has failed before and may for ever, so the story does not wait for it.
+        if chat.due and chat.room == self.room.key and not self._floor.interrupters:
+            await self.play(Action.REPLY)
+            chat, unsettled = await self.recover()
         if waiting := [message for message in unsettled if message.status is Status.INBOX]:
             if self._floor.interrupters:
                 self._floor.put_off = True
@@ -118,10 +121,22 @@ class Stage:
             raise undelivered
 
     async def play(self, action: Action, hint: str = "") -> None:
+        """Write a reply, and then those of the other characters who are due. Stop or trouble ends them all."""
+        stop = self._floor.open_turn()
         try:
-            turn, screen, trouble = await self._write(action, hint, self._floor.open_turn())
+            while turn := await self._crew.turns.begin(self.chat_id, action, hint):
+                trouble = await self._perform(turn, stop)
+                if not turn.more:
+                    break
+                if trouble or stop.is_set() or not turn.wrote:
+                    await self._crew.turns.call_off(self.chat_id)
+                    break
+                action, hint = Action.REPLY, ""
         finally:
             self._floor.stop = None
+
+    async def _perform(self, turn: Turn, stop: asyncio.Event) -> Exception | None:
+        screen, trouble = await self._write(turn, stop)
         action, setup = turn.take.cue.action, turn.take.setup
         if turn.wrote or action is not Action.REPLY:
             await self.show(turn.reply.slot, screen, setup, turn.notices)
@@ -130,7 +145,13 @@ class Stage:
         if trouble:
             log.warning("A reply failed in %s: %s", self.room.key, getattr(trouble, "key", "fault"))
             again = Action.SWIPE if turn.wrote and action is not Action.CONTINUE else action
-            await self.notify(explain(trouble), self._retry(again, turn.reply.id if turn.wrote else turn.head_id))
+            head_id = turn.reply.id if turn.wrote else turn.head_id
+            retry = self._retry(again, head_id)
+            if again is Action.REPLY and len(setup.cast) > 1:  # The same character tries again.
+                speak = pack_action("cast speak", card=f"#{turn.reply.card_id}", head=head_id or 0)
+                retry = Button(retry.label, speak)
+            await self.notify(explain(trouble), retry)
+        return trouble
 
     async def show(
         self, slot: int, screen: Screen | None = None, setup: Setup | None = None, notices: Sequence[Notice] = ()
@@ -175,9 +196,8 @@ class Stage:
         with suppress(DeliveryError):
             self._floor.notice = self.room, await self.room.post(Post(parse(f"⚠️ {text}"), buttons=buttons))
 
-    async def _write(self, action: Action, hint: str, stop: asyncio.Event) -> tuple[Turn, Screen, Exception | None]:
+    async def _write(self, turn: Turn, stop: asyncio.Event) -> tuple[Screen, Exception | None]:
         crew, trouble = self._crew, None
-        turn = await crew.turns.begin(self.chat_id, action, hint)
         self._take_notice_down()
         fresh = turn.take.cue.action is Action.REPLY
         screen = Screen(self.room, crew.posts, turn.reply.slot, []) if fresh else await self.screen(turn.reply.slot)
@@ -193,10 +213,11 @@ class Stage:
                 trouble = error
             if turn.wrote:  # At once, however slow the platform is.
                 await crew.turns.end(turn)
-            self._floor.stop = None
+            if not turn.more:
+                self._floor.stop = None
         if not turn.wrote:  # Only now, because a preview on its way still needs its message.
             await crew.turns.end(turn)
-        return turn, screen, trouble
+        return screen, trouble
 
     async def _warn(self, notices: Sequence[Notice]) -> None:
         """A faulty script or macro is met on every turn, and told of once."""

@@ -9,8 +9,10 @@ from sqlalchemy import Insert, Row, bindparam, insert, literal, select
 
 from innkeep.core.chats.export import story_rows
 from innkeep.core.chats.planting import SLICE, Rows, planting
+from innkeep.core.chats.tree import Tree
+from innkeep.core.chats.whispers import forget_whispers
 from innkeep.core.store.database import Database
-from innkeep.core.store.tables import Base, Binding, CastMember, Chat, Derived, Json, Message, Player
+from innkeep.core.store.tables import Base, Binding, CastMember, Chat, Derived, Json, Message, Player, Whisper
 
 RELINKED = ("id", "chat_id", "parent_id", "first_swipe_id")
 
@@ -23,10 +25,12 @@ async def branch(db: Database, chat_id: int, last: Message, title: str) -> Chat:
         anchors = set(await session.scalars(select(Derived.message_id).filter_by(chat_id=chat_id)))
     story, old_ids = await asyncio.to_thread(_story, rows)
     source = {key: value for key, value in old.source.items() if key != "file"}
-    chat = Chat(space=old.space, title=title, settings=old.settings, source=source)
+    chat = Chat(space=old.space, title=title, settings=old.settings, seats=old.seats, source=source)
     async with planting(db, chat, insert(Message), story) as session:
         for table in (CastMember, Player, Binding):
             await session.execute(_copying(table, {"chat_id": chat_id}, {"chat_id": literal(chat.id)}))
+        await session.execute(_copying(Whisper, {"chat_id": chat_id}, {"chat_id": literal(chat.id)}))
+        await forget_whispers(Tree(session, chat), last.depth)
     if anchors:
         await _copy_derived(db, chat, old_ids, anchors)
     return chat

@@ -8,9 +8,10 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from innkeep.core.store.tables import CastMember, Chat, Document
 
 
-async def cast_of(session: AsyncSession, chat_id: int) -> Sequence[Document]:
+async def cast_of(session: AsyncSession, chat_id: int, *, ever: bool = False) -> Sequence[Document]:
+    """Those who are in it now, or who `ever` were."""
     query = select(Document).join(CastMember).where(CastMember.chat_id == chat_id).order_by(CastMember.seat)
-    return (await session.scalars(query)).all()
+    return (await session.scalars(query if ever else query.where(~CastMember.away))).all()
 
 
 async def count_chats_with(session: AsyncSession, space: str, card: Document) -> int:

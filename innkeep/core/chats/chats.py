@@ -95,7 +95,7 @@ class Chats:
     async def unsettled(self, platform: str) -> Sequence[Chat]:
         """The current chats of a platform's rooms that have something still to answer, finish or show."""
         pending = select(Message.chat_id).where(Message.unsettled == true())
-        query = select(Chat).where(Chat.id.in_(pending), Chat.room.startswith(f"{platform}:"))
+        query = select(Chat).where(Chat.id.in_(pending) | Chat.due.is_not(None), Chat.room.startswith(f"{platform}:"))
         async with self._db.read() as session:
             return (await session.scalars(query)).all()
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import bindparam, delete, update
 
+from innkeep.core.chats.due import one_has_spoken
 from innkeep.core.chats.tree import Tree
 from innkeep.core.store.database import Database
 from innkeep.core.store.tables import Message, Status
@@ -64,5 +65,6 @@ async def close_draft(tree: Tree, message: Message, status: Status) -> bool:
         await tree.session.execute(delete(Message).filter_by(id=message.id))
         return False
     message.status = status
+    one_has_spoken(tree.chat)
     await tree.choose(message)
     return True

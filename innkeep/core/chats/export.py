@@ -1,6 +1,7 @@
 """From a chat to what a SillyTavern chat file holds."""
 
 import asyncio
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
@@ -11,9 +12,12 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from innkeep.core.chats.casts import cast_of
 from innkeep.core.chats.importing import KEPT
 from innkeep.core.chats.settings import settings_of
+from innkeep.core.chats.snapshots import snapshot
 from innkeep.core.chats.tree import Tree
+from innkeep.core.chats.whispers import whispers_of
+from innkeep.core.chats.witnesses import NOBODY
 from innkeep.core.formats.chatlog import ChatLog, LoggedMessage, LoggedSwipe, new_header
-from innkeep.core.store.tables import Binding, Document, Json, Kind, Message, Role, Status
+from innkeep.core.store.tables import Binding, Document, Json, Kind, Message, Role, Status, Whisper
 
 COLUMNS = [column for column in Message.__table__.columns if column.name not in ("state", "witnesses")]
 ROWS_AT_A_TIME = 1000
@@ -22,15 +26,16 @@ IN_SNAPSHOTS = ("variables", "timedWorldInfo")
 Namer = Callable[[Document], str]  # What SillyTavern calls a document: a card's file name, or a book's name.
 
 
-async def logged(tree: Tree, name_of: Namer) -> ChatLog:
-    """The story with each message's swipes."""
+async def logged(tree: Tree, name_of: Namer, reader: str = NOBODY) -> ChatLog:
+    """The story with each message's swipes, and the reader's own whispers."""
     rows = await story_rows(tree.session, tree.chat.id, COLUMNS, Message.status != Status.REMOVED)
     avatars = (
-        {card.id: name_of(card) for card in await cast_of(tree.session, tree.chat.id)}
+        {card.id: name_of(card) for card in await cast_of(tree.session, tree.chat.id, ever=True)}
         if "group" in tree.chat.settings
         else {}
     )
-    return ChatLog(await _header(tree, name_of), await asyncio.to_thread(_messages, rows, avatars))
+    whispers = await whispers_of(tree, reader) if reader else ()
+    return ChatLog(await _header(tree, name_of), await asyncio.to_thread(_messages, rows, avatars, whispers))
 
 
 async def story_rows(
@@ -50,10 +55,10 @@ async def _header(tree: Tree, name_of: Namer) -> Json | None:
 
 
 async def _metadata(tree: Tree, name_of: Namer) -> Json:
-    """As it stands after the latest reply."""
+    """As it stands after the latest reply, for those who heard no whisper."""
     settings = settings_of(tree.chat)
-    replies = tree.story().where(Message.role == Role.CHARACTER).with_only_columns(Message.state)
-    state = await tree.session.scalar(replies.limit(1)) or {}
+    head = await tree.head()
+    state = await snapshot(tree.session, tree.chat.id, head.depth + 1) if head else {}
     metadata = settings.metadata | ({"system_prompt": settings.system_prompt} if settings.system_prompt else {})
     metadata |= {key: state[key] for key in IN_SNAPSHOTS if key in state and (state[key] or key in metadata)}
     books = select(Document).join(Binding, Binding.document_id == Document.id).order_by(Binding.id)
@@ -63,14 +68,26 @@ async def _metadata(tree: Tree, name_of: Namer) -> Json:
     return metadata
 
 
-def _messages(rows: Sequence[Row[Any]], avatars: Mapping[int, str]) -> list[LoggedMessage]:
+def _messages(rows: Sequence[Row[Any]], avatars: Mapping[int, str], whispers: Sequence[Whisper]) -> list[LoggedMessage]:
     slots = defaultdict(list)
     rows = sorted((row for row in rows if row.text or row.status is not Status.STREAMING), key=lambda row: row.id)
     for row in rows:
         slots[row.first_swipe_id or row.id].append(row)
     story = sorted((row for row in rows if row.on_path), key=lambda row: row.depth)
-    story += [row for row in rows if row.status is Status.INBOX]
-    return [_message(row, slots[row.first_swipe_id or row.id], avatars) for row in story]
+    placed = [(row.depth, row) for row in story] + [(math.inf, row) for row in rows if row.status is Status.INBOX]
+    told = [(at, _message(row, slots[row.first_swipe_id or row.id], avatars)) for at, row in placed]
+    told += [(whisper.depth, message) for whisper in whispers for message in _whispered(whisper)]
+    return [message for _, message in sorted(told, key=lambda pair: pair[0])]
+
+
+def _whispered(whisper: Whisper) -> list[LoggedMessage]:
+    """Hidden, because SillyTavern would tell it to the whole cast."""
+    sides = [(whisper.name, True, whisper.text), (whisper.hearer, False, whisper.answer)]
+    return [
+        LoggedMessage(name, is_user, [LoggedSwipe(text, "", whisper.created_at, {"whisper": True})], hidden=True)
+        for name, is_user, text in sides
+        if text
+    ]
 
 
 def _message(row: Row[Any], swipes: list[Row[Any]], avatars: Mapping[int, str]) -> LoggedMessage:

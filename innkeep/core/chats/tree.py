@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, Select, select, true, update
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from innkeep.core.chats.witnesses import present
-from innkeep.core.store.tables import Chat, Message, Role, Status
+from innkeep.core.store.tables import Chat, Message, Role, Status, Whisper
 
 
 def in_slot(slot: int) -> ColumnElement[bool]:
@@ -99,7 +99,10 @@ class Tree:
         for swipe in await self.swipes(message):
             swipe.status, swipe.unsettled, swipe.version = Status.REMOVED, False, swipe.version + 1
         if self.chat.head_id == message.id:
-            await self.choose(await self.session.scalar(self.story().limit(1)))
+            await self.choose(head := await self.session.scalar(self.story().limit(1)))
+            depth = head.depth if head else -1  # Whispers stay whispered, so they move up with the story's end.
+            later = update(Whisper).where(Whisper.chat_id == self.chat.id, Whisper.depth > depth)
+            await self.session.execute(later.values(depth=depth))
 
     async def last_exchange(self) -> list[Message]:
         """The latest reply with the players' messages that it answers, or the last unanswered message; newest first."""

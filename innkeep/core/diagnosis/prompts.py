@@ -1,15 +1,18 @@
 """Each chat's last prompt. It is kept in memory, because storing it would write the whole context on every turn."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from cachetools import LRUCache
 
 from innkeep.core.chats.chats import Chats
+from innkeep.core.chats.snapshots import CONFIDED
 from innkeep.core.diagnosis.traces import Trace, recent_traces
 from innkeep.core.llm.backend import Facts
 from innkeep.core.prompt.scene import Prompt, Request
-from innkeep.core.scenes import Scenes, who_replies
+from innkeep.core.scenes import Scenes
+from innkeep.core.scenes.choosing import who_replies
 from innkeep.core.scenes.setup import Setup
 from innkeep.core.scenes.takes import Cue, Take
 from innkeep.core.store.tables import Message, Role
@@ -23,9 +26,8 @@ class Sent:
     prompt: Prompt
     facts: Facts
     trace: Trace
-    below: int  # It held the messages of less depth.
-    speaker_id: int
-    person: str | None
+    cue: Cue
+    sources: Sequence[tuple[int, str]]  # The depth and speaker of its last messages, newest first.
     rebuilt: bool = False  # From the chat as it is now, because the original is no longer in memory.
 
 
@@ -34,30 +36,35 @@ class Prompts:
         self._chats, self._scenes = chats, scenes
         self._sent: LRUCache[int, Sent] = LRUCache(KEPT_TOKENS, lambda sent: min(_size(sent), KEPT_TOKENS))
 
-    async def last(self, setup: Setup) -> Sent | None:
+    async def last(self, setup: Setup, reader: str) -> Sent | None:
+        """One that held other people's whispers is built again without them."""
         if sent := self._sent.get(setup.chat.id):
-            return sent
+            if set(sent.prompt.state.get(CONFIDED, ())) <= {reader}:
+                return sent
+            return replace(await self._rehearse(setup, sent.cue, reader), trace=sent.trace, rebuilt=True)
         async with self._chats.reading(setup.chat.id) as tree:
             traces = await recent_traces(tree)
             reply = await tree.session.get(Message, max(traces)) if traces else None
         if not reply or not (speaker := setup.actor(reply.card_id)):
             return None
-        return replace(await self._rehearse(setup, Cue.of(reply, speaker)), trace=traces[reply.id], rebuilt=True)
+        return replace(
+            await self._rehearse(setup, Cue.of(reply, speaker), reader), trace=traces[reply.id], rebuilt=True
+        )
 
-    async def next(self, setup: Setup, person: str) -> Sent:
+    async def next(self, setup: Setup, person: str, reader: str) -> Sent:
         """What a reply to the story as it stands would send. Nothing is stored, and no model is called."""
         async with self._chats.reading(setup.chat.id) as tree:
             head = await tree.head()
             speaker = await who_replies(tree, setup, head)
         answered = head.person if head and head.role is Role.PLAYER else person
-        return await self._rehearse(setup, Cue(speaker, answered, head.depth + 1 if head else 0))
+        return await self._rehearse(setup, Cue(speaker, answered, head.depth + 1 if head else 0), reader)
 
     def keep(self, take: Take) -> Sent:
         self._sent[take.setup.chat.id] = sent = self._measure(take)
         return sent
 
-    async def _rehearse(self, setup: Setup, cue: Cue) -> Sent:
-        await (take := self._scenes.take(setup, cue)).build()
+    async def _rehearse(self, setup: Setup, cue: Cue, reader: str) -> Sent:
+        await (take := self._scenes.take(setup, replace(cue, reader=reader))).build()
         return self._measure(take)
 
     def _measure(self, take: Take) -> Sent:
@@ -75,7 +82,9 @@ class Prompts:
             speed=round((usage.reply_tokens or 0) / writing, 1) if timed else None,
             out_of_tokens=take.out_of_tokens,
         )
-        return Sent(prompt, take.facts, trace, take.cue.below, take.cue.speaker.document.id, take.cue.person)
+        reach = max((fired.message + 1 for fired in prompt.lore.fired if fired.message is not None), default=0)
+        sources = [(line.depth, line.name) for line in take.lines[: -reach - 1 : -1]]
+        return Sent(prompt, take.facts, trace, take.cue, sources)
 
 
 def as_text(request: Request) -> str:

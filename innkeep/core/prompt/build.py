@@ -124,8 +124,12 @@ class _Draft:
         scene, own = self.scene, self.scene.reasoning
         tags = [(own.prefix.strip(), own.suffix.strip())] if own and own.prefix.strip() and own.suffix.strip() else []
         tags += THINKING_TAGS
+        speaker = scene.persona.name if scene.action is Action.IMPERSONATE else scene.card.name
+        crowded = self.environment.in_group or len(self.environment.players) > 1
+        labels = [stop for stop in self.materials.name_stops() if crowded and stop in request.stops]
         return Reader(
-            speaker=scene.persona.name if scene.action is Action.IMPERSONATE else scene.card.name,
+            speaker=speaker,
+            others=[name for label in labels if (name := label[1:-1]) != speaker],
             stops=request.stops,
             tags=tags,
             thinking=(request.text or "").rstrip().endswith(tuple(opening for opening, _ in tags)),

@@ -15,6 +15,7 @@ from innkeep.core.prompt.scripts import SETS_VARIABLE
 from innkeep.core.store.tables import Role
 
 HINT = "[Direction for this reply: {}]"
+RECENT = 30  # Messages.
 ROLE_ORDER = ("assistant", "user", "system")  # Within one depth.
 
 T = TypeVar("T")
@@ -86,7 +87,10 @@ class Materials:
         """Labels at which somebody else would begin to speak. The likeliest come first."""
         scene = self.scene
         players = [scene.persona.name, *(player.name for player in self.environment.players)]
-        others = [name for name in players + self.cast_names if name != scene.card.name]
+        names = players + self.cast_names
+        if len(names) > 2:  # Where several talk, so do those who have just left.
+            names += [line.name for line in scene.history[:-RECENT:-1] if line.role is not Role.NARRATOR and line.name]
+        others = [name for name in names if name != scene.card.name]
         for_player = scene.action is Action.IMPERSONATE or (
             self.history.continuing and scene.history[-1].role is Role.PLAYER
         )

@@ -7,13 +7,12 @@ from cachetools import LRUCache
 
 from innkeep.core.chats.chats import Chats
 from innkeep.core.chats.players import Author
-from innkeep.core.chats.tree import Tree
+from innkeep.core.chats.snapshots import snapshot
 from innkeep.core.library.documents import Library
 from innkeep.core.llm.backend import Facts
 from innkeep.core.llm.models import DEFAULT, Model
-from innkeep.core.scenes.cast import Actor, Character, compile_character, next_speaker
+from innkeep.core.scenes.cast import Character, compile_character
 from innkeep.core.scenes.filtering import Sieve
-from innkeep.core.scenes.history import snapshot
 from innkeep.core.scenes.loading import load_setup
 from innkeep.core.scenes.setup import Setup
 from innkeep.core.scenes.takes import Cue, Habits, Take
@@ -40,6 +39,8 @@ class Scenes:
         return await self._model(setup).facts(setup.settings.model)
 
     def take(self, setup: Setup, cue: Cue) -> Take:
+        if (own := cue.speaker.member.connection) in self._models:
+            setup = replace(setup, settings=setup.settings.model_copy(update={"connection": own, "model": ""}))
         return Take(self._library.db, self._model(setup), self._habits, setup, cue)
 
     async def open_chat(self, space: str, room: str, card: Document, author: Author) -> Chat:
@@ -76,16 +77,8 @@ class Scenes:
                 async with self._chats.writing(setup.chat.id) as tree:
                     stored = await tree.session.get_one(Message, message.id)
                     if stored.version == message.version:  # Otherwise it was edited or deleted meanwhile.
-                        stored.text, stored.state = text, sieve.filters.state
+                        stored.text, stored.state = text, setup.to_store(sieve.filters.state, before)
         return notices
 
     def _model(self, setup: Setup) -> Model:
         return self._models[setup.settings.connection or DEFAULT]
-
-
-async def who_replies(tree: Tree, setup: Setup, head: Message | None) -> Actor:
-    if len(setup.cast) == 1:
-        return setup.cast[0]
-    last_reply = tree.story().where(Message.role == Role.CHARACTER).with_only_columns(Message.card_id).limit(1)
-    role, text = (head.role, head.text) if head else (None, "")
-    return next_speaker(setup.cast, role, text, await tree.session.scalar(last_reply))

@@ -1,55 +1,86 @@
 """The part of the story that a prompt can use. Reading it costs the same however long the chat is."""
 
+import functools
+import re
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import Text, bindparam, cast, select, true
+from sqlalchemy import Select, bindparam
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from innkeep.core.prompt.scene import Line, Scene
-from innkeep.core.store.tables import Json, Message, Role, Status
+from innkeep.core.chats.snapshots import BEFORE, CONFIDED, REACH, snapshot
+from innkeep.core.chats.whispers import heard
+from innkeep.core.chats.witnesses import Viewpoint
+from innkeep.core.prompt.scene import Action, Line, Scene
+from innkeep.core.store.tables import Message, Role, Whisper
 
 PAGE = 250  # Messages read at a time.
 SPARE = 1.2  # A little more is read than can fit, so that the window is always full.
-SNAPSHOT_REACH = 100  # Messages. Every finished reply has a snapshot, so only an imported story has none this near.
+LONGEST_ABSENCE = 5000  # Messages. No character's history is looked for across a longer gap.
+WHISPERED = "[Whispered to {}; nobody else hears it] {}"
+WHISPER_MARK = re.compile(r"^\[Whispered to [^\]\n]*\]\s*")
 
-# Built once: putting a statement together costs more than running it, and a player is waiting for these.
-_BEFORE = (
-    select(Message.depth)
-    .where(Message.chat_id == bindparam("chat"), Message.on_path == true(), Message.depth < bindparam("below"))
-    .where(Message.status != Status.REMOVED)
-    .order_by(Message.depth.desc())
-)
 _COLUMNS = (Message.role, Message.name, Message.text, Message.card_id, Message.created_at)
-_LINES = _BEFORE.add_columns(*_COLUMNS).where(~Message.hidden).limit(PAGE)
-_NEAR = _BEFORE.add_columns(Message.state).limit(SNAPSHOT_REACH).subquery()
-_SNAPSHOT = select(_NEAR.c.state).where(cast(_NEAR.c.state, Text) != "{}").order_by(_NEAR.c.depth.desc()).limit(1)
+_LINES = BEFORE.add_columns(*_COLUMNS).where(~Message.hidden).limit(PAGE)
 
 
-async def with_history(session: AsyncSession, scene: Scene, speaker_id: int, below: int) -> Scene:
-    """The scene with the messages of less depth than `below`, and the snapshot that they left."""
-    rows = await _newest_first(session, scene.chat_id, below, SPARE * scene.context / scene.count.plain)
+async def with_history(
+    session: AsyncSession, scene: Scene, speaker_id: int, below: int, viewpoint: Viewpoint, whisper_id: int | None
+) -> Scene:
+    """The scene with what is known of the messages of less depth than `below`, and the snapshot that they left."""
+    characters = SPARE * scene.context / scene.count.plain
+    rows, whole = await _newest_first(session, viewpoint, scene.chat_id, below, characters)
     history = [
         Line(depth, role, name, text, role is Role.CHARACTER and card_id != speaker_id and name != scene.card.name)
-        for depth, role, name, text, card_id, _ in reversed(rows)
+        for depth, role, name, text, card_id, *_ in reversed(rows)
     ]
-    said_at = [at for _, role, *_, at in rows[:SNAPSHOT_REACH] if role is Role.PLAYER]
+    said_at = [row.created_at for row in rows[:REACH] if row.role is Role.PLAYER]
     idle = said_at[0] - said_at[1] if len(said_at) > 1 else 0
-    return replace(scene, history=history, state=await snapshot(session, scene.chat_id, below), idle_seconds=idle)
+    state = await snapshot(session, scene.chat_id, below, viewpoint, scene.context)
+    scene = replace(scene, history=history, state=state, idle_seconds=idle)
+    if viewpoint.confidant:
+        end = below - (scene.action is Action.CONTINUE)  # Nothing may follow a message that is being continued.
+        whispers = await heard(session, scene.chat_id, viewpoint, -1 if whole else rows[-1].depth, end)
+        scene = _overhearing(scene, whispers, whisper_id)
+    if viewpoint.late:  # What an imported story had reached was reached without them.
+        scene = replace(scene, metadata=scene.metadata.model_copy(update={"variables": {}, "timed_lore": {}}))
+    return scene if viewpoint.seat is None else replace(scene, length=below)
 
 
-async def snapshot(session: AsyncSession, chat_id: int, below: int) -> Json:
-    """Variables, timed lore and the window's start. They hang on a message, so they follow swipes and undos."""
-    return await (await session.connection()).scalar(_SNAPSHOT, {"chat": chat_id, "below": below}) or {}
+def _overhearing(scene: Scene, whispers: Sequence[Whisper], answering: int | None) -> Scene:
+    """With the whispers in their places. It ends at the one that is being answered."""
+    if not whispers:
+        return scene
+    lines = list(scene.history)
+    for each in whispers:
+        lines.append(Line(each.depth, Role.PLAYER, each.name, WHISPERED.format(each.hearer, each.text)))
+        if each.id == answering:
+            break
+        if each.answer:
+            lines.append(Line(each.depth, Role.CHARACTER, each.hearer, WHISPERED.format(each.name, each.answer)))
+    confided = sorted({*scene.state.get(CONFIDED, ()), *(each.person for each in whispers)})
+    return replace(scene, history=sorted(lines, key=lambda line: line.depth), state=scene.state | {CONFIDED: confided})
 
 
-async def _newest_first(session: AsyncSession, chat_id: int, below: int, characters: float) -> list[Any]:
+@functools.lru_cache(256)
+def _lines(viewpoint: Viewpoint) -> Select[*tuple[Any, ...]]:
+    if not viewpoint.partial:
+        return _LINES
+    return _LINES.where(viewpoint.witnessed(), Message.depth >= bindparam("below") - LONGEST_ABSENCE)
+
+
+async def _newest_first(
+    session: AsyncSession, viewpoint: Viewpoint, chat_id: int, below: int, characters: float
+) -> tuple[list[Any], bool]:
+    """The rows, and whether they go back to the beginning."""
     connection = await session.connection()
     rows: list[Any] = []
-    while characters > 0:
-        page = (await connection.execute(_LINES, {"chat": chat_id, "below": below})).all()
+    while True:
+        page = (await connection.execute(_lines(viewpoint), {"chat": chat_id, "below": below})).all()
         rows += page
         if len(page) < PAGE:
-            break
+            return rows, True
         below, characters = page[-1].depth, characters - sum(len(row.text) + 1 for row in page)
-    return rows
+        if characters <= 0:
+            return rows, False

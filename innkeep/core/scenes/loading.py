@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlalchemy import bindparam, select
 
+from innkeep.core.chats.casting import is_muted
 from innkeep.core.chats.chats import Chats
 from innkeep.core.chats.settings import metadata_in_force, settings_of
 from innkeep.core.formats.lorebooks import LoreSettings, WorldInfo
@@ -30,7 +31,12 @@ VIEWS: Mapping[Kind, Callable[[Json], Any]] = {
     Kind.REASONING: ReasoningTemplate.model_validate,
     Kind.REGEX: RegexScript.model_validate,
 }
-_CAST = select(Document).join(CastMember).where(CastMember.chat_id == bindparam("chat")).order_by(CastMember.seat)
+_CAST = (
+    select(Document, CastMember)
+    .join(CastMember)
+    .filter_by(chat_id=bindparam("chat"), away=False)
+    .order_by(CastMember.seat)
+)
 _PLAYERS = (
     select(Player, Document.body).outerjoin(Document).where(Player.chat_id == bindparam("chat")).order_by(Player.person)
 )
@@ -49,15 +55,13 @@ class BookNamed:
 async def load_setup(chats: Chats, library: Library, chat_id: int) -> Setup:
     async with chats.reading(chat_id) as tree:
         chat, session = tree.chat, tree.session
-        cards = (await session.scalars(_CAST, {"chat": chat_id})).all()
-        seated = await session.execute(_PLAYERS, {"chat": chat_id})
+        cast = (await session.execute(_CAST, {"chat": chat_id})).all()
+        seated = (await session.execute(_PLAYERS, {"chat": chat_id})).all()
         players = {player.person: _worn(player, body) for player, body in seated}
-        holders = [card.id for card in cards] + [each.document_id for each in players.values() if each.document_id]
+        holders = [card.id for card, _ in cast] + [each.document_id for each in players.values() if each.document_id]
         bindings = await bound(session, chat.space, chat.id, holders)
         space = await space_settings(session, chat.space)
     settings = settings_of(chat)
-    muted = settings.group.get("disabled_members")
-    muted = muted if isinstance(muted, list) else []
     bindings = [pair for pair in bindings if pair[1].kind in (*VIEWS, Kind.LOREBOOK)]
     return Setup(
         chat,
@@ -65,8 +69,8 @@ async def load_setup(chats: Chats, library: Library, chat_id: int) -> Setup:
         ChatMetadata.model_validate(metadata_in_force(settings, space)),
         LoreSettings.model_validate(space.world_info),
         [
-            Actor(card, await library.compiled(card, compile_character), card.source.get("file", card.name) in muted)
-            for card in cards
+            Actor(card, await library.compiled(card, compile_character), member, is_muted(chat, card, member))
+            for card, member in cast
         ],
         players,
         bindings,
@@ -75,4 +79,5 @@ async def load_setup(chats: Chats, library: Library, chat_id: int) -> Setup:
 
 
 def _worn(player: Player, body: Json | None) -> Worn:
-    return Worn(Persona.model_validate(body), player.persona_id) if body else Worn(Persona(name=player.display_name))
+    persona = Persona.model_validate(body) if body else Persona(name=player.display_name)
+    return Worn(persona, player.persona_id, player.away)

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from innkeep.core.chats.settings import ChatSettings, in_force
+from innkeep.core.chats.snapshots import marked
+from innkeep.core.chats.witnesses import ALOUD, Viewpoint
 from innkeep.core.formats.cards import Card
 from innkeep.core.formats.lorebooks import LoreSettings
 from innkeep.core.formats.metadata import ChatMetadata, GroupSettings
@@ -17,7 +19,7 @@ from innkeep.core.llm.backend import Facts
 from innkeep.core.lore.book import Book
 from innkeep.core.prompt.scene import Member, Scene
 from innkeep.core.scenes.cast import Actor
-from innkeep.core.store.tables import Chat, Document, Kind
+from innkeep.core.store.tables import Chat, Document, Json, Kind
 
 NOBODY = Persona(name="User")
 NO_MODEL = Facts("", 8192)  # For a scene that is only filtered, and never sent.
@@ -26,6 +28,7 @@ NO_MODEL = Facts("", 8192)  # For a scene that is only filtered, and never sent.
 class Worn(NamedTuple):
     persona: Persona
     document_id: int | None = None
+    away: bool = False
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,15 @@ class Setup:
 
     def actor(self, card_id: int | None) -> Actor | None:
         return next((actor for actor in self.cast if actor.document.id == card_id), None)
+
+    def viewpoint(self, actor: Actor, reader: str | None = None) -> Viewpoint:
+        return Viewpoint.of(actor.member, witnesses=self.settings.together.witnesses, reader=reader)
+
+    def to_store(self, state: Json, before: Json, viewpoint: Viewpoint = ALOUD, context: int | None = None) -> Json:
+        """A message's snapshot, marked with whose it is wherever that can matter."""
+        sharers = [actor.seat for actor in self.cast if self.viewpoint(actor) == ALOUD]
+        alone = len(self.cast) == len(sharers) == 1 and self.chat.seats is None
+        return state if alone else marked(state, before, viewpoint, sharers, context)
 
     def scene(self, speaker: Actor | None, person: str | None, facts: Facts = NO_MODEL) -> Scene:
         """The scene in which `speaker` answers `person`, with no history yet. Where either is unknown, any will do."""
@@ -64,7 +76,7 @@ class Setup:
             system_prompt=self.settings.system_prompt,
             examples=self.settings.examples,
             metadata=self.metadata,
-            players=[each.persona for each in self.players.values()],
+            players=[each.persona for each in self.players.values() if not each.away],
             cast=[Member(actor.character.card, actor.muted) for actor in self.cast],
             group=GroupSettings.model_validate(self.settings.group),
             scripts=[script for stack in self._stacked(Kind.REGEX, worn.document_id, card_id) for script in stack],

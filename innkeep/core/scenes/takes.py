@@ -1,16 +1,17 @@
 """One request for a scene, and the reading of what comes back."""
 
 import asyncio
-from collections.abc import AsyncGenerator, MutableMapping
+from collections.abc import AsyncGenerator, MutableMapping, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, replace
 from typing import Self
 
+from innkeep.core.chats.witnesses import ALOUD
 from innkeep.core.llm.backend import Facts, Usage
 from innkeep.core.llm.models import Model
 from innkeep.core.llm.queue import Ticket
 from innkeep.core.prompt.build import build_prompt
-from innkeep.core.prompt.scene import Action, Prompt, Request
+from innkeep.core.prompt.scene import Action, Line, Prompt, Request
 from innkeep.core.scenes.cast import Actor
 from innkeep.core.scenes.history import with_history
 from innkeep.core.scenes.setup import Setup
@@ -30,6 +31,8 @@ class Cue:
     action: Action = Action.REPLY
     hint: str = ""
     seed: int | None = None
+    whisper_id: int | None = None  # The whisper that is being answered.
+    reader: str | None = None  # Who is to see the prompt, if it is built to be looked at.
 
     @classmethod
     def of(cls, reply: Message, speaker: Actor, action: Action = Action.REPLY, hint: str = "") -> Self:
@@ -47,12 +50,15 @@ def nothing_written(reasoning: str) -> UserError:
 
 
 class Take:
-    prompt: Prompt  # These two are there once it is `built`.
+    prompt: Prompt  # These are there once it is `built`.
     facts: Facts
+    lines: Sequence[Line]
 
     def __init__(self, db: Database, model: Model, habits: Habits, setup: Setup, cue: Cue) -> None:
         self._db, self._model, self._habits, self.setup, self.cue = db, model, habits, setup, cue
         self.built, self.usage, self.out_of_tokens = False, Usage(), False
+        # A player's draft is made from what the player has heard, and is meant to be said aloud.
+        self.viewpoint = ALOUD if cue.action is Action.IMPERSONATE else setup.viewpoint(cue.speaker, cue.reader)
 
     async def build(self, facts: Facts | None = None) -> Request:
         """Build the prompt for the chat's model, or again for what an overflow or a fallback has taught."""
@@ -62,7 +68,10 @@ class Take:
             setup.scene(cue.speaker, cue.person, self.facts), action=cue.action, hint=cue.hint, seed=cue.seed
         )
         async with self._db.read() as session:
-            scene = await with_history(session, scene, cue.speaker.document.id, cue.below)
+            scene = await with_history(
+                session, scene, cue.speaker.document.id, cue.below, self.viewpoint, cue.whisper_id
+            )
+        self.lines = scene.history
         self.prompt, self.built = await asyncio.to_thread(build_prompt, scene), True
         return self.prompt.request
 

@@ -5,6 +5,7 @@ from contextlib import aclosing
 from dataclasses import dataclass, field
 
 from innkeep.core.chats.drafts import Draft
+from innkeep.core.chats.snapshots import CONFIDED
 from innkeep.core.formats.scripts import Placement
 from innkeep.core.scenes.filtering import Sieve
 from innkeep.core.scenes.takes import Take, nothing_written
@@ -21,6 +22,7 @@ class Turn:
     draft: Draft
     was_cut: bool  # What a continued reply goes back to if nothing is added.
     cut: bool = True  # Until the model has said all it had to say.
+    more: bool = False  # Once it has ended: another character is due.
     state: Json = field(default_factory=dict)
     notices: list[Notice] = field(default_factory=list)
 
@@ -41,7 +43,10 @@ class Turn:
         finally:
             draft.text, sieve = await self._filtered()
             draft.reasoning = f"{draft.reasoning}\n\n{await sieve.arriving(thought, Placement.REASONING)}".strip()
-            self.state = sieve.filters.state
+            take = self.take
+            self.state = take.setup.to_store(sieve.filters.state, take.prompt.state, take.viewpoint, take.facts.context)
+            if self.state.get(CONFIDED):  # Anyone may read a reply's reasoning, and this one knew a secret.
+                draft.reasoning = ""
             self.notices += [*self.take.prompt.notices, *sieve.filters.notices]
         if not self.wrote:
             raise nothing_written(thought)

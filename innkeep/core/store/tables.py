@@ -175,6 +175,7 @@ class CastMember(Base):
     late: Mapped[bool] = mapped_column(default=False)  # Came after the story had begun.
     away: Mapped[bool] = mapped_column(default=False)  # Out of the cast for now.
     missed: Mapped[bool] = mapped_column(default=False)  # Has been late or away.
+    muted: Mapped[bool | None]  # Empty leaves it to an imported group's settings.
     confidant: Mapped[bool] = mapped_column(default=False)  # Has been whispered to.
     connection: Mapped[str] = mapped_column(default="")  # Empty for the chat's.
 

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from innkeep.core.text.labels import own_part
+
 THINKING_TAGS = (("<think>", "</think>"), ("<thinking>", "</thinking>"), ("[THINK]", "[/THINK]"))
 CLOSING_MARK = re.compile(r"[,.;:!?…)\]”»’]|'(?:s|t|d|m|ll|re|ve)\b")
 UNSPACED = re.compile("[\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")  # Thai, Chinese and Japanese.
@@ -28,6 +30,7 @@ class Reader:
     before: str = ""  # The text that is being continued.
     joint: str = " "  # What goes between that and the new text, if the model begins with no space of its own.
     whole_sentences: bool = False
+    others: Sequence[str] = ()  # Where several people talk: those whose labels end the reply, however they are set.
 
     def read(self, raw: str, *, finished: bool = True) -> Reply:
         """The whole message so far, given all that the model has written. Its text includes `before`.
@@ -36,13 +39,16 @@ class Reader:
         """
         reasoning, answer = self._split(raw, finished)
         closers = () if finished else [closing for _, closing in self.tags]
-        text, stopped = trim_reply(_hold_back(answer, closers), self.speaker, self.stops, finished=finished)
+        text, interrupted = _hold_back(answer, closers), False
+        if self.others:
+            text, interrupted = own_part(text, self.speaker, self.others, finished=finished)
+        text, stopped = trim_reply(text, self.speaker, self.stops, finished=finished or interrupted)
         if finished and self.whole_sentences and (whole := LAST_SENTENCE_END.match(text)):
             text = whole[0]
         if self.before and text:
             spacing = answer[: len(answer) - len(answer.lstrip())]
             text = (spacing or self._joint(text)) + text
-        return Reply(self.before + text, reasoning.strip(), stopped)
+        return Reply(self.before + text, reasoning.strip(), stopped or interrupted)
 
     def _joint(self, text: str) -> str:
         tight = (

@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 
 from sqlalchemy import select, union
 
+from innkeep.core.chats.casting import MUTED, muted_cards
 from innkeep.core.chats.casts import cast_of
 from innkeep.core.chats.chats import Chats
 from innkeep.core.chats.export import logged
@@ -174,9 +175,11 @@ class Export:
     async def _new_group(self, chat: Chat, cast: Sequence[Document], file: str) -> None:
         """SillyTavern finds a group chat only through a group."""
         stem = self._folder.claim(Kind.GROUP, str(int(chat.created_at * 1000)))
-        body = {"disabled_members": []} | chat.settings.get("group", {})
+        async with Chats(self._db).reading(chat.id) as tree:
+            muted = [*map(self._name, await muted_cards(tree))]
+        body = dict(chat.settings.get("group", {}))
         body |= {"name": chat.title, "members": [*map(self._name, cast)], "chat_id": file}
-        body = self._group(body, stem, [file]) | {"members": body["members"]}
+        body = self._group(body, stem, [file]) | {"members": body["members"], MUTED: muted}
         await self._folder.write(f"{layout.FOLDERS[Kind.GROUP]}/{stem}.json", lambda: write_json(body))
         self._receipt.added[Kind.GROUP] += 1
 

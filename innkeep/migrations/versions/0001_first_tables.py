@@ -145,6 +145,7 @@ def upgrade() -> None:
         sa.Column("late", sa.Boolean(), nullable=False),
         sa.Column("away", sa.Boolean(), nullable=False),
         sa.Column("missed", sa.Boolean(), nullable=False),
+        sa.Column("muted", sa.Boolean(), nullable=True),
         sa.Column("confidant", sa.Boolean(), nullable=False),
         sa.Column("connection", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(
