@@ -1,0 +1,84 @@
+from tests.samples import book, card
+from tests.scenarios.conftest import SHARED, on
+from tests.scenarios.test_cast import bring, party, settle_on
+
+SECRET, ANSWER = "swordfish", "Sealed lips"
+
+
+def whole(answer):
+    return answer.text + "".join(file.data.decode(errors="ignore") for file in answer.files) if answer else ""
+
+
+async def whisper(table, by=None):
+    table.llm.script(ANSWER)
+    return await table.command("whisper", by=by or table.player, card="Mira", text=f"The word is {SECRET}")
+
+
+async def test_a_whisper_reaches_one_character_even_with_witnesses_off(table):
+    await party(table, witnesses=False)
+    answer = await whisper(table)
+    assert ANSWER in answer.text and answer.private and SECRET in table.prompt
+    await table.exchange("Tobin?", "Aye")
+    assert SECRET not in table.prompt and ANSWER not in table.prompt
+    await table.exchange("Mira?", "Yes")
+    assert table.prompt.index(SECRET) < table.prompt.index(ANSWER) < table.prompt.index("Aye")
+    assert SECRET in whole(await table.command("chat export", by=table.player))
+
+
+@on("discord-channel")
+async def test_nobody_else_can_get_at_a_whisper(table):
+    lore = book({"keys": [SECRET], "content": "Pirates! {{setvar::pirates::known}}", "extensions": {"sticky": 30}})
+    await table.start(card(character_book=lore))
+    await bring(table, "Tobin", character_book=lore)
+    await settle_on(table, turn_taking="every")
+    await table.exchange("Mira, hello", "Evening")
+    await whisper(table)
+    await table.exchange("Mira?", f"<think>I must not say {SECRET}</think>Nothing")
+    assert "Pirates" in table.prompt
+    asked = len(table.llm.requests)
+
+    looks = [("prompt", {}), ("prompt", {"which": "next"}), ("lore trace", {}), ("reasoning", {}), ("impersonate", {})]
+    looks += [("chat export", {}), ("chat export", {"format": "html"}), ("edit", {}), ("edit", {"message": "#4"})]
+    seen = [whole(await table.command(name, **options)) for name, options in looks]
+    seen += await table.suggestions("edit", message="")
+    await table.exchange("Tobin?", "Aye")
+    await table.exchange("Mira?", "Still nothing")
+    del table.llm.requests[-1]
+    await table.restart()
+    for name in ("prompt", "undo", "undo", "undo", "undo", "chat branch", "chat export"):
+        seen.append(whole(await table.command(name)))
+    seen += [request.prompt for request in table.llm.requests[asked:]] + table.story
+    assert [text for text in seen if any(mark in text.lower() for mark in (SECRET, ANSWER.lower(), "pirates"))] == []
+
+
+@on("terminal")
+async def test_a_whisper_outlives_an_undo_and_can_be_answered_again_or_taken_back(table):
+    await table.start()
+    await table.exchange("Hello", "Evening")
+    answer = await whisper(table)
+    table.llm.script("Never")
+    answer = await table.click(answer, "Answer again")
+    assert "Never" in answer.text and ANSWER not in table.prompt
+    await table.click(answer, "Take back")
+    await table.exchange("Well?", "What?")
+    assert SECRET not in table.prompt
+
+    await whisper(table)
+    await table.command("undo")
+    await table.command("continue")
+    await table.exchange("And?", "Yes")
+    assert table.prompt.index(SECRET) < table.prompt.index("And?")
+
+
+@on("discord-channel")
+async def test_a_whisper_is_refused_where_the_answer_would_be_public(table):
+    await party(table)
+    await table.say(f"/whisper Mira {SECRET}")
+    assert "not passed on" in table.notices()[-1].text and not table.llm.requests
+
+
+@on(*SHARED)
+async def test_a_whisper_leaves_nothing_in_the_room(table):
+    await party(table)
+    answer = await whisper(table)
+    assert answer.private and ANSWER not in table.story
