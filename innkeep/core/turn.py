@@ -13,9 +13,9 @@ from innkeep.core.prompt.scene import Action
 from innkeep.core.scenes import Scenes
 from innkeep.core.scenes.cast import Actor
 from innkeep.core.scenes.choosing import who_replies
+from innkeep.core.scenes.cues import Cue
 from innkeep.core.scenes.lineup import next_up, takes_inbox
 from innkeep.core.scenes.setup import Setup
-from innkeep.core.scenes.takes import Cue
 from innkeep.core.scenes.writing import Turn
 from innkeep.core.store.tables import Message, Role, Status
 from innkeep.errors import UserError

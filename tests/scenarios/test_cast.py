@@ -50,8 +50,6 @@ async def test_one_who_steps_out_misses_the_scene_with_its_lore_and_variables(ta
     lore = book({"keys": ["vault"], "content": "The vault is cursed.", "extensions": {"sticky": 20}})
     await table.start(card(character_book=lore))
     await bring(table, "Tobin", character_book=lore)
-    for name in ("Mira", "Tobin"):
-        await table.command("cast preset", card=name)
     await table.command("note set", text="code={{getvar::code}} mood={{getvar::mood}}")
     await table.exchange("Tobin, before", "Aye")
     await table.command("cast remove", card="Tobin")
@@ -199,3 +197,26 @@ async def test_a_change_of_speaker_keeps_the_beginning_of_a_full_prompt(table):
         last = sent
     print("SHARES", sorted(round(x, 2) for x in shares))
     assert len(shares) > 20 and sum(shares) / len(shares) >= 0.8
+
+
+@on("terminal")
+async def test_user_is_the_persona_that_was_last_voiced(table):
+    await table.start(card(post_history_instructions="Answer {{user}}."))
+    await table.command("persona new", name="Birch", description="A tall ranger.")
+    await table.command("persona new", name="Ash")
+    await table.exchange("Birch: Hello", "Evening\nAsh: Hi")
+    assert all(text in table.prompt for text in ("Answer Birch.", "Birch: Hello", "A tall ranger."))
+    await table.exchange("And me", "You too\nBirch: Ha")
+    assert "Answer Ash." in table.prompt and "Ash: And me" in table.prompt
+    assert table.story[1:] == ["Evening", "You too"]
+
+
+@on("terminal")
+async def test_an_imported_group_plays_with_its_settings_and_everyone_knows_everything(table):
+    await party(table, "Tobin", "Wren")
+    await table.exchange("Mira, the key is under the mat", "Noted")
+    await table.exchange("Tobin?", "Aye")
+    await table.command("chat import", file=(await table.command("chat export")).files[0])
+    await table.command("cast add", card="Wren")
+    await table.exchange("Wren?", "Chirp")
+    assert "under the mat" in table.prompt and await speakers(table) == ["Mira", "Tobin", "Wren"]

@@ -27,7 +27,13 @@ async def test_a_whisper_reaches_one_character_even_with_witnesses_off(table):
 
 @on("discord-channel")
 async def test_nobody_else_can_get_at_a_whisper(table):
-    lore = book({"keys": [SECRET], "content": "Pirates! {{setvar::pirates::known}}", "extensions": {"sticky": 30}})
+    lore = book(
+        {
+            "keys": [SECRET],
+            "content": "Pirates! {{setvar::pirates::known}}",
+            "extensions": {"sticky": 30, "scan_depth": 5},
+        }
+    )
     await table.start(card(character_book=lore))
     await bring(table, "Tobin", character_book=lore)
     await settle_on(table, turn_taking="every")

@@ -17,7 +17,7 @@ from innkeep.core.chats.suggestions import forget_suggestion, keep_suggestion, s
 from innkeep.core.chats.tree import Tree
 from innkeep.core.prompt.scene import Action
 from innkeep.core.scenes.choosing import who_replies
-from innkeep.core.scenes.takes import Cue
+from innkeep.core.scenes.cues import Cue
 from innkeep.errors import UserError
 
 

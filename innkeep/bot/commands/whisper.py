@@ -22,9 +22,12 @@ from innkeep.errors import UserError
 LONGEST_WHISPER = 6000  # Characters: what a command can carry on any platform.
 
 
-@command("whisper")
+@command("whisper", secret=True)
 async def whisper(call: Call, card: NamedMember, text: str) -> Answer:
+    hidden = await call.responder.conceal()
     await _check_private(call)
+    if not hidden:
+        raise UserError("whisper-seen")
     if len(text) > LONGEST_WHISPER:
         raise UserError("whisper-too-long", limit=LONGEST_WHISPER)
     author = call.standing.author

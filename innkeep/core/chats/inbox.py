@@ -99,6 +99,7 @@ class Inbox:
                 post.digest, post.prefixed = _digest(text), post.prefixed or speech.name != message.name
                 if (message.name, message.text) != (speech.name, speech.text):
                     message.name, message.persona_id = speech.name, speech.persona_id
+                    message.voiced |= post.prefixed
                     (await _tree(session, message)).rewrite(message, speech.text)
 
     async def deleted(self, room: str, post_id: str) -> Message | None:
@@ -134,6 +135,7 @@ async def _store(session: AsyncSession, chat: Chat, room: str, arrival: Arrival,
     status = Status.HELD if arrival.held or (arrival.proxiable and chat.proxied) else Status.INBOX
     message = Message(chat_id=chat.id, role=Role.PLAYER, status=status, unsettled=True, **speech._asdict())
     message.person, message.calls_bot = author.person, arrival.calls_bot
+    message.voiced = bool(proxy) or speech.text != text
     # Asides are not stored, so a copy would lose them.
     message.unposted = group.repost and arrival.replaceable and bool(speech.persona_id) and text == arrival.text
     if arrival.target:

@@ -13,8 +13,9 @@ from innkeep.core.llm.backend import Facts
 from innkeep.core.prompt.scene import Prompt, Request
 from innkeep.core.scenes import Scenes
 from innkeep.core.scenes.choosing import who_replies
+from innkeep.core.scenes.cues import Cue
 from innkeep.core.scenes.setup import Setup
-from innkeep.core.scenes.takes import Cue, Take
+from innkeep.core.scenes.takes import Take
 from innkeep.core.store.tables import Message, Role
 
 KEPT_TOKENS = 2_000_000  # Of all chats together: some 15 MB.

@@ -125,7 +125,7 @@ class _Draft:
         tags = [(own.prefix.strip(), own.suffix.strip())] if own and own.prefix.strip() and own.suffix.strip() else []
         tags += THINKING_TAGS
         speaker = scene.persona.name if scene.action is Action.IMPERSONATE else scene.card.name
-        crowded = self.environment.in_group or len(self.environment.players) > 1
+        crowded = self.environment.in_group or self.environment.several_players
         labels = [stop for stop in self.materials.name_stops() if crowded and stop in request.stops]
         return Reader(
             speaker=speaker,

@@ -214,7 +214,7 @@ class ChatLayout(Layout):
 
     def _labelled(self, index: int) -> bool:
         line, names = self.history.lines[index], self.preset.names
-        if line.role is Role.PLAYER and len(self.environment.players) > 1:
+        if line.role is Role.PLAYER and self.environment.several_players:
             return True
         if names is Names.IN_GROUPS and line.name != self.scene.persona.name:
             return self.environment.in_group or (line.guest and line.role is not Role.NARRATOR)

@@ -69,6 +69,7 @@ class Environment:
         self.stable, self.in_group = scene.preset.layout == "stable", len(scene.cast) > 1
         self.cast = list(scene.cast) if self.in_group else [Member(scene.card)]
         self.players = _players(scene)
+        self.several_players = len(self.players) + len(scene.absent) > 1
         self.shared_cast = self.stable and self.in_group
         self.opening_names = self._opening_names()
         self.outlets: dict[str, str] = {}

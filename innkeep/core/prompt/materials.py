@@ -6,7 +6,7 @@ from typing import TypeVar
 from innkeep.core.formats.lorebooks import Position
 from innkeep.core.formats.metadata import CastMode, NotePosition
 from innkeep.core.formats.personas import PersonaPosition
-from innkeep.core.prompt.environment import FIELD_MACROS, Environment
+from innkeep.core.prompt.environment import FIELD_MACROS, Environment, listed
 from innkeep.core.prompt.examples import example_blocks
 from innkeep.core.prompt.history import History
 from innkeep.core.prompt.placing import STABLE_DEPTH, PlacedLore
@@ -15,6 +15,7 @@ from innkeep.core.prompt.scripts import SETS_VARIABLE
 from innkeep.core.store.tables import Role
 
 HINT = "[Direction for this reply: {}]"
+PRESENT = "[Also in the scene, and written only by their players: {}]"
 RECENT = 30  # Messages.
 ROLE_ORDER = ("assistant", "user", "system")  # Within one depth.
 
@@ -33,6 +34,10 @@ class Materials:
         self.history = History(environment)
         self.lore = PlacedLore(environment, self.history, self.fields, lore_limit)
         self.persona = self._personas(PersonaPosition.IN_PROMPT)
+        if len(scene.players) > 1 and not environment.stable:  # Under `stable`, the opening's {{user}} names them all.
+            self.persona = (
+                f"{PRESENT.format(listed([each.name for each in environment.players]))}\n{self.persona}".strip()
+            )
         self.note = self._note()
 
         lore = [self.lore.texts(position) for position in (Position.ABOVE_EXAMPLES, Position.BELOW_EXAMPLES)]
@@ -87,7 +92,7 @@ class Materials:
         """Labels at which somebody else would begin to speak. The likeliest come first."""
         scene = self.scene
         players = [scene.persona.name, *(player.name for player in self.environment.players)]
-        names = players + self.cast_names
+        names = [*players, *self.cast_names, *scene.absent]
         if len(names) > 2:  # Where several talk, so do those who have just left.
             names += [line.name for line in scene.history[:-RECENT:-1] if line.role is not Role.NARRATOR and line.name]
         others = [name for name in names if name != scene.card.name]

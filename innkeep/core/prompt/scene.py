@@ -71,6 +71,7 @@ class Scene:
     examples: bool = True
     metadata: ChatMetadata = field(default_factory=ChatMetadata)  # With the space's note where the chat has none.
     players: Sequence[Persona] = ()  # Everyone who plays, in a fixed order. It may leave out `persona`.
+    absent: Sequence[str] = ()  # The names of players who have left the scene.
     cast: Sequence[Member] = ()  # Two or more, the speaker among them, make a group.
     group: GroupSettings = field(default_factory=GroupSettings)
     scripts: Sequence[RegexScript] = ()  # The bound ones. Those inside the preset and the card run after them.

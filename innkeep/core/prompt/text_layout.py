@@ -143,7 +143,7 @@ class TextLayout(Layout):
     def _labelled(self, turn: Turn) -> bool:
         if turn.role == "system" or not turn.name:
             return False
-        if self.names == "always" or (turn.role == "user" and len(self.environment.players) > 1):
+        if self.names == "always" or (turn.role == "user" and self.environment.several_players):
             return True
         return (
             self.names == "force" and turn.name != self.scene.persona.name and (self.environment.in_group or turn.guest)

@@ -12,10 +12,11 @@ from innkeep.core.library.documents import Library
 from innkeep.core.llm.backend import Facts
 from innkeep.core.llm.models import DEFAULT, Model
 from innkeep.core.scenes.cast import Character, compile_character
+from innkeep.core.scenes.cues import Cue
 from innkeep.core.scenes.filtering import Sieve
 from innkeep.core.scenes.loading import load_setup
 from innkeep.core.scenes.setup import Setup
-from innkeep.core.scenes.takes import Cue, Habits, Take
+from innkeep.core.scenes.takes import Habits, Take
 from innkeep.core.store.tables import Chat, Document, Message, Role
 from innkeep.core.text.notices import Notice
 

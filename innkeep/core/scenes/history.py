@@ -13,6 +13,8 @@ from innkeep.core.chats.snapshots import BEFORE, CONFIDED, REACH, snapshot
 from innkeep.core.chats.whispers import heard
 from innkeep.core.chats.witnesses import Viewpoint
 from innkeep.core.prompt.scene import Action, Line, Scene
+from innkeep.core.scenes.cues import Cue
+from innkeep.core.scenes.voices import with_voices
 from innkeep.core.store.tables import Message, Role, Whisper
 
 PAGE = 250  # Messages read at a time.
@@ -22,13 +24,14 @@ WHISPERED = "[Whispered to {}; nobody else hears it] {}"
 WHISPER_MARK = re.compile(r"^\[Whispered to [^\]\n]*\]\s*")
 
 _COLUMNS = (Message.role, Message.name, Message.text, Message.card_id, Message.created_at)
-_LINES = BEFORE.add_columns(*_COLUMNS).where(~Message.hidden).limit(PAGE)
+_LINES = (
+    BEFORE.add_columns(*_COLUMNS, Message.person, Message.persona_id, Message.voiced).where(~Message.hidden).limit(PAGE)
+)
 
 
-async def with_history(
-    session: AsyncSession, scene: Scene, speaker_id: int, below: int, viewpoint: Viewpoint, whisper_id: int | None
-) -> Scene:
-    """The scene with what is known of the messages of less depth than `below`, and the snapshot that they left."""
+async def with_history(session: AsyncSession, scene: Scene, cue: Cue, viewpoint: Viewpoint) -> Scene:
+    """The scene with what is known of the story at that cue, and the snapshot that it left."""
+    below, speaker_id = cue.below, cue.speaker.document.id
     characters = SPARE * scene.context / scene.count.plain
     rows, whole = await _newest_first(session, viewpoint, scene.chat_id, below, characters)
     history = [
@@ -39,10 +42,13 @@ async def with_history(
     idle = said_at[0] - said_at[1] if len(said_at) > 1 else 0
     state = await snapshot(session, scene.chat_id, below, viewpoint, scene.context)
     scene = replace(scene, history=history, state=state, idle_seconds=idle)
+    scene = await with_voices(
+        session, scene, rows, None if cue.whisper_id or cue.action is Action.IMPERSONATE else cue.person
+    )
     if viewpoint.confidant:
         end = below - (scene.action is Action.CONTINUE)  # Nothing may follow a message that is being continued.
         whispers = await heard(session, scene.chat_id, viewpoint, -1 if whole else rows[-1].depth, end)
-        scene = _overhearing(scene, whispers, whisper_id)
+        scene = _overhearing(scene, whispers, cue.whisper_id)
     if viewpoint.late:  # What an imported story had reached was reached without them.
         scene = replace(scene, metadata=scene.metadata.model_copy(update={"variables": {}, "timed_lore": {}}))
     return scene if viewpoint.seat is None else replace(scene, length=below)

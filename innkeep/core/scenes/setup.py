@@ -77,6 +77,7 @@ class Setup:
             examples=self.settings.examples,
             metadata=self.metadata,
             players=[each.persona for each in self.players.values() if not each.away],
+            absent=[each.persona.name for each in self.players.values() if each.away and each is not worn],
             cast=[Member(actor.character.card, actor.muted) for actor in self.cast],
             group=GroupSettings.model_validate(self.settings.group),
             scripts=[script for stack in self._stacked(Kind.REGEX, worn.document_id, card_id) for script in stack],

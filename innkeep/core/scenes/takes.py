@@ -3,8 +3,7 @@
 import asyncio
 from collections.abc import AsyncGenerator, MutableMapping, Sequence
 from contextlib import aclosing
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import replace
 
 from innkeep.core.chats.witnesses import ALOUD
 from innkeep.core.llm.backend import Facts, Usage
@@ -12,34 +11,12 @@ from innkeep.core.llm.models import Model
 from innkeep.core.llm.queue import Ticket
 from innkeep.core.prompt.build import build_prompt
 from innkeep.core.prompt.scene import Action, Line, Prompt, Request
-from innkeep.core.scenes.cast import Actor
+from innkeep.core.scenes.cues import Cue
 from innkeep.core.scenes.history import with_history
 from innkeep.core.scenes.setup import Setup
 from innkeep.core.store.database import Database
-from innkeep.core.store.tables import Message
 from innkeep.core.text.replies import Reply
 from innkeep.errors import UserError
-
-
-@dataclass(frozen=True)
-class Cue:
-    """Who writes what, at which point of the story."""
-
-    speaker: Actor
-    person: str | None
-    below: int  # The prompt holds the messages of less depth.
-    action: Action = Action.REPLY
-    hint: str = ""
-    seed: int | None = None
-    whisper_id: int | None = None  # The whisper that is being answered.
-    reader: str | None = None  # Who is to see the prompt, if it is built to be looked at.
-
-    @classmethod
-    def of(cls, reply: Message, speaker: Actor, action: Action = Action.REPLY, hint: str = "") -> Self:
-        """Its chances follow from the reply, so that building its prompt again gives the same prompt."""
-        seed = int(reply.created_at * 1_000_000) + (len(reply.text) if action is Action.CONTINUE else 0)
-        return cls(speaker, reply.person, reply.depth + (action is Action.CONTINUE), action, hint, seed)
-
 
 Habits = MutableMapping[str, bool]
 """Whether each model's template last opened the reasoning for it. If so, its first words are not the story."""
@@ -68,9 +45,7 @@ class Take:
             setup.scene(cue.speaker, cue.person, self.facts), action=cue.action, hint=cue.hint, seed=cue.seed
         )
         async with self._db.read() as session:
-            scene = await with_history(
-                session, scene, cue.speaker.document.id, cue.below, self.viewpoint, cue.whisper_id
-            )
+            scene = await with_history(session, scene, cue, self.viewpoint)
         self.lines = scene.history
         self.prompt, self.built = await asyncio.to_thread(build_prompt, scene), True
         return self.prompt.request

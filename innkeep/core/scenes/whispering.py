@@ -1,9 +1,9 @@
 """Having a character answer a whisper. It leaves no snapshot and no last prompt, which others could look into."""
 
 from innkeep.core.scenes import Scenes
+from innkeep.core.scenes.cues import Cue
 from innkeep.core.scenes.filtering import Sieve
 from innkeep.core.scenes.history import WHISPER_MARK
-from innkeep.core.scenes.takes import Cue
 from innkeep.core.store.tables import Message, Role, Whisper
 from innkeep.errors import UserError
 

@@ -226,6 +226,7 @@ class Message(Base):
     person: Mapped[str | None]  # Who wrote it or, on a reply, who is being answered.
     card_id: Mapped[int | None] = mapped_column(ForeignKey("documents.id", ondelete="SET NULL"), index=True)
     persona_id: Mapped[int | None] = mapped_column(ForeignKey("documents.id", ondelete="SET NULL"), index=True)
+    voiced: Mapped[bool] = mapped_column(default=False)  # Said by a prefix or a proxy, not by the persona worn.
     replies_to: Mapped[int | None]  # The card whose post a player's message was sent in reply to.
     calls_bot: Mapped[bool] = mapped_column(default=False)  # It mentions the bot.
     witnesses: Mapped[list[str] | None]  # Seats. Empty means the cast that the chat began with.

@@ -205,6 +205,7 @@ def upgrade() -> None:
         sa.Column("person", sa.Text(), nullable=True),
         sa.Column("card_id", sa.Integer(), nullable=True),
         sa.Column("persona_id", sa.Integer(), nullable=True),
+        sa.Column("voiced", sa.Boolean(), nullable=False),
         sa.Column("replies_to", sa.Integer(), nullable=True),
         sa.Column("calls_bot", sa.Boolean(), nullable=False),
         sa.Column("witnesses", sa.JSON(none_as_null=True), nullable=True),

@@ -1,5 +1,6 @@
 whisper-answer = **{ $name }** whispers back:
 whisper-not-private = The whisper was not passed on, because everyone here would see the answer. On Discord, pick `/whisper` from the command menu. On Telegram, make me an admin of the group.
+whisper-seen = The whisper was not passed on, because everyone here can read it and I may not delete it. Delete it, and ask an admin to let me delete messages.
 whisper-too-long = A whisper can have { $limit } characters at most. Send it in parts.
 whisper-kept = { $name } has heard your whisper all the same.
 whisper-gone = That whisper is not yours, or has been taken back.
