@@ -195,14 +195,13 @@ async def test_a_change_of_speaker_keeps_the_beginning_of_a_full_prompt(table):
         if last and last.prompt.left_out.messages:
             shares.append(shared_start(last.prompt.request, sent.prompt.request))
         last = sent
-    print("SHARES", sorted(round(x, 2) for x in shares))
     assert len(shares) > 20 and sum(shares) / len(shares) >= 0.8
 
 
 @on("terminal")
 async def test_user_is_the_persona_that_was_last_voiced(table):
     await table.start(card(post_history_instructions="Answer {{user}}."))
-    await table.command("persona new", name="Birch", description="A tall ranger.")
+    await table.command("persona new", name="Birch |", description="A tall ranger.")
     await table.command("persona new", name="Ash")
     await table.exchange("Birch: Hello", "Evening\nAsh: Hi")
     assert all(text in table.prompt for text in ("Answer Birch.", "Birch: Hello", "A tall ranger."))

@@ -157,7 +157,7 @@ async def test_a_continue_with_prefill_joins_where_the_model_says(table):
 
 
 @on("terminal")
-async def test_in_a_group_the_one_named_replies_or_else_the_next(table):
+async def test_in_a_group_those_named_reply_unless_they_are_muted(table):
     await table.start()
     for seat, name in enumerate(["Old Tobin", "Мила", "Bram"], 1):
         new = NewDocument(Kind.CARD, name, card_json(name), source={"file": f"{name}.png"})
@@ -165,11 +165,11 @@ async def test_in_a_group_the_one_named_replies_or_else_the_next(table):
         async with table.inn.db.write() as session:
             session.add(CastMember(chat_id=CHAT, card_id=member.id, seat=seat))
     await settle(table, group={"disabled_members": ["Bram.png"]})
-    for text in ("Hello", "Hello again", "Bram?", "мила, and Tobin", "Tobin!"):
+    for text in ("Bram? Mira?", "мила, and Tobin", "Tobin!"):
         await table.say(text)
     await table.command("swipe")
     speakers = [message["name"] for message in await table.export() if not message["is_user"]]
-    assert speakers == ["Mira", "Old Tobin", "Мила", "Mira", "Мила", "Old Tobin"]
+    assert speakers == ["Mira", "Mira", "Мила", "Old Tobin", "Old Tobin"]
     assert "Only Old Tobin speaks" in table.prompt
 
 

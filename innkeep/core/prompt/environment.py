@@ -36,6 +36,7 @@ FIELD_MACROS = {
 
 JOINED = {"description": "Description", "personality": "Personality", "scenario": "Scenario"}
 JOINED |= {"mes_example": "Example Messages"}
+NEAR_THE_END = ("post_history_instructions", "depth_prompt")  # Their {{user}} is the player being answered.
 FIELD_NAME = re.compile("<FIELDNAME>", re.IGNORECASE)
 
 INSTRUCT_MACROS = {
@@ -117,7 +118,8 @@ class Environment:
             self.notices.append(Notice("engine-macro-loop", {"name": FIELD_MACROS[field][0]}))
             return ""
 
-        names = {"char": character, "user": player or self.opening_names.get("user", self.scene.persona.name)}
+        opening = {} if field in NEAR_THE_END else self.opening_names
+        names = {"char": character, "user": player or opening.get("user", self.scene.persona.name)}
         return self.expand(text, {**_NO_FIELDS, **dict.fromkeys(FIELD_MACROS.get(field, ()), itself), **names})
 
     def _joined_cards(self) -> list[Card]:
