@@ -5,11 +5,11 @@ import pytest
 from innkeep.core.library import assets
 from innkeep.core.library.documents import Library, NewDocument
 from innkeep.core.library.fields import CARD
-from innkeep.core.library.sharing import share
+from innkeep.core.library.sharing import copy_in, share
 from innkeep.core.store.tables import Kind
 from tests.samples import card_json
 
-PRESET = {"temperature": 0.8, "reverse_proxy": "http://proxy.invalid", "proxy_password": "hush"}
+PRESET = {"temperature": 0.8, "reverse_proxy": "http://proxy.invalid", "proxy_password": "hush", "auth_token": "hush"}
 
 
 @pytest.mark.parametrize(
@@ -33,6 +33,18 @@ async def test_a_shared_preset_holds_no_password(db):
     library = Library(db)
     preset, _ = await library.add("owners", NewDocument(Kind.PRESET, "Cosy", PRESET))
     assert await library.whole(await share(library, preset)) == {"temperature": 0.8}
+
+
+@pytest.mark.parametrize(
+    "held", [{"presets": [{"name": "Cosy", "preset": PRESET}]}, {"presets": [{"preset": PRESET}]}, {"preset": PRESET}]
+)
+async def test_a_card_takes_no_password_to_another_space(db, held):
+    library, body = Library(db), card_json(extensions={"luker": {"chat_completion_preset": held}})
+    card, _ = await library.add("owners", NewDocument(Kind.CARD, "Mira", body))
+    for copy in (await share(library, card), await copy_in(library, "discord:guild:1", card)):
+        kept = str(await library.whole(copy))
+        assert "temperature" in kept and "hush" not in kept and "proxy" not in kept
+    assert await library.whole(card) == body
 
 
 def test_a_field_that_a_card_holds_twice_is_changed_in_both_places():

@@ -15,6 +15,7 @@ SECRET = "sk-never-stored"
 HEADER = {"user_name": "unused", "character_name": "unused", "chat_metadata": {"world_info": "Cellar"}}
 BOOK = {"entries": {"0": {"uid": 0, "key": ["cider"], "content": "The cider is cursed."}}}
 SCRIPT = {"id": "a", "scriptName": "Tidy", "findRegex": "/x/g", "replaceString": "y", "placement": [2]}
+NOTE = {"default": "Be brief.", "chara": [{"name": "Tobin", "prompt": "He limps.", "useChara": True, "position": 0}]}
 SETTINGS = {
     "oai_settings": {"proxy_password": SECRET},
     "power_user": {
@@ -29,7 +30,12 @@ SETTINGS = {
         "world_info": {"globalSelect": ["Realm"], "charLore": [{"name": "Mira1", "extraBooks": ["Cellar"]}]},
         "world_info_depth": 7,
     },
-    "extension_settings": {"regex": [SCRIPT], "note": {"default": "Be brief."}, "tts": {"key": SECRET}},
+    "extension_settings": {
+        "regex": [SCRIPT],
+        "note": NOTE,
+        "tts": {"key": SECRET},
+        "variables": {"global": {"key": SECRET}},
+    },
     "tags": [{"id": "1", "name": "cosy"}],
 }
 GROUP = {"id": "17", "name": "Party", "members": ["Tobin.png", "Mira1.png", "Gone.png"], "chats": ["night"]}
@@ -99,6 +105,7 @@ def test_a_data_folder_comes_in_once_and_goes_out_equal(innkeep, tmp_path):
     receipt = innkeep("import", folder)
     assert "3 cards, 2 personas, 2 lorebooks, 2 presets, 1 instruct template, 1 regex script, 1 group" in receipt
     assert "2 chats" in receipt and "1 file was skipped" in receipt and "Broken.png" in receipt and "Gone" in receipt
+    assert "not played: Tobin" in receipt and "Global variables are left out (1)" in receipt
     assert "space: nothing." in innkeep("import", folder)
     assert not any(SECRET.encode() in path.read_bytes() for path in (tmp_path / "home/data").iterdir())
 
@@ -109,6 +116,7 @@ def test_a_data_folder_comes_in_once_and_goes_out_equal(innkeep, tmp_path):
     for part in ("power_user", "world_info_settings", "tags"):
         assert out["settings.json"][part] == SETTINGS[part]
     assert out["settings.json"]["extension_settings"]["regex"] == [SCRIPT]
+    assert out["settings.json"]["extension_settings"]["note"]["chara"] == NOTE["chara"]
 
     innkeep("import", "out", home="second")
     innkeep("export", "again", home="second")

@@ -81,6 +81,17 @@ async def test_a_link_is_imported_and_a_page_gets_advice(table, monkeypatch):
     assert "a file or a link" in (await table.command("card import")).text
 
 
+async def test_a_chat_is_imported_from_a_link(table, monkeypatch):
+    log = b"\n".join(map(encoded, [{"character_name": "Gone"}, {"name": "Gone", "mes": "Long ago."}]))
+    monkeypatch.setattr("innkeep.bot.commands.files.WEB", FakeWeb({"chats.example/old.jsonl": log}).web())
+    await table.command("card import", file=card("Old Mira"))
+    for source in ({"link": "https://chats.example/old.jsonl"}, {"file": File("old.jsonl", log)}):
+        assert "“Nobody”" in (await table.command("chat import", **source, card="Nobody")).text
+        assert "Old Mira" in (await table.command("chat import", **source, card="Old Mira")).text
+        assert await table.stored() == ["Long ago."]
+    assert "a file or a link" in (await table.command("chat import")).text
+
+
 @on("terminal")
 async def test_a_link_to_this_machine_is_refused(table):
     assert "private address" in (await table.command("card import", link=table.llm.api_url + "/models")).text

@@ -199,6 +199,19 @@ async def test_a_text_preset_gets_the_detected_template_until_one_is_bound(table
 
 
 @on("terminal")
+async def test_a_template_and_a_sampler_order_chosen_in_chat_reach_the_server(table, llama):
+    await table.start()
+    await use(table, Kind.PRESET, "Text", {"temp": 0.7, "genamt": 100})
+    await table.command("preset use", preset="llama3")
+    await table.command("preset order", order="xtc, temperature, min-p, top-k")
+    await table.say("Hello")
+    prompt, order = llama.body["prompt"], llama.body["samplers"]
+    assert "user<|end_header_id|>\n\nHello<|eot_id|>" in prompt and "<|im_start|>" not in prompt
+    assert "<|eot_id|>" in llama.body["stop"]
+    assert order[:4] == ["xtc", "temperature", "min_p", "top_k"]
+
+
+@on("terminal")
 async def test_an_overflow_is_rebuilt_once_and_the_smaller_prompt_is_the_one_shown(table, llama):
     await table.start()
     for number in range(5):

@@ -10,8 +10,8 @@ from innkeep.bot.access import Level
 from innkeep.bot.commands.adult import check_age
 from innkeep.bot.commands.call import Call, answer
 from innkeep.bot.commands.chat import enter
-from innkeep.bot.commands.files import download, file_name
-from innkeep.bot.commands.finders import NamedCard
+from innkeep.bot.commands.files import file_name, file_or_link
+from innkeep.bot.commands.finders import CARDS, NamedCard
 from innkeep.bot.commands.registry import command
 from innkeep.bot.commands.scopes import usable
 from innkeep.bot.transcript import transcript
@@ -20,7 +20,6 @@ from innkeep.core.chats.casts import cast_of
 from innkeep.core.chats.export import logged
 from innkeep.core.chats.importing import pack_chat
 from innkeep.core.chats.roster import known
-from innkeep.core.formats import limits
 from innkeep.core.formats.chatlog import write_chat
 from innkeep.core.library.documents import READ_ONLY
 from innkeep.core.store.tables import Document, Kind
@@ -33,8 +32,17 @@ LIGHT_BYTES = 1 << 20  # Reading this much takes less time than starting a proce
 
 
 @command("chat import", Level.GAME_MASTER)
-async def import_chat(call: Call, file: Attachment, card: NamedCard | None = None) -> None:
-    await bring_chat(call, await download(file, limits.FILE_MEGABYTES), file.name, card)
+async def import_chat(
+    call: Call, file: Attachment | None = None, card: NamedCard | None = None, link: str = ""
+) -> None:
+    """Typed, `link` also gets a card's name that follows the address, and one that is not known."""
+    address, _, name = ("", "", link) if file and "://" not in link else link.partition(" ")
+    if name := name.strip():
+        name = f"{card.name} {name}" if card else name
+        if not (card := await CARDS.find(call, name)):
+            raise CARDS.missing(name)
+    given = await file_or_link(file, address)
+    await bring_chat(call, given.data, given.name, card)
 
 
 async def bring_chat(call: Call, data: bytes, name: str, card: Document | None = None) -> None:

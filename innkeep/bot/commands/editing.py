@@ -40,10 +40,14 @@ class Desk:
     title: str
     at: Path = ()
 
-    def overview(self, *more: Button) -> Answer:
-        texts = {name: self.sheet.read(self.node, name) for name in self.sheet.fields}
+    def overview(self, *more: Button, rare: bool = False) -> Answer:
+        """The everyday fields, with any rare one that is in use; or else the `rare` ones."""
+        sheet, node = self.sheet, self.node
+        offered = [name for name in sheet.fields if (name in sheet.rare) == rare]
+        in_use = [name for name in sheet.rare if not sheet.is_plain(node, name)]
+        texts = {name: sheet.read(node, name) for name in (*offered, *in_use)}
         lines = [say("form-field-line", label=_label(name), text=text) for name, text in texts.items() if text]
-        buttons = [button(_label(name), self.command, **self.values, field=name) for name in texts]
+        buttons = [button(_label(name), self.command, **self.values, field=name) for name in offered]
         return Answer("\n".join([say("form-which-field", name=self.title), *lines]), rows([*buttons, *more], 3))
 
     async def change(
@@ -62,7 +66,7 @@ class Desk:
         current = self.sheet.read(self.node, name)
         if isinstance(kind := self.sheet.fields[name], OneOf):
             buttons = [button(word, self.command, **values, text=word) for word in kind.choices]
-            return Answer(say("form-field-line", label=_label(name), text=current), rows(buttons, 3))
+            return Answer(say("form-field-choice", label=_label(name), text=current, field=name), rows(buttons, 3))
         question = Field("text", words("form-field-prompt", label=_label(name), field=name), current, required=False)
         return Form(self.title, action(self.command, **values), [question])
 

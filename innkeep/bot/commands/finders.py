@@ -100,9 +100,10 @@ class Messages(Finder):
         return UserError("story-unknown-message", name=text)
 
 
+CARDS = Documents(Kind.CARD, "card-unknown")
 PERSONAS = Documents(Kind.PERSONA, "persona-unknown")
 
-NamedCard = Annotated[Document, Documents(Kind.CARD, "card-unknown")]
+NamedCard = Annotated[Document, CARDS]
 NamedPersona = Annotated[Document, PERSONAS]
 NamedLorebook = Annotated[Document, Documents(Kind.LOREBOOK, "library-unknown-lorebook")]
 NamedPreset = Annotated[Document, Documents(PRESET_KINDS, "library-unknown-preset")]

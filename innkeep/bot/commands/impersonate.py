@@ -1,5 +1,6 @@
 """/impersonate: the model drafts a player's message, which joins the story only if they send it."""
 
+import asyncio
 from typing import Annotated
 
 from innkeep.adapters.answers import Answer, Button, Field, Form
@@ -18,7 +19,28 @@ from innkeep.core.chats.tree import Tree
 from innkeep.core.prompt.scene import Action
 from innkeep.core.scenes.choosing import who_replies
 from innkeep.core.scenes.cues import Cue
+from innkeep.core.scenes.takes import Take
 from innkeep.errors import UserError
+
+_writing: dict[tuple[int, str], asyncio.Task[str]] = {}  # By chat and person.
+
+
+def stop_draft(chat_id: int, person: str) -> bool:
+    """False if none is being written for them."""
+    return (task := _writing.get((chat_id, person))) is not None and task.cancel()
+
+
+async def _write(take: Take, chat_id: int, person: str) -> str | None:
+    """None if it was stopped. Only a person's latest draft can be sent, so it stops their earlier one."""
+    stop_draft(chat_id, person)
+    task = _writing[chat_id, person] = asyncio.create_task(take.whole())
+    try:
+        await asyncio.wait([task])
+    finally:
+        task.cancel()
+        if _writing.get((chat_id, person)) is task:
+            del _writing[chat_id, person]
+    return None if task.cancelled() else task.result()
 
 
 @command("impersonate")
@@ -31,7 +53,8 @@ async def impersonate(call: Call, hint: str = "", again: Flag = 0) -> Answer:
         if not (head := await tree.head()):
             raise UserError("story-draft-too-early")
         cue = Cue(await who_replies(tree, setup, head), person, head.depth + 1, Action.IMPERSONATE, hint)
-    text = await inn.scenes.take(setup, cue).whole()
+    if (text := await _write(inn.scenes.take(setup, cue), chat.id, person)) is None:
+        return Answer(say("form-cancelled"))
     async with inn.chats.writing(chat.id) as tree:
         number = await keep_suggestion(tree, person, text)
     buttons = [

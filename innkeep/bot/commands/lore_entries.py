@@ -85,6 +85,7 @@ async def edit_entry(
     file: Attachment | None = None,
     row: Row = None,
     seen: Seen = None,
+    rare: Flag = 0,
 ) -> Answer | Form:
     check_keeper(call, book)
     book = await editable(call, book) if field else book
@@ -95,7 +96,10 @@ async def edit_entry(
     desk = Desk(book, books.sheet_of(book), chosen.body, "lore edit", values, _name(chosen), at)
     if field:
         return await desk.change(call, field, text, file, seen)
-    return desk.overview(button(words("lore-remove-button"), "lore remove", **values))
+    if rare:
+        return desk.overview(button(words("form-earlier"), "lore edit", **values), rare=True)
+    more = button(words("form-later"), "lore edit", **values, rare=1)
+    return desk.overview(more, button(words("lore-remove-button"), "lore remove", **values))
 
 
 @command("lore remove")

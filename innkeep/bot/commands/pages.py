@@ -26,8 +26,7 @@ def rows(buttons: Sequence[Button], width: int) -> list[Sequence[Button]]:
 
 @dataclass(frozen=True)
 class Pages:
-    """One page of the list that `command` shows. The command takes `page: int = 1, turned: T = TypeVar("T")
-    Flag = 0`."""
+    """One page of the list that `command` shows. The command takes `page: int = 1, turned: Flag = 0`."""
 
     command: str
     total: int

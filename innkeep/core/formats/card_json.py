@@ -73,14 +73,15 @@ def card_contents(form: str, body: Json, stem: str) -> Contents:
         "entries": len(members(entries)),
         "scripts": len(members(extensions.get("regex_scripts"))),
     }
-    emptied = [field for preset in _own_presets(extensions) for field in empty_connection(preset)]
+    emptied = [field for preset in own_presets(body) for field in empty_connection(preset)]
     prose = [*greetings, fields.get("description"), *(entry.get("content") for entry in objects(entries))]
     unused = connection_remarks(emptied) + unused_extensions(extensions) + scripted_text(prose)
     return Contents(form, [Found(Kind.CARD, view.name, body, own_name=name, counts=counts)], repairs, unused)
 
 
-def _own_presets(extensions: Json) -> list[Json]:
-    bound = mapping(at(extensions, "luker", "chat_completion_preset"))
+def own_presets(card: Json) -> list[Json]:
+    """Every preset inside it, named or not, to be changed in place."""
+    bound = mapping(at(card_fields(card), "extensions", "luker", "chat_completion_preset"))
     return [mapping(each.get("preset")) for each in (bound, *objects(bound.get("presets")))]
 
 

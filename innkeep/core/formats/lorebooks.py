@@ -159,14 +159,14 @@ def _by_number(entries: dict[Any, Any]) -> list[tuple[Any, Any]]:
 
 
 _NAMES = (field.alias or name for name, field in LoreEntry.model_fields.items())
-_EXTENSIONS = {name: name if name in ("selectiveLogic", "useProbability") else to_snake(name) for name in _NAMES}
+IN_EXTENSIONS = {name: name if name in ("selectiveLogic", "useProbability") else to_snake(name) for name in _NAMES}
 
 
 def as_world_info(entry: dict[str, Any], index: int) -> dict[str, Any]:
     """An entry of a card's book, spelled as World Info spells it."""
     extensions = entry["extensions"] if isinstance(entry.get("extensions"), dict) else {}
     defaults = {"position": int(entry.get("position") != "before_char"), "useProbability": True}
-    extended = {name: extensions[key] for name, key in _EXTENSIONS.items() if extensions.get(key) is not None}
+    extended = {name: extensions[key] for name, key in IN_EXTENSIONS.items() if extensions.get(key) is not None}
     specified = {
         "uid": index if entry.get("id") is None else entry["id"],
         "comment": entry.get("comment") or entry.get("name"),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from innkeep.core.formats.contents import Found
+from innkeep.core.formats.contents import Found, Remark, remark
 from innkeep.core.formats.loose import at, mapping, objects, text, texts
 from innkeep.core.formats.persona_files import read_personas
 from innkeep.core.formats.preset_files import read_scripts
@@ -23,6 +23,7 @@ NOTE_NAMES = {
     "note_role": "defaultRole",
 }
 CARRIED = ("tags", "tag_map")  # Kept only to be handed back.
+CARD_NOTES = "card_notes"  # Carried too, from another place in the file.
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class TavernSettings:
     global_books: list[str] = field(default_factory=list)
     card_books: dict[str, list[str]] = field(default_factory=dict)  # By the stem of the card's file.
     carried: Json = field(default_factory=dict)
+    unused: list[Remark] = field(default_factory=list)
 
 
 def read_settings(body: Any) -> TavernSettings | None:
@@ -43,6 +45,7 @@ def read_settings(body: Any) -> TavernSettings | None:
     books, power = lore.get("world_info"), mapping(body.get("power_user"))
     scripts = [script for script in objects(at(body, "extension_settings", "regex")) if "findRegex" in script]
     note = mapping(at(body, "extension_settings", "note"))
+    card_notes = [each for each in objects(note.get("chara")) if text(each.get("prompt"))]
     return TavernSettings(
         [*_personas(body, power), *(read_scripts(scripts, "Regex").documents if scripts else [])],
         text(power.get("default_persona")) or text(body.get("user_avatar")),
@@ -50,7 +53,8 @@ def read_settings(body: Any) -> TavernSettings | None:
         _scalars({ours: note.get(theirs) for ours, theirs in NOTE_NAMES.items()}),
         texts(books.get("globalSelect") if isinstance(books, dict) else books),
         {text(each.get("name")): texts(each.get("extraBooks")) for each in objects(at(books, "charLore"))},
-        {name: body[name] for name in CARRIED if name in body},
+        {name: body[name] for name in CARRIED if name in body} | ({CARD_NOTES: card_notes} if card_notes else {}),
+        _unused(card_notes, mapping(at(body, "extension_settings", "variables", "global"))),
     )
 
 
@@ -59,15 +63,23 @@ def write_settings(settings: TavernSettings, personas: Json, scripts: Sequence[J
     extra_books = [{"name": card, "extraBooks": books} for card, books in settings.card_books.items()]
     books = {"globalSelect": settings.global_books, "charLore": extra_books}
     note = {theirs: settings.note[ours] for ours, theirs in NOTE_NAMES.items() if ours in settings.note}
+    note = {"default": "", "chara": settings.carried.get(CARD_NOTES, []), "wiAddition": []} | note
     worn = {"user_avatar": settings.worn, "username": personas["personas"][settings.worn]} if settings.worn else {}
     return {
         "firstRun": False,
         **worn,
         "power_user": personas,
         "world_info_settings": {"world_info": books, **settings.world_info},
-        "extension_settings": {"regex": scripts, "note": {"default": "", "chara": [], "wiAddition": []} | note},
-        **settings.carried,
+        "extension_settings": {"regex": scripts, "note": note},
+        **{name: settings.carried[name] for name in CARRIED if name in settings.carried},
     }
+
+
+def _unused(card_notes: list[Json], variables: Json) -> list[Remark]:
+    """Global variables are not even carried, since people's scripts keep keys in them."""
+    names = ", ".join(text(each.get("name")) for each in card_notes)
+    notes = [remark("moving-card-notes", names=names)] if card_notes else []
+    return notes + ([remark("moving-global-variables", count=len(variables))] if variables else [])
 
 
 def _personas(body: Json, power: Json) -> list[Found]:

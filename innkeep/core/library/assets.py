@@ -3,6 +3,7 @@
 from typing import Any
 
 from innkeep.core.formats.cards import card_fields
+from innkeep.core.formats.preset_files import CONNECTION_FIELD
 from innkeep.core.library.entries import dig
 from innkeep.core.library.fields import put
 from innkeep.core.store.tables import Json
@@ -10,9 +11,9 @@ from innkeep.core.store.tables import Json
 LUKER = ("extensions", "luker")
 PERSONAS, PRESETS, DEFAULT = "dedicated_personas", "chat_completion_preset", "defaultPresetName"
 
-# A preset's fields that say where requests go, or hold a key. They are neither read from a card nor put into one.
-CONNECTION_PREFIXES = ("proxy_", "custom_", "azure_", "vertexai_", "workers_ai_", "openrouter_")
-CONNECTION_SUFFIXES = ("_model", "_url", "_endpoint", "_proxy", "_password", "api_key", "chat_completion_source")
+# Beside addresses and keys, a preset's fields that choose a service. None is read from a card or put into one.
+CONNECTION_PREFIXES = ("custom_", "azure_", "vertexai_", "workers_ai_", "openrouter_")
+CONNECTION_SUFFIXES = ("_model", "_endpoint", "chat_completion_source")
 NOT_CONNECTION = "custom_prompt_post_processing"
 
 
@@ -76,11 +77,17 @@ def _preset_shelf(card: Json) -> Json:
 
 
 def without_connection(preset: Json) -> Json:
-    return {
-        key: value
-        for key, value in preset.items()
-        if key == NOT_CONNECTION or not (key.startswith(CONNECTION_PREFIXES) or key.endswith(CONNECTION_SUFFIXES))
-    }
+    return {key: value for key, value in preset.items() if not _is_connection(key)}
+
+
+def drop_connection(preset: Json) -> None:
+    for key in [*filter(_is_connection, preset)]:
+        del preset[key]
+
+
+def _is_connection(key: str) -> bool:
+    chooses_service = key.startswith(CONNECTION_PREFIXES) or key.endswith(CONNECTION_SUFFIXES)
+    return key != NOT_CONNECTION and (chooses_service or bool(CONNECTION_FIELD.search(key)))
 
 
 def _named(items: Any) -> list[Json]:

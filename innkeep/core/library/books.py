@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from sqlalchemy import Text, cast, func, select
 
 from innkeep.core.formats import limits
-from innkeep.core.formats.cards import card_fields
+from innkeep.core.formats.cards import Card, card_fields
 from innkeep.core.formats.lorebook_files import BLANK_ENTRY, card_entry
+from innkeep.core.formats.reading import stem_of
 from innkeep.core.library.documents import Library, fold
 from innkeep.core.library.entries import entry_path
 from innkeep.core.library.fields import BOOK_ENTRY, CARD_ENTRY, Sheet
@@ -24,6 +25,16 @@ SEARCHED = ("title", "keys", "secondary-keys", "content")
 
 def sheet_of(book: Document) -> Sheet:
     return CARD_ENTRY if book.kind is Kind.CARD else BOOK_ENTRY
+
+
+def stands_in_for_own(book: Document, card: Card) -> bool:
+    """Whether it is the file that SillyTavern made of the card's own book, and plays in its place.
+
+    SillyTavern knows it by its file's name, whatever is written inside and whatever it has been renamed to here.
+    """
+    names = {book.folded_name, fold(stem_of(book.source.get("file") or book.name))}
+    own = card.character_book.name or f"{card.name}'s Lorebook"
+    return book.kind is Kind.LOREBOOK and not names.isdisjoint(map(fold, (own, card.extensions.world)))
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,12 @@
 """The fields that people edit from chat: where each lies in its document, and how it reads and is written as text."""
 
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from innkeep.core.formats.cards import card_fields
+from innkeep.core.formats.lorebooks import IN_EXTENSIONS, Logic
 from innkeep.core.library.entries import dig
 from innkeep.core.library.patches import Path
 from innkeep.core.store.tables import Json
@@ -56,10 +57,33 @@ class Greetings(Text):
 class Number(Text):
     most: int = 10_000
 
+    def show(self, value: Any) -> str:
+        return str(int(value) if isinstance(value, bool) else value)
+
     def parse(self, text: str) -> int:
         if not re.fullmatch(r"\d{1,9}", text, re.ASCII) or int(text) > self.most:
             raise UserError("library-bad-number", text=text, most=self.most)
         return int(text)
+
+
+@dataclass(frozen=True)
+class Chance(Number):
+    """It counts only with the switch beside it on."""
+
+    on_if_unsaid: bool = False
+
+    def read(self, holder: Json) -> str:
+        on = dig(holder, self._switch)
+        return super().read(holder) if (self.on_if_unsaid if on is None else on) else self.show(self.default)
+
+    def write(self, holder: Json, text: str) -> None:
+        if text != self.read(holder):
+            put(holder, self.path, self.parse(text))
+            put(holder, self._switch, True)
+
+    @property
+    def _switch(self) -> Path:
+        return (*self.path[:-1], "useProbability")
 
 
 @dataclass(frozen=True)
@@ -82,6 +106,10 @@ class Sheet:
     fields: Mapping[str, Text]
     holder: Callable[[Json], Json] = lambda node: node
     settle: Callable[[Json, Text], None] = lambda node, changed: None  # Brings what depends on a field into line.
+    rare: Collection[str] = ()  # Few people change these, so they are offered apart.
+
+    def is_plain(self, node: Json, name: str) -> bool:
+        return self.read(node, name) == self.read({}, name)
 
     def read(self, node: Json, name: str) -> str:
         return self.fields[name].read(self.holder(node))
@@ -110,11 +138,9 @@ def _settle_card(card: Json, changed: Text) -> None:
 
 
 def _settle_entry(entry: Json, changed: Text) -> None:
-    """Secondary keys and a chance count only with their switches on."""
+    """Secondary keys count only with their switch on, and a card holds the position twice."""
     if changed.path[-1] in ("keysecondary", "secondary_keys"):
         entry["selective"] = True
-    elif changed.path[-1] == "probability":
-        put(entry, (*changed.path[:-1], "useProbability"), True)
     elif changed.path == ("extensions", "position"):
         entry["position"] = "after_char" if dig(entry, changed.path) else "before_char"
 
@@ -129,6 +155,21 @@ YES_NO = {"yes": True, "no": False}
 ROLES = {"system": 0, "user": 1, "assistant": 2}
 NOTE_AND_DEPTH = {"above-note": 2, "below-note": 3, "at-depth": 4}
 LORE_POSITIONS = {"before-card": 0, "after-card": 1, **NOTE_AND_DEPTH, "above-examples": 5, "below-examples": 6}
+OR_AS_SET = {**YES_NO, "default": None}  # As `/lore settings` has it.
+RARE_IN_ENTRY: dict[str, Text] = {
+    "logic": OneOf(("selectiveLogic",), 0, {each.name.lower().replace("_", "-"): each.value for each in Logic}),
+    "whole-words": OneOf(("matchWholeWords",), None, OR_AS_SET),
+    "match-case": OneOf(("caseSensitive",), None, OR_AS_SET),
+    "sticky": Number(("sticky",), 0),
+    "cooldown": Number(("cooldown",), 0),
+    "delay": Number(("delay",), 0),
+    "group": Text(("group",)),
+    "group-weight": Number(("groupWeight",), 100),
+    "group-priority": OneOf(("groupOverride",), False, YES_NO),
+    "exclude-recursion": OneOf(("excludeRecursion",), False, YES_NO),
+    "prevent-recursion": OneOf(("preventRecursion",), False, YES_NO),
+    "recursion-level": Number(("delayUntilRecursion",), 0),
+}
 
 CARD = Sheet(
     {
@@ -169,9 +210,11 @@ BOOK_ENTRY = Sheet(
         "position": OneOf(("position",), 0, LORE_POSITIONS),
         "depth": Number(("depth",), 4),
         "role": OneOf(("role",), 0, ROLES),
-        "chance": Number(("probability",), 100, 100),
+        "chance": Chance(("probability",), 100, 100),
+        **RARE_IN_ENTRY,
     },
     settle=_settle_entry,
+    rare=RARE_IN_ENTRY,
 )
 CARD_ENTRY = Sheet(
     {
@@ -183,7 +226,12 @@ CARD_ENTRY = Sheet(
         "position": CardEntryPosition(("extensions", "position"), 0, LORE_POSITIONS),
         "depth": Number(("extensions", "depth"), 4),
         "role": OneOf(("extensions", "role"), 0, ROLES),
-        "chance": Number(("extensions", "probability"), 100, 100),
+        "chance": Chance(("extensions", "probability"), 100, 100, on_if_unsaid=True),
+        **{
+            name: replace(each, path=("extensions", IN_EXTENSIONS[each.path[0]]))
+            for name, each in RARE_IN_ENTRY.items()
+        },
     },
     settle=_settle_entry,
+    rare=RARE_IN_ENTRY,
 )

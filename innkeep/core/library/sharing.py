@@ -1,11 +1,10 @@
 """Documents crossing between spaces. They always cross as copies, with the lore that is bound to them."""
 
-from dataclasses import replace
-
 from sqlalchemy import delete, select, union, update
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from innkeep.core.library.assets import without_connection
+from innkeep.core.formats.card_json import own_presets
+from innkeep.core.library.assets import drop_connection
 from innkeep.core.library.bindings import Scope, bind, bound
 from innkeep.core.library.documents import SHARED, Library, NewDocument, fill, store
 from innkeep.core.library.keeping import digest_of, erase, snapshot
@@ -51,9 +50,11 @@ async def unshare(library: Library, published: Document) -> int:
 
 
 async def _for_others(session: AsyncSession, document: Document) -> NewDocument:
-    """An imported preset may hold its author's proxy and password, which stay behind."""
+    """A preset, also one inside a card, may hold its author's proxy and password, which stay behind."""
     new = await snapshot(session, document)
-    return replace(new, body=without_connection(new.body)) if new.kind is Kind.PRESET else new
+    for preset in [new.body] if new.kind is Kind.PRESET else own_presets(new.body):
+        drop_connection(preset)
+    return new
 
 
 async def _publish(session: AsyncSession, document: Document) -> Document:

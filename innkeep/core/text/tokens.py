@@ -24,7 +24,7 @@ class TokenCounter(NamedTuple):
 
     plain: float = 0.3  # ASCII.
     alphabetic: float = 0.9  # Cyrillic, Greek, Arabic, Hebrew, accented Latin.
-    wide: float = 1.7  # Chinese, Japanese, Korean, Indic scripts, symbols.
+    wide: float = 2.2  # Chinese, Japanese, Korean, Indic scripts, symbols. Small models take 2.05 for Chinese.
 
     def __call__(self, text: str) -> int:
         plain, alphabetic, wide = count_scripts(text)

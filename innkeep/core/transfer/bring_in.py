@@ -152,7 +152,7 @@ class Import:
         rosters = (await self._shelf(item.root)).rosters
         async with self._db.write() as session:
             new, remarks = await take_settings(session, self._space, settings, rosters, self._fresh)
-        self._receipt.unused += [(item.label, each) for each in remarks]
+        self._receipt.unused += [(item.label, each) for each in (*remarks, *settings.unused)]
         if item.part is Part.SETTINGS:
             (self._receipt.added if new else self._receipt.known)[SETTINGS] += 1
 

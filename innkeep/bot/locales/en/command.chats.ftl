@@ -3,6 +3,7 @@ command-chat-export = Get this chat as a SillyTavern file or a web page
 command-chat-import = Carry on a SillyTavern chat in this room
     .file = The chat, as a .jsonl file
     .card = Its character, if the file does not tell
+    .link = Or a link to the file
 command-chat-rename = Give this chat another name
     .name = The new name
 command-chat-branch = Copy this chat and play the copy, in a new thread where there are any

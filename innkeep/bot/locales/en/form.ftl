@@ -25,7 +25,21 @@ form-field-prompt =
         [order] { $label }
         [depth] { $label }
         [chance] { $label }
+        [sticky] Messages it stays for, once it fires
+        [cooldown] Messages before it can fire again
+        [delay] Messages a chat needs before it fires
+        [group] Group, of which one fires (“-” for none)
+        [group-weight] Weight in its group's draw
+        [recursion-level] Fire only by recursion: 1 or more; 0 is off
        *[other] { $label } (“-” empties it)
+    }
+form-field-choice =
+    { $field ->
+        [logic] **{ $label }** { $text }. Beside a keyword, it needs any, not all, none or all of its secondary keywords.
+        [group-priority] **{ $label }** { $text }. With yes, it wins in its group without a draw.
+        [exclude-recursion] **{ $label }** { $text }. With yes, other entries do not set it off.
+        [prevent-recursion] **{ $label }** { $text }. With yes, it sets no other entry off.
+       *[other] **{ $label }** { $text }
     }
 form-saved = Saved: { $label } of **{ $name }**.
 form-unchanged = That changes nothing in **{ $name }**.
@@ -55,3 +69,15 @@ form-field =
     .depth = Depth
     .role = Role
     .chance = Chance (%)
+    .logic = Secondary logic
+    .whole-words = Whole words
+    .match-case = Match case
+    .sticky = Sticky
+    .cooldown = Cooldown
+    .delay = Delay
+    .group = Group
+    .group-weight = Group weight
+    .group-priority = Group priority
+    .exclude-recursion = Exclude recursion
+    .prevent-recursion = Prevent recursion
+    .recursion-level = Recursion level
