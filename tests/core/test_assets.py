@@ -2,11 +2,16 @@
 
 import pytest
 
+from innkeep.core.chats.players import Author
+from innkeep.core.formats.reading import read_file
 from innkeep.core.library import assets
 from innkeep.core.library.documents import Library, NewDocument
 from innkeep.core.library.fields import CARD
+from innkeep.core.library.keeping import duplicate
+from innkeep.core.library.revisions import edit
 from innkeep.core.library.sharing import copy_in, share
 from innkeep.core.store.tables import Kind
+from tests.documents import unzipped, zipped
 from tests.samples import card_json
 
 PRESET = {"temperature": 0.8, "reverse_proxy": "http://proxy.invalid", "proxy_password": "hush", "auth_token": "hush"}
@@ -45,6 +50,23 @@ async def test_a_card_takes_no_password_to_another_space(db, held):
         kept = str(await library.whole(copy))
         assert "temperature" in kept and "hush" not in kept and "proxy" not in kept
     assert await library.whole(card) == body
+
+
+def test_no_second_copy_of_a_card_keeps_a_password():
+    body = card_json(extensions={"luker": {"chat_completion_preset": {"name": "Cosy", "preset": PRESET}}})
+    files = {"card.json": body | {"json_data": str(body)}, "assets/joy.txt": b"Joy"}
+    (card,) = read_file(zipped(files), "mira.charx").documents
+    assert "hush" not in str(card.body) and unzipped(card.assets) == {"assets/joy.txt": b"Joy"}
+
+
+async def test_what_was_edited_out_does_not_travel_in_sillytaverns_copy_of_the_original(db):
+    library, entries = Library(db), {"0": {"content": "The butler did it."}}
+    body = {"entries": entries, "originalData": {"entries": [*entries.values()]}}
+    book, _ = await library.add("owners", NewDocument(Kind.LOREBOOK, "Manor", body))
+    await edit(library, book, Author("owners", "Ann"), lambda whole: whole["entries"]["0"].update(content="Who?"))
+    book = await library.get(["owners"], Kind.LOREBOOK, book.id)
+    for copy in (await share(library, book), await duplicate(library, book, "owners")):
+        assert await library.whole(copy) == {"entries": {"0": {"content": "Who?"}}}
 
 
 def test_a_field_that_a_card_holds_twice_is_changed_in_both_places():

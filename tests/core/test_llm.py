@@ -274,3 +274,7 @@ async def test_replies_go_before_tasks_and_spaces_take_turns():
         calls.pop(4).cancel()
     await asyncio.gather(*calls)
     assert order == ["a", "b", "a", "a", "task"]
+
+
+def test_chinese_is_priced_for_small_models_before_anything_is_learnt():
+    assert TokenCounter()("客栈" * 500) >= 2050

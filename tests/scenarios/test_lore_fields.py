@@ -48,3 +48,12 @@ async def test_a_rare_field_is_found_by_button_and_shown_once_it_is_in_use(table
     assert "Delay" in (await table.command("lore edit", book="Mira", entry="ferry")).text
     await table.exchange("When is the ferry?", "Soon.")
     assert "at dawn" not in table.prompt
+
+
+@on("terminal")
+async def test_a_cards_own_book_gives_way_to_the_file_that_it_names(table):
+    world = {"name": "Another name inside", "entries": {"0": {"key": ["ferry"], "content": "It leaves at noon."}}}
+    await table.command("lore import", file=json_file("harbour", world))
+    await table.start(card(character_book=book(FERRY), extensions={"world": "Harbour"}))
+    assert "Not played" in (await table.command("lore list")).text
+    assert "Not played" in (await table.command("lore edit", book="Mira", entry="0", field="order", text="5")).text

@@ -13,8 +13,8 @@ from innkeep.bot.commands.registry import Finder, command
 from innkeep.bot.commands.scopes import all_usable, home
 from innkeep.bot.locales import words
 from innkeep.bot.wording import say
-from innkeep.core.library.bindings import Scope, bind, places_of, unbind
-from innkeep.core.library.books import count_entries
+from innkeep.core.library.bindings import Scope, bind, bound, places_of, unbind
+from innkeep.core.library.books import count_entries, stands_in_for_own
 from innkeep.core.library.documents import NewDocument, fold
 from innkeep.core.store.tables import Document, Kind
 from innkeep.errors import UserError
@@ -84,7 +84,7 @@ async def describe_book(call: Call, book: Document) -> str:
     """One line: its size, and where it is in use."""
     count, chat = await count_entries(call.inn.library, book), await call.current_chat()
     if book.kind is Kind.CARD:
-        return say("lore-line-card", name=book.name, count=count)
+        return f"{say('lore-line-card', name=book.name, count=count)} {await why_idle(call, book)}".strip()
     async with call.inn.db.read() as session:
         found = await places_of(session, call.standing.space, book)
     places = [
@@ -94,6 +94,17 @@ async def describe_book(call: Call, book: Document) -> str:
     ]
     details = {"name": document_label(call, book), "places": ", ".join(dict.fromkeys(places))}
     return say("lore-line-bound" if places else "lore-line", count=count, **details)
+
+
+async def why_idle(call: Call, book: Document) -> str:
+    """For a card whose own book gives way to a lorebook, so that nobody edits the wrong one."""
+    if book.kind is not Kind.CARD:
+        return ""
+    card, chat = (await call.inn.scenes.character(book)).card, await call.current_chat()
+    async with call.inn.db.read() as session:
+        in_use = await bound(session, call.standing.space, chat.id if chat else None, [book.id])
+    played = next((each for _, each in in_use if stands_in_for_own(each, card)), None)
+    return say("lore-gives-way", name=played.name) if played else ""
 
 
 async def _scope(call: Call, place: Document | str) -> Scope:

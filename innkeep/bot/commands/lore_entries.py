@@ -1,6 +1,7 @@
 """/lore: the entries of a lorebook, or of the book inside a card."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Annotated
 
 from innkeep.adapters.answers import Answer, Field, Form
@@ -9,7 +10,7 @@ from innkeep.bot.commands.actions import action, button
 from innkeep.bot.commands.call import Call, answer
 from innkeep.bot.commands.editing import Desk, Seen
 from innkeep.bot.commands.finders import NamedBook
-from innkeep.bot.commands.lore import describe_book
+from innkeep.bot.commands.lore import describe_book, why_idle
 from innkeep.bot.commands.pages import PAGE_SIZE, Flag, Pages, confirm
 from innkeep.bot.commands.registry import HIDDEN, Among, command
 from innkeep.bot.commands.scopes import check_keeper, editable, keeps
@@ -72,7 +73,8 @@ async def add(call: Call, book: NamedBook, keys: str = "", content: str = "", ti
         button(words("card-edit-button"), "lore edit", book=book, row=entry.row),
         button(words("lore-add-button"), "lore add", book=book),
     ]
-    return answer("lore-added" if keys else "lore-added-constant", *buttons, name=book.name, entry=_name(entry))
+    added = answer("lore-added" if keys else "lore-added-constant", *buttons, name=book.name, entry=_name(entry))
+    return await _with_caution(call, book, added)
 
 
 @command("lore edit")
@@ -95,7 +97,8 @@ async def edit_entry(
     at = await books.path_to(call.inn.library, chosen)
     desk = Desk(book, books.sheet_of(book), chosen.body, "lore edit", values, _name(chosen), at)
     if field:
-        return await desk.change(call, field, text, file, seen)
+        outcome = await desk.change(call, field, text, file, seen)
+        return await _with_caution(call, book, outcome) if isinstance(outcome, Answer) else outcome
     if rare:
         return desk.overview(button(words("form-earlier"), "lore edit", **values), rare=True)
     more = button(words("form-later"), "lore edit", **values, rare=1)
@@ -113,6 +116,10 @@ async def remove(call: Call, book: NamedBook, entry: str = "", row: Row = None, 
     patch = [{"op": "remove", "path": pointer(await books.path_to(call.inn.library, chosen))}]
     await revise(call.inn.library, book, call.standing.author, patch, seen)
     return Answer(say("lore-removed", entry=_name(chosen), name=book.name), replaces=True)
+
+
+async def _with_caution(call: Call, book: Document, told: Answer) -> Answer:
+    return replace(told, text=f"{told.text} {await why_idle(call, book)}".strip())
 
 
 async def _choose(call: Call, book: Document, name: str, row: int | None, then: str) -> BookEntry | Answer:

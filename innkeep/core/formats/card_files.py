@@ -86,13 +86,16 @@ def write_png(card: Stored, body: Json) -> bytes:
 
 
 def asset_files(card: Stored) -> Iterator[tuple[str, bytes]]:
-    if not card.assets:
-        return
-    with archives.Archive(card.assets) as archive:
-        for name in archive.names:
-            if name != CARD_IN_ARCHIVE:
-                with suppress(UserError):  # One that came in damaged must not keep the card from leaving.
-                    yield name, archive.read(name, limits.FILE_MEGABYTES)
+    if card.assets:
+        with archives.Archive(card.assets) as archive:
+            yield from files_beside_card(archive)
+
+
+def files_beside_card(archive: archives.Archive) -> Iterator[tuple[str, bytes]]:
+    for name in archive.names:
+        if name != CARD_IN_ARCHIVE:
+            with suppress(UserError):  # One that came in damaged must not keep the card from leaving.
+                yield name, archive.read(name, limits.FILE_MEGABYTES)
 
 
 def _decoded(data: bytes) -> bytes:

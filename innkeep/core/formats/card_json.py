@@ -74,6 +74,8 @@ def card_contents(form: str, body: Json, stem: str) -> Contents:
         "scripts": len(members(extensions.get("regex_scripts"))),
     }
     emptied = [field for preset in own_presets(body) for field in empty_connection(preset)]
+    if emptied:
+        body.pop("json_data", None)  # SillyTavern's copy of the whole card, keys and all.
     prose = [*greetings, fields.get("description"), *(entry.get("content") for entry in objects(entries))]
     unused = connection_remarks(emptied) + unused_extensions(extensions) + scripted_text(prose)
     return Contents(form, [Found(Kind.CARD, view.name, body, own_name=name, counts=counts)], repairs, unused)

@@ -4,7 +4,7 @@ import itertools
 import re
 
 from innkeep.core.formats.archives import Archive, safe_path, write_zip
-from innkeep.core.formats.card_files import CARD_IN_ARCHIVE, asset_files, illustrated
+from innkeep.core.formats.card_files import CARD_IN_ARCHIVE, asset_files, files_beside_card, illustrated
 from innkeep.core.formats.card_json import has_card_spec, read_card, v2_card
 from innkeep.core.formats.cards import card_fields
 from innkeep.core.formats.contents import Contents, Stored, remark
@@ -33,7 +33,11 @@ def read_charx(archive: Archive, data: bytes, stem: str) -> Contents:
     icon = _path(_icon(assets))
     cover = data if data.startswith(PHOTO_SIGNATURES) else None
     picture = archive.read(icon) if icon in archive else cover
-    return illustrated(contents, picture, data if len(archive.names) > 1 else None)
+    if len(archive.names) == 1:
+        return illustrated(contents, picture)
+    if any(each.key == "file-connection-dropped" for each in contents.unused):  # Its card.json still has them.
+        data = write_zip(files_beside_card(archive))
+    return illustrated(contents, picture, data)
 
 
 def write_charx(card: Stored, body: Json) -> bytes:

@@ -18,7 +18,7 @@ SNAPSHOTS = ("json_data", "originalData")  # SillyTavern's copies of a whole car
 
 def write_file(document: Stored, form: str = "") -> Written:
     """`form` is for cards: "png" (the default), "json" or "charx"."""
-    body = _fresh(document) if document.edited else document.body
+    body = fresh(document.kind, document.body) if document.edited else document.body
     if document.kind is Kind.PERSONA:
         return write_bundle([document])
     if document.kind is not Kind.CARD or form == "json":
@@ -34,10 +34,10 @@ def write_bundle(documents: Sequence[Stored]) -> Written:
     return Written(".json", write_json(personas_backup(documents) if personas else [each.body for each in documents]))
 
 
-def _fresh(document: Stored) -> Json:
+def fresh(kind: Kind, body: Json) -> Json:
     """With no copy of what it said before it was edited."""
-    body = {name: value for name, value in document.body.items() if name not in SNAPSHOTS}
-    if document.kind is Kind.CARD:
+    body = {name: value for name, value in body.items() if name not in SNAPSHOTS}
+    if kind is Kind.CARD:
         fields = card_fields(body)
         body |= {copy: fields[name] for copy, name in MIRRORS.items() if copy in body and name in fields}
     return body

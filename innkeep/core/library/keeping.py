@@ -6,6 +6,7 @@ from dataclasses import replace
 from sqlalchemy import Text, cast, delete, exists, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from innkeep.core.formats.writing import fresh
 from innkeep.core.library.documents import (
     READ_ONLY,
     Library,
@@ -90,6 +91,7 @@ async def erase(session: AsyncSession, document: Document) -> None:
 async def snapshot(session: AsyncSession, document: Document) -> NewDocument:
     """The document as it is now, ready to be stored elsewhere."""
     body = await read_whole(session, document.id)
+    body = fresh(document.kind, body) if document.revision else body  # A copy does not know that it was edited.
     digests = (document.image, document.avatar, document.assets)
     image, avatar, assets = [(await session.get_one(Blob, each)).data if each else None for each in digests]
     return NewDocument(document.kind, document.name, body, image, avatar, document.source, assets)

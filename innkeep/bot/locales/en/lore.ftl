@@ -11,6 +11,7 @@ lore-entries =
 lore-line = • **{ $name }** · { lore-entries } · not in use
 lore-line-bound = • **{ $name }** · { lore-entries } · in use for { $places }
 lore-line-card = • **{ $name }** · { lore-entries } · inside the card
+lore-gives-way = (Not played: the lorebook **{ $name }** is in its place, as in SillyTavern.)
 lore-made = Made the lorebook **{ $name }**. `/lore add` writes an entry, and `/lore bind` puts the book to use.
 
 ## Where a book is in use
