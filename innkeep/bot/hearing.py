@@ -66,14 +66,20 @@ class Hearing:
             if speech.text and message.status is Status.DONE:  # One in the inbox has yet to arrive.
                 speech = speech._replace(text=await inn.scenes.edited(message, speech.text) or speech.text)
             await inn.inbox.edited(room.key, edit.post_id, edit.text, speech)
+            self._update_copy(room, message)
 
     async def deleted(self, deleted: Deleted) -> None:
         room = deleted.room
         pairs = self._proxies.deleted(room.key, deleted.post_id)
-        if (message := await self._inn.inbox.deleted(room.key, deleted.post_id)) and room.can.reposts:
-            self._inn.director.aside(self._inn.herald.refresh(room, message))  # A long copy has further parts.
+        if message := await self._inn.inbox.deleted(room.key, deleted.post_id):
+            self._update_copy(room, message)
         for pair in pairs:
             await self._replace(*pair)
+
+    def _update_copy(self, room: Room, message: Message) -> None:
+        """For a moment both a repost and its original are up, and a long repost has several parts."""
+        if room.can.reposts and message.persona_id:
+            self.background.spawn(self._inn.herald.refresh(room, message))
 
     def _pass_on(self, room: Room, message: Message) -> None:
         director = self._inn.director

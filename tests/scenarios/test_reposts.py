@@ -78,9 +78,8 @@ async def test_a_long_copy_can_be_shortened_and_a_moderator_can_delete_it(table)
     assert len(table.story) == 4
     await table.command("edit", by=table.player, message="#2", text="Knock.")
     assert table.story == await table.stored() == [GREETING, "Knock.", "Come in"]
-    await table.fake.delete(table.posts()[1].source)
     async with table.event():
-        await table.fake.type(table.player, table.room)
+        await table.fake.delete(table.posts()[1].source)
     assert await table.stored() == [GREETING, "Come in"]
 
 
