@@ -38,10 +38,9 @@ class Turns:
             arrived = await tree.take_inbox() if takes_inbox(tree) else []
             head = arrived[-1] if arrived else head
             redone = head if action is not Action.REPLY and head and head.role is Role.CHARACTER else None
-            if action is Action.REPLY:
-                speaker = await next_up(tree, setup, head, arrived)
-            else:
-                speaker = setup.actor(redone.card_id if redone else None) or await _stand_in(tree, setup, head, redone)
+            speaker = setup.actor(redone.card_id) if redone else await next_up(tree, setup, head, arrived)
+            if not speaker and action is not Action.REPLY:
+                speaker = await _stand_in(tree, setup, head, redone)
             if speaker:
                 action = action if redone else Action.REPLY
                 reply = await _place(tree, speaker, action, head)
@@ -82,7 +81,7 @@ class Turns:
 
 
 async def _stand_in(tree: Tree, setup: Setup, head: Message | None, redone: Message | None) -> Actor:
-    """One who has left the cast does not write again, and nobody else takes over their words."""
+    """A swipe or a continue was asked for, so somebody writes. But nobody takes over the words of one who left."""
     if redone and any(card.id == redone.card_id for card in await cast_of(tree.session, tree.chat.id, ever=True)):
         raise UserError("cast-gone", name=redone.name)
     return await who_replies(tree, setup, head)

@@ -88,3 +88,11 @@ async def test_a_whisper_leaves_nothing_in_the_room(table):
     await party(table)
     answer = await whisper(table)
     assert answer.private and ANSWER not in table.story
+
+
+@on("telegram-group")
+async def test_a_whisper_that_was_typed_in_the_open_is_deleted(table):
+    await table.start()
+    typed = await table.exchange(f"/whisper Mira {SECRET}", ANSWER)
+    assert typed.deleted and SECRET in table.prompt
+    assert [post.private for post in table.notices() if ANSWER in post.text] == [True]

@@ -9,11 +9,12 @@ from typing import Literal
 from pydantic import AliasChoices, Field, ValidationError
 
 from innkeep.bot.locales import words
+from innkeep.core.chats.group import TavernGroup
 from innkeep.core.formats.chatlog import LoggedMessage, read_chat
 from innkeep.core.formats.decoding import read_json
 from innkeep.core.formats.lenient import Options, View, bad_field
 from innkeep.core.formats.lorebooks import LoreSettings, WorldInfo
-from innkeep.core.formats.metadata import ChatMetadata, GroupSettings
+from innkeep.core.formats.metadata import ChatMetadata
 from innkeep.core.formats.personas import Persona
 from innkeep.core.formats.presets import Preset, Samplers
 from innkeep.core.formats.reading import read_file
@@ -35,7 +36,7 @@ class StatedContext(Options):
     tokens: int = Field(1_000_000, validation_alias=AliasChoices("openai_max_context", "max_length"), gt=0)
 
 
-class CaseGroup(GroupSettings):
+class CaseGroup(TavernGroup):
     disabled_members: tuple[str, ...] = ()
 
 

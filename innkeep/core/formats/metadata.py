@@ -1,4 +1,4 @@
-"""What a chat carries beside its messages, under the names of SillyTavern's `chat_metadata` and group files."""
+"""What a chat carries beside its messages, under the names of SillyTavern's `chat_metadata`."""
 
 from enum import IntEnum
 from typing import Any
@@ -30,17 +30,3 @@ class ChatMetadata(Note):
     system_prompt: Prose = ""
     variables: dict[str, Any] = Field(default_factory=dict)  # These two hold until a reply has a snapshot.
     timed_lore: dict[str, Any] = Field(default_factory=dict, alias="timedWorldInfo")
-
-
-class CastMode(IntEnum):
-    """Whose cards a group's prompt holds."""
-
-    SPEAKER = 0
-    JOIN = 1
-    JOIN_MUTED = 2
-
-
-class GroupSettings(Options):
-    mode: CastMode = Field(CastMode.SPEAKER, alias="generation_mode")
-    join_prefix: str = Field("", alias="generation_mode_join_prefix")
-    join_suffix: str = Field("", alias="generation_mode_join_suffix")

@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable, Sequence
 from random import Random
 
+from innkeep.core.chats.group import CardMode
 from innkeep.core.formats.cards import Card
-from innkeep.core.formats.metadata import CastMode
 from innkeep.core.formats.personas import Persona
 from innkeep.core.formats.templates import Instruct, ReasoningTemplate
 from innkeep.core.prompt.examples import example_blocks
@@ -101,7 +101,7 @@ class Environment:
             return self.personas(self.players)
         if name in ("scenario", "mes_example") and (own := getattr(scene.metadata, name)):
             return self.inside_card(own, name, self.opening_names.get("char", scene.card.name))
-        if name in JOINED and self.in_group and (self.shared_cast or scene.group.mode is not CastMode.SPEAKER):
+        if name in JOINED and self.in_group and (self.shared_cast or scene.group.generation_mode is not CardMode.SWAP):
             return "\n".join(filter(None, (self._joined(card, name) for card in self._joined_cards())))
         text = scene.card.extensions.depth_prompt.prompt if name == "depth_prompt" else getattr(scene.card, name)
         return self.inside_card(text, name, scene.card.name)
@@ -123,13 +123,13 @@ class Environment:
         return self.expand(text, {**_NO_FIELDS, **dict.fromkeys(FIELD_MACROS.get(field, ()), itself), **names})
 
     def _joined_cards(self) -> list[Card]:
-        everyone = self.scene.group.mode is CastMode.JOIN_MUTED
+        everyone = self.scene.group.generation_mode is CardMode.JOIN_MUTED
         return [card for card, muted in self.cast if everyone or not muted or card.name == self.scene.card.name]
 
     def _joined(self, card: Card, name: str) -> str:
         if not (text := getattr(card, name)):
             return ""
-        prefix, suffix = self.scene.group.join_prefix, self.scene.group.join_suffix
+        prefix, suffix = self.scene.group.generation_mode_join_prefix, self.scene.group.generation_mode_join_suffix
         if name == "mes_example":
             text = text if text.startswith("<START>") else f"<START>\n{text}"
         elif self.shared_cast and not prefix:

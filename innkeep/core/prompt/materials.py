@@ -3,8 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
+from innkeep.core.chats.group import CardMode
 from innkeep.core.formats.lorebooks import Position
-from innkeep.core.formats.metadata import CastMode, NotePosition
+from innkeep.core.formats.metadata import NotePosition
 from innkeep.core.formats.personas import PersonaPosition
 from innkeep.core.prompt.environment import FIELD_MACROS, Environment, listed
 from innkeep.core.prompt.examples import example_blocks
@@ -130,7 +131,7 @@ class Materials:
             own = card.extensions.depth_prompt
             if card.name == scene.card.name:
                 injections.append(Injection(self.fields["depth_prompt"], own.depth, own.role))
-            elif not muted and scene.group.mode is not CastMode.SPEAKER:
+            elif not muted and scene.group.generation_mode is not CardMode.SWAP:
                 text = environment.inside_card(own.prompt, "depth_prompt", card.name)
                 injections.append(Injection(text, own.depth, own.role))
         return injections

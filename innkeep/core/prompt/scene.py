@@ -6,10 +6,11 @@ from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple
 
+from innkeep.core.chats.group import TavernGroup
 from innkeep.core.formats.cards import Card
 from innkeep.core.formats.lenient import ChatRole
 from innkeep.core.formats.lorebooks import LoreSettings
-from innkeep.core.formats.metadata import ChatMetadata, GroupSettings
+from innkeep.core.formats.metadata import ChatMetadata
 from innkeep.core.formats.personas import Persona
 from innkeep.core.formats.presets import Preset, Samplers
 from innkeep.core.formats.scripts import RegexScript
@@ -73,7 +74,7 @@ class Scene:
     players: Sequence[Persona] = ()  # Everyone who plays, in a fixed order. It may leave out `persona`.
     absent: Sequence[str] = ()  # The names of players who have left the scene.
     cast: Sequence[Member] = ()  # Two or more, the speaker among them, make a group.
-    group: GroupSettings = field(default_factory=GroupSettings)
+    group: TavernGroup = field(default_factory=TavernGroup)
     scripts: Sequence[RegexScript] = ()  # The bound ones. Those inside the preset and the card run after them.
     injections: Sequence[Injection] = ()
 

@@ -10,7 +10,7 @@ from innkeep.core.chats.snapshots import marked
 from innkeep.core.chats.witnesses import ALOUD, Viewpoint
 from innkeep.core.formats.cards import Card
 from innkeep.core.formats.lorebooks import LoreSettings
-from innkeep.core.formats.metadata import ChatMetadata, GroupSettings
+from innkeep.core.formats.metadata import ChatMetadata
 from innkeep.core.formats.personas import Persona
 from innkeep.core.formats.templates import Templates
 from innkeep.core.library.bindings import Scope
@@ -79,7 +79,7 @@ class Setup:
             players=[each.persona for each in self.players.values() if not each.away],
             absent=[each.persona.name for each in self.players.values() if each.away and each is not worn],
             cast=[Member(actor.character.card, actor.muted) for actor in self.cast],
-            group=GroupSettings.model_validate(self.settings.group),
+            group=self.settings.together,
             scripts=[script for stack in self._stacked(Kind.REGEX, worn.document_id, card_id) for script in stack],
             space_books=space_books,
             chat_books=chat_books,
