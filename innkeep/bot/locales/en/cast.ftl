@@ -20,7 +20,8 @@ cast-full = A scene holds { $limit } characters at most. Make room with `/cast r
 cast-removed = { $name } leaves the scene. `/cast add` brings them back, with what they remember.
 cast-last = { $name } is the only character here. Add another first, or end the chat with `/chat end`.
 cast-gone = { $name } has left the scene. Bring them back with `/cast add` first.
-cast-unknown = Nobody in this chat's cast is called { $name }. `/cast list` shows who is.
+# It does not repeat what was typed, which may be a whole whisper.
+cast-unknown = Nobody in this chat's cast has that name. `/cast list` shows who is here.
 cast-muted = { $name } stays and listens, but does not answer until `/cast unmute`.
 cast-unmuted = { $name } answers again.
 cast-is-muted = { $name } is muted. A game master can `/cast unmute` them.
