@@ -35,6 +35,7 @@ async def test_a_prefix_voices_another_of_ones_personas_for_one_message(table):
     for text in ("wren: I sing", "I clap", "Listen: a bell"):
         await table.exchange(text, "Oh")
     assert (await speakers(table))[::2] == [("Wren", "I sing"), ("Ash", "I clap"), ("Ash", "Listen: a bell")]
+    assert "Wren: I sing" in table.prompt and "Ash: I clap" in table.prompt
 
 
 @on("discord-channel")

@@ -88,3 +88,12 @@ async def test_a_mention_of_the_bot_or_a_reply_to_a_character_addresses_it(table
     else:
         await table.say(f"🙂 <@{table.fake.bot.id}>" if table.platform == "discord" else "🙂 @RigBot")
     await table.until(lambda: table.story == [GREETING, "Yes?"])
+
+
+@on("telegram-group")
+async def test_ephemeral_commands_have_no_id_and_each_still_runs(table):
+    await table.start()
+    for secret in ("I have the key", "I lost the key"):
+        async with table.event():
+            await table.fake.say_ephemeral(table.player, table.room, f"/whisper Mira {secret}")
+        assert secret in table.prompt

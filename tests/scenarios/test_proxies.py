@@ -39,6 +39,7 @@ async def test_where_a_proxy_has_a_webhook_even_the_first_message_costs_one_requ
     await copy(table, "Wren", "I knock")
     await delete(table, said)
     assert await speakers(table) == [("Wren", "I knock"), ("Mira", "Come in")] and len(table.llm.requests) == 1
+    assert "Wren" in table.prompt
 
 
 @on("discord-channel")

@@ -89,7 +89,7 @@ async def _announce(call: Call, name: str, text: str, credit: str, **extra: str)
 
 
 def _formula_and_purpose(line: str) -> tuple[str, str]:
-    """ "2d6 + 1 to climb" is "2d6+1" and "to climb"."""
+    """Of "2d6 + 1 to climb", they are "2d6+1" and "to climb"."""
     formula, _, purpose = " ".join(line.split()).partition(" ")
     while (formula.endswith(("+", "-")) and purpose) or BONUS.match(purpose):
         more, _, purpose = purpose.partition(" ")

@@ -80,10 +80,10 @@ class Inbox:
                 return None
             message = await session.get_one(Message, post.slot)
             story = in_character(text, group_of(await session.get_one(Chat, message.chat_id)).ooc_marks)
-            speech = Speech(message.name, message.persona_id, story)
+            speech = Speech(message.name, message.persona_id, story, message.voiced)
             if author and (player := await session.get(Player, (message.chat_id, author.person))):
                 anew = await spoken(session, player, author, story)
-                if anew.text != story or post.prefixed:  # A persona put on since then takes over no old message.
+                if anew.voiced or message.voiced:  # A persona put on since then takes over no old message.
                     speech = anew
             return message, speech
 
@@ -96,10 +96,10 @@ class Inbox:
             if not speech.text:
                 await erase(session, message)
             elif message.status is not Status.REMOVED:
-                post.digest, post.prefixed = _digest(text), post.prefixed or speech.name != message.name
+                post.digest = _digest(text)
                 if (message.name, message.text) != (speech.name, speech.text):
                     message.name, message.persona_id = speech.name, speech.persona_id
-                    message.voiced |= post.prefixed
+                    message.voiced = speech.voiced
                     (await _tree(session, message)).rewrite(message, speech.text)
 
     async def deleted(self, room: str, post_id: str) -> Message | None:
@@ -135,7 +135,6 @@ async def _store(session: AsyncSession, chat: Chat, room: str, arrival: Arrival,
     status = Status.HELD if arrival.held or (arrival.proxiable and chat.proxied) else Status.INBOX
     message = Message(chat_id=chat.id, role=Role.PLAYER, status=status, unsettled=True, **speech._asdict())
     message.person, message.calls_bot = author.person, arrival.calls_bot
-    message.voiced = bool(proxy) or speech.text != text
     # Asides are not stored, so a copy would lose them.
     message.unposted = group.repost and arrival.replaceable and bool(speech.persona_id) and text == arrival.text
     if arrival.target:
@@ -143,9 +142,9 @@ async def _store(session: AsyncSession, chat: Chat, room: str, arrival: Arrival,
         message.replies_to = await session.scalar(card)
     session.add(message)
     await session.flush()
-    post = Post(room=room, id=arrival.post_id, slot=message.id, poster=Poster.PLAYER, digest=_digest(arrival.text))
-    post.prefixed = speech.text != text
-    session.add(post)
+    session.add(
+        Post(room=room, id=arrival.post_id, slot=message.id, poster=Poster.PLAYER, digest=_digest(arrival.text))
+    )
     return message
 
 

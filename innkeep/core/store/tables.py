@@ -283,7 +283,6 @@ class Post(Base):
     slot: Mapped[int] = mapped_column(ForeignKey("messages.id", ondelete="CASCADE"), index=True)
     part: Mapped[int] = mapped_column(default=0)
     poster: Mapped[Poster] = mapped_column(default=Poster.BOT)
-    prefixed: Mapped[bool] = mapped_column(default=False)  # A persona's name at its beginning chose the speaker.
     digest: Mapped[str] = mapped_column(default="")  # Of what it shows, to skip edits that change nothing.
     swipeable: Mapped[bool] = mapped_column(default=False)  # It carries the arrows.
 

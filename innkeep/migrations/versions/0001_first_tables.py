@@ -296,7 +296,6 @@ def upgrade() -> None:
         sa.Column(
             "poster", sa.Enum("bot", "player", "replaced", name="poster", native_enum=False, length=20), nullable=False
         ),
-        sa.Column("prefixed", sa.Boolean(), nullable=False),
         sa.Column("digest", sa.Text(), nullable=False),
         sa.Column("swipeable", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["slot"], ["messages.id"], name=op.f("fk_posts_slot"), ondelete="CASCADE"),
