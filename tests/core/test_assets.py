@@ -5,11 +5,12 @@ import pytest
 from innkeep.core.chats.players import Author
 from innkeep.core.formats.reading import read_file
 from innkeep.core.library import assets
+from innkeep.core.library.bindings import Scope, bind
 from innkeep.core.library.documents import Library, NewDocument
 from innkeep.core.library.fields import CARD
 from innkeep.core.library.keeping import duplicate
 from innkeep.core.library.revisions import edit
-from innkeep.core.library.sharing import copy_in, share
+from innkeep.core.library.sharing import companions, copy_in, share
 from innkeep.core.store.tables import Kind
 from tests.documents import unzipped, zipped
 from tests.samples import card_json
@@ -67,6 +68,17 @@ async def test_what_was_edited_out_does_not_travel_in_sillytaverns_copy_of_the_o
     book = await library.get(["owners"], Kind.LOREBOOK, book.id)
     for copy in (await share(library, book), await duplicate(library, book, "owners")):
         assert await library.whole(copy) == {"entries": {"0": {"content": "Who?"}}}
+
+
+async def test_a_copy_of_a_shared_card_has_its_lore_and_a_name_of_its_own(db):
+    library = Library(db)
+    card, _ = await library.add("owners", NewDocument(Kind.CARD, "Mira", card_json()))
+    book, _ = await library.add("owners", NewDocument(Kind.LOREBOOK, "Coast", {"entries": {}}))
+    async with db.write() as session:
+        await bind(session, Scope("owners", holder_id=card.id), book)
+    copy = await duplicate(library, await share(library, card), "discord:guild:1")
+    async with db.read() as session:
+        assert (copy.name, [each.name for each in await companions(session, copy)]) == ("Mira (2)", ["Coast"])
 
 
 def test_a_field_that_a_card_holds_twice_is_changed_in_both_places():

@@ -126,7 +126,7 @@ async def test_stop_reaches_the_server(serve, fake, asked):
 @pytest.mark.parametrize("letter", "aя字")
 async def test_a_prompt_that_overflows_is_never_cut_but_built_again(serve, fake, asked, letter):
     server, model = await serve(fake)
-    price = {"a": 0.38, "я": 1.15, "字": 2.2}
+    price = {"a": 0.38, "я": 1.15, "字": 2.8}  # Each above the first estimate.
     server.count = lambda text: int(sum(price.get(each, 0.3) for each in text))
 
     async def fill(facts):

@@ -69,7 +69,7 @@ async def test_hidden_messages_stay_out_of_the_prompt_and_the_narrator_in(table)
 
 async def test_a_file_that_cannot_be_played_says_why_and_changes_nothing(table):
     await table.start()
-    assert "not a SillyTavern chat" in (await table.command("chat import", file=card("Tobin"))).text
+    assert "not a SillyTavern chat" in (await table.command("chat import", file=File("a.json", b"{}"))).text
     stranger = chat_file(HEADER, REPLY | {"name": "Nobody"})
     assert "No card here fits" in (await table.command("chat import", file=stranger)).text
     assert "(1)" in (await table.command("chat list")).text

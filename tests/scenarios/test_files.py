@@ -105,6 +105,10 @@ async def test_a_failure_names_the_file_the_field_and_the_fix(table):
     assert "innkeep import" in (await table.command("card import", file=backup)).text
 
 
+async def test_a_card_sent_as_a_chat_is_shelved(table):
+    assert "Start a chat with Mira" in (await table.command("chat import", file=card())).buttons
+
+
 async def test_a_chat_sent_as_a_card_is_continued(table):
     await table.command("card import", file=card())
     lines = [{"character_name": "Mira", "chat_metadata": {}}, {"name": "Mira", "is_user": False, "mes": "Long ago."}]

@@ -1,3 +1,5 @@
+import asyncio
+
 from tests.rig import Reply
 from tests.samples import GREETING
 from tests.scenarios.conftest import SHARED, on
@@ -42,4 +44,18 @@ async def test_an_old_drafts_button_does_not_send_the_new_one(table):
     first = await table.command("impersonate")
     await table.command("impersonate")
     assert "replaced" in (await table.click(first, "Send")).text
+    assert await table.stored() == [GREETING]
+
+
+@on(*SHARED)
+async def test_stop_ends_ones_own_draft_and_nobody_elses(table):
+    await table.start()
+    table.llm.script(Reply("I ask for a room", stall_after=2))
+    before = table.keeper.handled
+    drafting = asyncio.create_task(table.command("impersonate", by=table.player))
+    await table.until(lambda: table.llm.requests)
+    assert "No reply" in (await table.command("stop", by=table.friend)).text
+    await table.command("stop", by=table.player)
+    await table.until(lambda: table.llm.requests[0].disconnected and table.keeper.handled == before + 3)
+    await drafting
     assert await table.stored() == [GREETING]

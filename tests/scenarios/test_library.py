@@ -162,7 +162,7 @@ async def test_a_built_in_card_is_changed_by_way_of_a_copy_that_takes_its_place(
     [
         ("lore bind Coast Nobody", "no card"),
         ("lore edit Coast 7", "no entry"),
-        ("lore edit Coast 0 chance 101", "from 0 to 100"),
+        ("lore edit Coast 0 probability 101", "from 0 to 100"),
         ("lore edit Coast 0 position aside", "not one of"),
         ("lore rollback Coast 9", "from 0 to 1"),
         ("lore new Coast", "taken"),

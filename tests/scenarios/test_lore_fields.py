@@ -22,7 +22,7 @@ CHANGES = [
     ("exclude-recursion", "yes", "exclude_recursion", True),
     ("prevent-recursion", "yes", "prevent_recursion", True),
     ("recursion-level", "2", "recursion_level", 2),
-    ("chance", "50", "use_probability", True),
+    ("probability", "50", "use_probability", True),
 ]
 
 

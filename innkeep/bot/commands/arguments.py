@@ -83,7 +83,7 @@ async def _checked(viewer: Viewer, option: Option, value: Value) -> object:
     text = str(value).strip()
     if option.finder:
         if (found := await option.finder.find(viewer, text)) is None:
-            raise option.finder.missing(text)
+            raise await option.finder.not_found(viewer, text)
         return found
     if option.kind is OptionKind.MENTION:
         return _mention(viewer, text)

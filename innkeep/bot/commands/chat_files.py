@@ -5,13 +5,10 @@ from dataclasses import replace
 from typing import Literal
 
 from innkeep.adapters.answers import Answer, File
-from innkeep.adapters.commands import Attachment
-from innkeep.bot.access import Level
 from innkeep.bot.commands.adult import check_age
 from innkeep.bot.commands.call import Call, answer
 from innkeep.bot.commands.chat import enter
-from innkeep.bot.commands.files import file_name, file_or_link
-from innkeep.bot.commands.finders import CARDS, NamedCard
+from innkeep.bot.commands.files import file_name
 from innkeep.bot.commands.registry import command
 from innkeep.bot.commands.scopes import usable
 from innkeep.bot.transcript import transcript
@@ -29,20 +26,6 @@ from innkeep.core.transfer.worker import in_worker
 from innkeep.errors import UserError
 
 LIGHT_BYTES = 1 << 20  # Reading this much takes less time than starting a process.
-
-
-@command("chat import", Level.GAME_MASTER)
-async def import_chat(
-    call: Call, file: Attachment | None = None, card: NamedCard | None = None, link: str = ""
-) -> None:
-    """Typed, `link` also gets a card's name that follows the address, and one that is not known."""
-    address, _, name = ("", "", link) if file and "://" not in link else link.partition(" ")
-    if name := name.strip():
-        name = f"{card.name} {name}" if card else name
-        if not (card := await CARDS.find(call, name)):
-            raise CARDS.missing(name)
-    given = await file_or_link(file, address)
-    await bring_chat(call, given.data, given.name, card)
 
 
 async def bring_chat(call: Call, data: bytes, name: str, card: Document | None = None) -> None:

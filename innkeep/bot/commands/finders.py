@@ -15,6 +15,7 @@ from innkeep.core.store.tables import Chat, Document, Kind, Message
 from innkeep.errors import UserError
 
 SUGGESTIONS = 25
+MOST_NEAR = 5
 SEARCHED_MESSAGES = 200
 
 
@@ -56,6 +57,11 @@ class Documents(Finder):
 
     def missing(self, text: str) -> UserError:
         return UserError(self._unknown, name=text)
+
+    async def not_found(self, viewer: Viewer, text: str) -> UserError:
+        """People type "Gloria" for "Gloria, PA"."""
+        near = dict.fromkeys(each.spelled for each in (await self.suggest(viewer, text))[:MOST_NEAR])
+        return UserError("library-near", name=text, names=" · ".join(near)) if near else self.missing(text)
 
 
 class Chats(Finder):

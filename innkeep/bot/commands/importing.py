@@ -1,19 +1,25 @@
 """Bringing files in from chat. The commands differ only in name: a file goes where its content belongs."""
 
+import asyncio
+from contextlib import suppress
+
 from innkeep.adapters.answers import Answer, Tone
 from innkeep.adapters.commands import Attachment
 from innkeep.bot.access import Level
 from innkeep.bot.commands.call import Call
 from innkeep.bot.commands.chat_files import bring_chat
 from innkeep.bot.commands.files import file_or_link
+from innkeep.bot.commands.finders import CARDS, NamedCard
 from innkeep.bot.commands.receipt import receipt
 from innkeep.bot.commands.registry import command
 from innkeep.bot.commands.scopes import home
 from innkeep.bot.wording import explain, say
-from innkeep.core.formats.contents import Holds
+from innkeep.core.formats.chatlog import is_chat
+from innkeep.core.formats.contents import Contents, Holds
 from innkeep.core.store.tables import Kind
 from innkeep.core.transfer.documents import store
 from innkeep.core.transfer.worker import read_off_the_loop
+from innkeep.core.web.fetching import Download
 from innkeep.errors import UserError
 
 SLICE = 25  # Documents stored in one transaction, for which every chat's writes wait.
@@ -30,6 +36,31 @@ async def import_file(call: Call, file: Attachment | None = None, link: str = ""
         contents = await read_off_the_loop(given.data, given.name)
     except UserError as error:
         return Answer(say("file-refused", name=given.name) + " " + explain(error), tone=Tone.PROBLEM)
+    return await _take_in(call, given, contents)
+
+
+@command("chat import", Level.GAME_MASTER)
+async def import_chat(
+    call: Call, file: Attachment | None = None, card: NamedCard | None = None, link: str = ""
+) -> Answer | None:
+    """Typed, `link` also gets a card's name that follows the address, and one that is not known."""
+    address, _, name = ("", "", link) if file and "://" not in link else link.partition(" ")
+    if name := name.strip():
+        name = f"{card.name} {name}" if card else name
+        if not (card := await CARDS.find(call, name)):
+            raise await CARDS.not_found(call, name)
+    given = await file_or_link(file, address)
+    if not await asyncio.to_thread(is_chat, given.data):
+        contents = None
+        with suppress(UserError):  # It may be a chat whose first line is damaged.
+            contents = await read_off_the_loop(given.data, given.name)
+        if contents and contents.holds is not Holds.CHAT:
+            return await _take_in(call, given, contents)
+    await bring_chat(call, given.data, given.name, card)
+    return None
+
+
+async def _take_in(call: Call, given: Download, contents: Contents) -> Answer | None:
     if contents.holds is Holds.BACKUP:
         raise UserError("file-is-backup")
     if contents.holds is Holds.CHAT:

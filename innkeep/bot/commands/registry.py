@@ -44,6 +44,10 @@ class Finder(ABC):
     @abstractmethod
     def missing(self, text: str) -> UserError: ...
 
+    async def not_found(self, viewer: Viewer, text: str) -> UserError:
+        """As `missing`, for a finder that looks further to say something more useful."""
+        return self.missing(text)
+
 
 @dataclass(frozen=True)
 class Option:

@@ -169,15 +169,17 @@ async def keep_blob(session: AsyncSession, data: bytes | None) -> str | None:
     return digest
 
 
-async def free_name(session: AsyncSession, space: str, kind: Kind, wanted: str, but: int | None = None) -> str:
-    """`wanted`, numbered if a document other than `but` has that name."""
+async def free_name(
+    session: AsyncSession, space: str, kind: Kind, wanted: str, but: int | None = None, *, numbered: bool = False
+) -> str:
+    """`wanted`, with a number if a document other than `but` has that name, or if it is to be `numbered` anyway."""
     name = " ".join(wanted.split())[:MAX_NAME].rstrip()
     alike = Document.folded_name.between(fold(name), fold(name) + " )")  # The name itself, and "name (N)".
     taken = set(
         await session.scalars(select(Document.folded_name).where(_within([space], kind), alike, Document.id != but))
     )
-    numbered = (f"{name} ({number})" for number in itertools.count(2))
-    return next(free for free in itertools.chain([name], numbered) if fold(free) not in taken)
+    others = (f"{name} ({number})" for number in itertools.count(2))
+    return next(free for free in itertools.chain([] if numbered else [name], others) if fold(free) not in taken)
 
 
 async def check_name(session: AsyncSession, space: str, kind: Kind, name: str, but: int | None = None) -> None:

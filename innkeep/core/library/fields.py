@@ -210,7 +210,7 @@ BOOK_ENTRY = Sheet(
         "position": OneOf(("position",), 0, LORE_POSITIONS),
         "depth": Number(("depth",), 4),
         "role": OneOf(("role",), 0, ROLES),
-        "chance": Chance(("probability",), 100, 100),
+        "probability": Chance(("probability",), 100, 100),
         **RARE_IN_ENTRY,
     },
     settle=_settle_entry,
@@ -226,7 +226,7 @@ CARD_ENTRY = Sheet(
         "position": CardEntryPosition(("extensions", "position"), 0, LORE_POSITIONS),
         "depth": Number(("extensions", "depth"), 4),
         "role": OneOf(("extensions", "role"), 0, ROLES),
-        "chance": Chance(("extensions", "probability"), 100, 100, on_if_unsaid=True),
+        "probability": Chance(("extensions", "probability"), 100, 100, on_if_unsaid=True),
         **{
             name: replace(each, path=("extensions", IN_EXTENSIONS[each.path[0]]))
             for name, each in RARE_IN_ENTRY.items()

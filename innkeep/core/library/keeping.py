@@ -7,6 +7,7 @@ from sqlalchemy import Text, cast, delete, exists, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from innkeep.core.formats.writing import fresh
+from innkeep.core.library.bindings import Scope, bind, bound
 from innkeep.core.library.documents import (
     READ_ONLY,
     Library,
@@ -21,7 +22,7 @@ from innkeep.core.library.entries import dig
 from innkeep.core.library.patches import Patch, Path, path_of, pointer
 from innkeep.core.library.patching import AVATAR, IMAGE, NAME
 from innkeep.core.library.revisions import Editor, opened, record
-from innkeep.core.store.tables import Binding, Blob, Document, Json, Kind, Revision
+from innkeep.core.store.tables import Blob, Document, Json, Kind, Revision
 from innkeep.errors import UserError
 
 NAME_PATHS = (("name",), ("data", "name"), ("scriptName",))
@@ -56,15 +57,16 @@ async def duplicate(library: Library, document: Document, space: str, name: str 
         new = await snapshot(session, document)
         if name := " ".join(name.split()):
             await check_name(session, space, document.kind, name)
-        chosen = name or await free_name(session, space, document.kind, document.name)
+        chosen = name or await free_name(session, space, document.kind, document.name, numbered=True)
         # A character keeps their own name in the story, unless they are given another.
         for *outer, key in _name_paths(new.body) if name or document.kind not in (Kind.CARD, Kind.PERSONA) else ():
             dig(new.body, outer)[key] = chosen
         # The source's file name belongs to the first of the two.
         source = {key: value for key, value in new.source.items() if key != "file"}
         copy = await store(session, space, replace(new, name=chosen, source=source), digest="")
-        held = select(Binding.document_id).filter_by(space=space, holder_id=document.id).order_by(Binding.id)
-        session.add_all([Binding(space=space, holder_id=copy.id, document_id=id) for id in await session.scalars(held)])
+        for scope, held in await bound(session, space, holder_ids=[document.id]):
+            if scope.holder_id:
+                await bind(session, Scope(space, holder_id=copy.id), held)
         return copy
 
 

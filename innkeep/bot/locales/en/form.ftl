@@ -24,7 +24,7 @@ form-field-prompt =
         [tags] Tags, with commas between
         [order] { $label }
         [depth] { $label }
-        [chance] { $label }
+        [probability] { $label }
         [sticky] Messages it stays for, once it fires
         [cooldown] Messages before it can fire again
         [delay] Messages a chat needs before it fires
@@ -68,7 +68,7 @@ form-field =
     .position = Position
     .depth = Depth
     .role = Role
-    .chance = Chance (%)
+    .probability = Probability (%)
     .logic = Secondary logic
     .whole-words = Whole words
     .match-case = Match case
