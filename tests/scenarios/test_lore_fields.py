@@ -57,3 +57,5 @@ async def test_a_cards_own_book_gives_way_to_the_file_that_it_names(table):
     await table.start(card(character_book=book(FERRY), extensions={"world": "Harbour"}))
     assert "Not played" in (await table.command("lore list")).text
     assert "Not played" in (await table.command("lore edit", book="Mira", entry="0", field="order", text="5")).text
+    await table.exchange("When is the ferry?", "Soon.")
+    assert "at noon" in table.prompt and "at dawn" not in table.prompt

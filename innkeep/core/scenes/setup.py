@@ -14,6 +14,7 @@ from innkeep.core.formats.metadata import ChatMetadata
 from innkeep.core.formats.personas import Persona
 from innkeep.core.formats.templates import Templates
 from innkeep.core.library.bindings import Scope
+from innkeep.core.library.books import stands_in_for_own
 from innkeep.core.library.builtin import built_in_preset, built_in_templates
 from innkeep.core.llm.backend import Facts
 from innkeep.core.lore.book import Book
@@ -64,9 +65,10 @@ class Setup:
         carried = speaker.character.presets.get(chosen.card_preset) if speaker else None
         preset = carried or views.get(Kind.PRESET) or built_in_preset()
         space_books, chat_books, persona_books, books = self._stacked(Kind.LOREBOOK, worn.document_id, card_id)
+        in_use = [each for scope, each in self.bound if scope.holder_id in (None, card_id, worn.document_id)]
         scene = Scene(
             card=speaker.character.card if speaker else Card(name=self.chat.title or "?"),
-            books=_with_own_book(speaker, books, [*space_books, *chat_books, *persona_books]),
+            books=_with_own_book(speaker, books, in_use),
             persona=worn.persona,
             preset=preset,
             history=(),
@@ -111,12 +113,12 @@ class Setup:
         return stacks
 
 
-def _with_own_book(speaker: Actor | None, bound: list[Book], elsewhere: list[Book]) -> list[Book]:
+def _with_own_book(speaker: Actor | None, bound: list[Book], in_use: list[Document]) -> list[Book]:
     """SillyTavern copies a card's book out to a file and plays that, so where the file is in use it is the newer."""
     if speaker is None:
         return bound
-    own, world = speaker.character.book, speaker.character.card.extensions.world
-    return bound if any(book.name in (own.name, world) for book in (*bound, *elsewhere)) else [own, *bound]
+    own = speaker.character
+    return bound if any(stands_in_for_own(each, own.card) for each in in_use) else [own.book, *bound]
 
 
 def _templates(views: Mapping[Kind, Any], facts: Facts, *, text_preset: bool) -> Templates | None:
