@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 from sqlalchemy import select
@@ -23,6 +24,7 @@ class Hearing:
         self._inn, self._proxies = inn, Proxies()
         self._proxied: LRUCache[str, bool] = LRUCache(10_000)  # The rooms in which a proxy has been seen.
         self._held_until: LRUCache[str, float] = LRUCache(10_000)
+        self._editing: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self.background = Background()
 
     async def said(self, said: Said) -> bool:
@@ -57,6 +59,10 @@ class Hearing:
             await self._replace(*pair)
 
     async def edited(self, edit: Edited) -> None:
+        async with self._editing.setdefault(edit.room.key, asyncio.Lock()):  # Each is compared with the one before.
+            await self._follow_edit(edit)
+
+    async def _follow_edit(self, edit: Edited) -> None:
         inn, room = self._inn, edit.room
         standing = inn.access.standing(room, edit.person) if edit.person else None
         if standing and standing.level < Level.PLAYER:

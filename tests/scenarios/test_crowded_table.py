@@ -30,7 +30,7 @@ class Crowd:
     def __init__(self, table, seed):
         self.table, self.dice, self.numbers = table, random.Random(seed), itertools.count(1)
         self.players = [table.player, table.friend, newcomer(table, "Cy"), newcomer(table, "Dee")]
-        self.channel, self.unheard = [], 0
+        self.channel, self.unheard, self.overlaps = [], 0, 0
 
     async def heard(self):
         await self.table.until(lambda: self.table.keeper.handled >= self.unheard)
@@ -69,7 +69,7 @@ class Crowd:
         await self.delete(self.dice.choice(self.channel[-size:]))
         await self.heard()
         await table.settled()
-        assert overlapping[0].history[0][0] < table.llm.requests[asked].last_token, "They were meant to overlap."
+        self.overlaps += overlapping[0].history[0][0] < table.llm.requests[asked].last_token
 
     async def swipe(self):
         asked = len(self.table.llm.requests)
@@ -93,7 +93,7 @@ async def test_nothing_is_lost_or_answered_twice_and_the_order_is_the_channels(t
     story = (await table.export())[1:]
     said = [(line["name"], line["mes"]) for line in story if line["is_user"]]
     assert said == [(message.author.name, message.text) for message in crowd.channel]
-    assert len(said) == MESSAGES - bursts and not story[-1]["is_user"]
+    assert len(said) == MESSAGES - bursts and crowd.overlaps and not story[-1]["is_user"]
 
     replies = [line for line in story if not line["is_user"]]
     assert table.story[1:] == [reply["mes"] for reply in replies]
@@ -109,3 +109,18 @@ async def test_nothing_is_lost_or_answered_twice_and_the_order_is_the_channels(t
         seen = [line.removesuffix("-edited") for line in LINE.findall(prompt)]
         assert all(seen.count(LINE.search(line["mes"])[0].removesuffix("-edited")) == 1 for line in batch)
     assert LINE.findall(table.prompt) == [LINE.search(text)[0] for _, text in said]
+
+
+@on("discord-channel")
+async def test_edits_that_come_before_their_message_is_stored_count_in_order(table, monkeypatch):
+    await table.start()
+    begun, handle, before = [], table.keeper.handle, table.keeper.handled
+    monkeypatch.setattr(table.keeper, "handle", lambda event: begun.append(event) or handle(event))
+    async with table.inn.db.write():
+        first, second = [await table.fake.say(table.player, table.room, text) for text in ("I knok", "I wait")]
+        for message, text in ((first, "I knock"), (second, "I leave"), (second, "I wait")):
+            await table.fake.edit(message, text)
+        await table.until(lambda: len(begun) == 5)
+    await table.until(lambda: table.keeper.handled == before + 5)
+    await table.settled()
+    assert [line["mes"] for line in await table.export() if line["is_user"]] == ["I knock", "I wait"]

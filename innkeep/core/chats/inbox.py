@@ -74,7 +74,7 @@ class Inbox:
 
         Platforms also report edits that leave the text alone. Those must not undo what /edit has changed since.
         """
-        async with self._db.read() as session:
+        async with self._db.write() as session:  # As a writer, it comes after the storing of the message itself.
             post = await session.get(Post, (post_id, room))
             if not post or post.poster is Poster.BOT or post.digest == _digest(text):
                 return None
