@@ -66,6 +66,8 @@ class Innkeeper:
             case Moved(old, new) if old.space and new.space:
                 await move_space(inn.db, old.space, new.space, old.key, new.key)
                 await inn.access.load()
+                if chat := await inn.chats.current(new.space, new.key):
+                    inn.director.wake(new, chat.id)  # A round's timer would go off in the old room.
                 if old.space in inn.access.configured:
                     log.warning(words("access-moved", old=old.space, new=new.space))
 
