@@ -17,12 +17,14 @@ from innkeep.core.chats.inbox import Arrival
 from innkeep.core.store.tables import Message, Role, Status
 
 HOLD_SECONDS = 2.0  # A proxy takes up to about this long to post its copy.
+MOST_HELD_IN_VAIN = 30  # After this many messages in a row with no copy, a room stops waiting for one.
 
 
 class Hearing:
     def __init__(self, inn: Inn) -> None:
         self._inn, self._proxies = inn, Proxies()
         self._proxied: LRUCache[str, bool] = LRUCache(10_000)  # The rooms in which a proxy has been seen.
+        self._held_in_vain: LRUCache[str, int] = LRUCache(10_000)
         self._held_until: LRUCache[str, float] = LRUCache(10_000)
         self._editing: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self.background = Background()
@@ -34,6 +36,7 @@ class Hearing:
             self._proxies.heard(said)
         if (standing := inn.access.standing(room, said.person)).level < Level.PLAYER:
             return False
+        wary = room.can.proxies and self._still_waits(room)
         arrival = Arrival(
             said.post_id,
             standing.author,
@@ -41,8 +44,8 @@ class Hearing:
             said.target,
             said.calls_bot,
             replaceable=room.can.reposts and said.only_text,
-            proxiable=room.can.proxies,
-            held=room.key in self._proxied or room.has_proxy(),
+            proxiable=wary,
+            held=wary and (room.key in self._proxied or room.has_proxy()),
         )
         if not (receipt := await inn.inbox.receive(standing.space, room.key, arrival)):
             return False
@@ -54,7 +57,7 @@ class Hearing:
         return True
 
     async def proxied(self, copy: Proxied) -> None:
-        self._proxied[copy.room.key] = True
+        self._proxied[copy.room.key], self._held_in_vain[copy.room.key] = True, 0
         for pair in self._proxies.copied(copy):
             await self._replace(*pair)
 
@@ -82,6 +85,11 @@ class Hearing:
         for pair in pairs:
             await self._replace(*pair)
 
+    def _still_waits(self, room: Room) -> bool:
+        """While one message is held the next is too, to stay behind it."""
+        holding = time.monotonic() < self._held_until.get(room.key, 0)
+        return holding or self._held_in_vain.get(room.key, 0) < MOST_HELD_IN_VAIN
+
     def _update_copy(self, room: Room, message: Message) -> None:
         """For a moment both a repost and its original are up, and a long repost has several parts."""
         if room.can.reposts and message.persona_id:
@@ -94,6 +102,7 @@ class Hearing:
     async def _release(self, room: Room, message: Message, until: float) -> None:
         await asyncio.sleep(until - time.monotonic())
         await self._inn.inbox.release(message.chat_id, message.id)
+        self._held_in_vain[room.key] = self._held_in_vain.get(room.key, 0) + 1
         if await self._inn.chats.exists(message.chat_id):
             self._pass_on(room, message)
 

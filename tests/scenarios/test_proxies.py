@@ -127,3 +127,23 @@ async def test_other_bots_are_ignored_even_if_they_have_access(table):
     await table.fake.say(OTHER, table.room, "Beep")
     await table.exchange("Hello", "Evening")
     assert await table.stored() == [GREETING, "Hello", "Evening"]
+
+
+@on("discord-channel")
+async def test_a_room_stops_waiting_for_a_proxy_that_is_no_longer_used(table, monkeypatch):
+    monkeypatch.setattr(hearing, "MOST_HELD_IN_VAIN", 3)
+    await proxied_room(table)
+    table.llm.script("Come in")
+    said = await table.say("w: I knock", wait=False)
+    await copy(table, "Wren", "I knock")
+    await delete(table, said)
+    await table.exchange("I enter", "Sit down")
+
+    monkeypatch.setattr(hearing, "HOLD_SECONDS", 3600)
+    await table.exchange("I sit", "Ale?")
+    assert table.story[-1] == "Ale?"
+
+    await copy(table, "Somebody", "Small talk")
+    await table.say("Yes", wait=False)
+    await table.inn.director.settled()
+    assert len(table.llm.requests) == 3
