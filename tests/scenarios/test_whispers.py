@@ -1,3 +1,6 @@
+from innkeep.bot.cli.receipts import print_receipt
+from innkeep.core.transfer.receipt import Receipt
+from innkeep.core.transfer.take_out import Export, spaces_in_use
 from tests.samples import book, card
 from tests.scenarios.conftest import SHARED, on
 from tests.scenarios.test_cast import bring, party, settle_on
@@ -80,6 +83,7 @@ async def test_a_whisper_outlives_an_undo_and_can_be_answered_again_or_taken_bac
 async def test_a_whisper_is_refused_where_the_answer_would_be_public(table):
     await party(table)
     await table.say(f"/whisper Mira {SECRET}")
+    await table.until(table.notices)
     assert "not passed on" in table.notices()[-1].text and not table.llm.requests
 
 
@@ -96,3 +100,63 @@ async def test_a_whisper_that_was_typed_in_the_open_is_deleted(table):
     typed = await table.exchange(f"/whisper Mira {SECRET}", ANSWER)
     assert typed.deleted and SECRET in table.prompt
     assert [post.private for post in table.notices() if ANSWER in post.text] == [True]
+
+
+@on(*SHARED)
+async def test_a_typed_whisper_to_a_misspelled_name_is_deleted_too(table):
+    await table.start()
+    typed = await table.say(f"/whisper Mria {SECRET}")
+    await table.until(table.notices)
+    assert typed.deleted and not table.llm.requests
+    assert SECRET not in table.notices()[-1].text
+
+
+@on("discord-channel")
+async def test_a_status_panel_does_not_show_the_table_what_a_whisper_set(table):
+    lore = book({"keys": [SECRET], "content": "Hush{{setvar::side::pirates}}", "extensions": {"scan_depth": 5}})
+    panel = {"findRegex": "/PANEL/", "replaceString": "{{getvar::side}} {{getvar::gold}}", "placement": [2]}
+    scripts = [panel | {"scriptName": "Panel", "markdownOnly": True}]
+    await table.start(card(character_book=lore, extensions={"regex_scripts": scripts}))
+    await settle_on(table, turn_taking="every")
+    await table.exchange("Hello", "{{setvar::side::crown}}{{setvar::gold::1}}PANEL", by=table.friend)
+    await whisper(table)
+    await table.exchange("Well?", "{{setvar::gold::2}}PANEL")
+    await table.exchange("And?", "{{setvar::gold::3}}PANEL")
+    assert "Hush" in table.prompt and table.story[1:] == ["crown 1", "crown 2", "crown 3"]
+    assert not any("pirates" in text for text in table.previews())
+
+
+@on("terminal")
+async def test_a_whole_export_says_that_it_leaves_whispers_out(table, capsys):
+    await table.start()
+    await whisper(table)
+    (space,), receipt = await spaces_in_use(table.inn.db), Receipt()
+    export = Export(table.inn.db, space, table.folder / "out", receipt)
+    await export.prepare()
+    await export.run(lambda: None)
+    print_receipt(receipt, "")
+    assert "One whisper was left out" in capsys.readouterr().out
+    assert not any(SECRET.encode() in path.read_bytes() for path in (table.folder / "out").rglob("*.json*"))
+
+
+@on("discord-channel")
+async def test_nobody_is_asked_to_type_a_whisper_that_would_be_refused(table):
+    await table.start()
+    await table.say("/whisper Mira")
+    await table.until(table.notices)
+    assert "not passed on" in table.notices()[-1].text
+
+
+@on("terminal")
+async def test_a_whisper_with_no_chat_says_how_to_begin_one(table):
+    assert "/chat start" in (await whisper(table)).text
+
+
+@on("discord-channel")
+async def test_user_is_whoever_said_it_in_a_whisper_and_under_a_prefix(table):
+    await party(table)
+    await table.command("whisper", by=table.player, card="Mira", text="Call me {{user}}")
+    for name in ("Wren", "Birch"):
+        await table.command("persona new", by=table.friend, name=name)
+    await table.exchange("Wren: Mira, I am {{user}}", "Welcome", by=table.friend)
+    assert "Call me Ann" in table.prompt and "I am Wren" in table.prompt

@@ -42,6 +42,8 @@ def print_receipt(receipt: Receipt, headline: str) -> None:
         lines.append(words("moving-known", things=counted(receipt.known)))
     if receipt.left_out:
         lines.append(words("moving-left-out", names=", ".join(sorted(receipt.left_out))))
+    if receipt.whispers:
+        lines.append(words("moving-whispers", count=receipt.whispers))
     print("\n".join(CONTROLS.sub(" ", line) for line in lines))  # Names come from files, and must not steer a terminal.
 
 

@@ -38,6 +38,9 @@ class Members(Picker[Actor]):
         cast = (await viewer.inn.scenes.setup(chat.id)).cast if chat else []
         return [Pick(actor, actor.document.name, f"#{actor.document.id}", _names(actor, cast)) for actor in cast]
 
+    async def not_found(self, viewer: Viewer, text: str) -> UserError:
+        return await super().not_found(viewer, text) if await viewer.current_chat() else UserError("chat-none")
+
 
 def _names(actor: Actor, cast: Sequence[Actor]) -> list[str]:
     """Also each part of their name that means nobody else."""

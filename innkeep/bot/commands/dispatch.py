@@ -72,6 +72,8 @@ async def _outcome(call: Call, command: Command) -> Outcome:
 
 
 async def _call(call: Call, declared: Declaration, command: Command) -> Outcome:
+    if declared.secret:
+        await _keep_secret(call)
     _check_line_is_taken(declared, command)
     texts = await spelled(call, declared, command)
     given = await arguments(call, declared, texts)
@@ -83,6 +85,15 @@ async def _call(call: Call, declared: Declaration, command: Command) -> Outcome:
         return await declared.run(replace(call, agreed=AGREED in command.values), **given)
     except Question as question:
         return confirm(question.text, question.label, action(declared.name, **again, **{AGREED: 1}))
+
+
+async def _keep_secret(call: Call) -> None:
+    """Before anything else: a misspelled name must not leave it up, nor a form ask for it in the open."""
+    hidden = await call.responder.conceal()
+    if not await call.responder.is_private():
+        raise UserError("whisper-not-private")
+    if not hidden:
+        raise UserError("whisper-seen")
 
 
 def _check_line_is_taken(declared: Declaration, command: Command) -> None:

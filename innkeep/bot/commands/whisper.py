@@ -15,7 +15,7 @@ from innkeep.bot.wording import explain, say
 from innkeep.core.chats.players import persona_of, seat
 from innkeep.core.chats.tree import Tree
 from innkeep.core.chats.whispers import keep_whisper
-from innkeep.core.scenes.whispering import answer_whisper
+from innkeep.core.scenes.whispering import answer_whisper, as_whispered
 from innkeep.core.store.tables import Whisper
 from innkeep.errors import UserError
 
@@ -24,23 +24,20 @@ LONGEST_WHISPER = 6000  # Characters: what a command can carry on any platform.
 
 @command("whisper", secret=True)
 async def whisper(call: Call, card: NamedMember, text: str) -> Answer:
-    hidden = await call.responder.conceal()
-    await _check_private(call)
-    if not hidden:
-        raise UserError("whisper-seen")
     if len(text) > LONGEST_WHISPER:
         raise UserError("whisper-too-long", limit=LONGEST_WHISPER)
     author = call.standing.author
     async with call.inn.chats.writing(card.member.chat_id) as tree:
         persona = await persona_of(tree.session, await seat(tree.session, tree.chat, author))
-        said = Whisper(person=author.person, name=persona.name, text=text, hearer=card.name)
+    text = await as_whispered(call.inn.scenes, card.member.chat_id, author.person, text)
+    said = Whisper(person=author.person, name=persona.name, text=text, hearer=card.name)
+    async with call.inn.chats.writing(card.member.chat_id) as tree:
         await keep_whisper(tree, card.document.id, said)
     return await _answered(call, said)
 
 
-@command("rewhisper", listed=False)
+@command("rewhisper", listed=False, secret=True)
 async def answer_again(call: Call, id: Flag = 0) -> Answer:
-    await _check_private(call)
     async with call.inn.chats.reading((await call.chat()).id) as tree:
         said = await _their_own(call, tree, id)
     return replace(await _answered(call, said), replaces=True)
@@ -51,11 +48,6 @@ async def take_back(call: Call, id: Flag = 0) -> Answer:
     async with call.inn.chats.writing((await call.chat()).id) as tree:
         await tree.session.delete(await _their_own(call, tree, id))
     return Answer(say("whisper-taken-back"), replaces=True)
-
-
-async def _check_private(call: Call) -> None:
-    if not await call.responder.is_private():
-        raise UserError("whisper-not-private")
 
 
 async def _answered(call: Call, said: Whisper) -> Answer:

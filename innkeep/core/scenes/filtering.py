@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import replace
 
+from innkeep.core.chats.snapshots import VEILED, in_public
 from innkeep.core.formats.scripts import Placement
 from innkeep.core.prompt.filters import Filters
 from innkeep.core.scenes.setup import Setup
@@ -17,7 +18,11 @@ class Sieve:
 
     def __init__(self, setup: Setup, message: Message, state: Json) -> None:
         scene = setup.scene(setup.actor(message.card_id), message.person)
+        if message.voiced:  # It is not said by the persona that its author wears.
+            scene = replace(scene, persona=scene.persona.model_copy(update={"name": message.name}))
         self.filters = Filters(replace(scene, state=state))
+        secretive = VEILED in state and len(setup.players) > 1
+        self._public = scene if secretive else None
         self._placement = Placement.PLAYER if message.role is Role.PLAYER else Placement.MODEL
 
     async def arriving(self, text: str, placement: Placement | None = None, *, edited: bool = False) -> str:
@@ -28,7 +33,8 @@ class Sieve:
         return await self._run(text, lambda: self.filters.greeting(text)) or text
 
     async def shown(self, text: str, placement: Placement | None = None, depth: int = 0) -> str:
-        return await self._run(text, lambda: self.filters.shown(text, placement or self._placement, depth))
+        filters = Filters(replace(self._public, state=in_public(self.filters.state))) if self._public else self.filters
+        return await self._run(text, lambda: filters.shown(text, placement or self._placement, depth))
 
     async def _run(self, text: str, work: Callable[[], str]) -> str:
         if not text:

@@ -5,6 +5,7 @@ from collections.abc import AsyncGenerator, MutableMapping, Sequence
 from contextlib import aclosing
 from dataclasses import replace
 
+from innkeep.core.chats.snapshots import veiled
 from innkeep.core.chats.witnesses import ALOUD
 from innkeep.core.llm.backend import Facts, Usage
 from innkeep.core.llm.models import Model
@@ -47,7 +48,9 @@ class Take:
         async with self._db.read() as session:
             scene = await with_history(session, scene, cue, self.viewpoint)
         self.lines = scene.history
-        self.prompt, self.built = await asyncio.to_thread(build_prompt, scene), True
+        prompt = await asyncio.to_thread(build_prompt, scene)
+        known = scene.state.get("variables", scene.metadata.variables)
+        self.prompt, self.built = replace(prompt, state=veiled(prompt.state, known)), True
         return self.prompt.request
 
     async def stream(self) -> AsyncGenerator[Reply]:

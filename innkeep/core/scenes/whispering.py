@@ -1,5 +1,7 @@
 """Having a character answer a whisper. It leaves no snapshot and no last prompt, which others could look into."""
 
+import sys
+
 from innkeep.core.scenes import Scenes
 from innkeep.core.scenes.cues import Cue
 from innkeep.core.scenes.filtering import Sieve
@@ -8,6 +10,13 @@ from innkeep.core.store.tables import Message, Role, Whisper
 from innkeep.errors import UserError
 
 HINT = "{hearer} answers {name}'s whisper so that only {name} hears."
+
+
+async def as_whispered(scenes: Scenes, chat_id: int, person: str, text: str) -> str:
+    """What to store. Its macros run now, or {{user}} would later mean whoever is being answered."""
+    setup = await scenes.setup(chat_id)
+    said = Message(role=Role.PLAYER, person=person, depth=sys.maxsize)
+    return await (await scenes.sieve(setup, said)).arriving(text) or text
 
 
 async def answer_whisper(scenes: Scenes, whisper: Whisper) -> tuple[str, str]:

@@ -18,4 +18,5 @@ class Receipt:
     unused: list[Note] = field(default_factory=list)
     failures: list[Note] = field(default_factory=list)
     left_out: set[str] = field(default_factory=set)
+    whispers: int = 0  # That an export did not take.
     finished: bool = False

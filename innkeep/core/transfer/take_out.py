@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from sqlalchemy import select, union
+from sqlalchemy import func, select, union
 
 from innkeep.core.chats.casting import MUTED, muted_cards
 from innkeep.core.chats.casts import cast_of
@@ -27,7 +27,7 @@ from innkeep.core.formats.tavern_settings import write_settings
 from innkeep.core.formats.writing import write_file
 from innkeep.core.library.documents import BUILT_IN, READ_ONLY, SHARED, Library, fold
 from innkeep.core.store.database import Database
-from innkeep.core.store.tables import Binding, CastMember, Chat, DefaultPersona, Document, Json, Kind
+from innkeep.core.store.tables import Binding, CastMember, Chat, DefaultPersona, Document, Json, Kind, Whisper
 from innkeep.core.transfer import layout
 from innkeep.core.transfer.documents import WANTED_BOOK, stored
 from innkeep.core.transfer.layout import chat_stem, safe_stem, stem_in_tavern
@@ -106,6 +106,8 @@ class Export:
             self._documents = {document.id: document for document in documents}
             self._chats = (await session.scalars(select(Chat).filter_by(space=self._space).order_by(Chat.id))).all()
             self._bindings = (await session.scalars(select(Binding).where(ours).order_by(Binding.id))).all()
+            whispers = select(func.count(Whisper.id)).join(Chat).where(Chat.space == self._space)
+            self._receipt.whispers = await session.scalar(whispers) or 0
         for document in reversed(self._documents.values()):  # The latest import of a file has its name.
             stem = stem_in_tavern(document)  # Presets have several folders, and their bodies tell which.
             self._stems[document.id] = stem if document.kind is Kind.PRESET else self._folder.claim(document.kind, stem)

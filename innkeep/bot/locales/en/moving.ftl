@@ -6,6 +6,10 @@ moving-imported-shared = Imported: { $things }. Cards, lorebooks and presets are
 moving-exported = Exported to { $path }: { $things }.
 moving-known = Already here: { $things }.
 moving-left-out = Left out, as Innkeep has no use for them: { $names }
+moving-whispers = { $count ->
+    [one] One whisper was
+   *[other] { $count } whispers were
+    } left out, because SillyTavern cannot keep a secret to one character. Each player gets their own with /chat export.
 moving-next = To carry a chat on, use /chat resume in `innkeep chat` or in an owner's DM.
 moving-nothing = nothing
 moving-more = and { $count } more
