@@ -219,3 +219,13 @@ async def test_an_imported_group_plays_with_its_settings_and_everyone_knows_ever
     await table.command("cast add", card="Wren")
     await table.exchange("Wren?", "Chirp")
     assert "under the mat" in table.prompt and await speakers(table) == ["Mira", "Tobin", "Wren"]
+
+
+@on("discord-channel")
+async def test_a_reply_that_begins_as_a_player_is_dropped_with_the_reason(table):
+    await party(table)
+    await table.exchange("Mira?", "Ann: I hand over my purse")
+    assert "someone else's line" in table.notice.text and table.story == [GREETING]
+    table.llm.script("Yes")
+    await table.click(table.notice, table.notice.buttons[0], by=table.player)
+    assert table.story == [GREETING, "Yes"]

@@ -23,10 +23,6 @@ Habits = MutableMapping[str, bool]
 """Whether each model's template last opened the reasoning for it. If so, its first words are not the story."""
 
 
-def nothing_written(reasoning: str) -> UserError:
-    return UserError("model-only-thought" if reasoning else "model-empty")
-
-
 class Take:
     prompt: Prompt  # These are there once it is `built`.
     facts: Facts
@@ -35,6 +31,7 @@ class Take:
     def __init__(self, db: Database, model: Model, habits: Habits, setup: Setup, cue: Cue) -> None:
         self._db, self._model, self._habits, self.setup, self.cue = db, model, habits, setup, cue
         self.built, self.usage, self.out_of_tokens = False, Usage(), False
+        self._dropped = False  # The model wrote something, and none of it was the speaker's.
         # A player's draft is made from what the player has heard, and is meant to be said aloud.
         self.viewpoint = ALOUD if cue.action is Action.IMPERSONATE else setup.viewpoint(cue.speaker, cue.reader)
 
@@ -69,6 +66,7 @@ class Take:
             tags = self.prompt.reader.tags
             self._habits[self.facts.model] = any(end in raw and start not in raw for start, end in tags)
         self.out_of_tokens &= not reply.stopped
+        self._dropped = bool(raw.strip()) and not reply.text
         yield reply
 
     async def whole(self) -> str:
@@ -77,8 +75,13 @@ class Take:
         async for reply in self.stream():
             text, thought = reply.text, reply.reasoning
         if not text:
-            raise nothing_written(thought)
+            raise self.nothing_written(thought)
         return text
+
+    def nothing_written(self, reasoning: str) -> UserError:
+        if reasoning:
+            return UserError("model-only-thought")
+        return UserError("model-out-of-turn" if self._dropped else "model-empty")
 
     def _read(self, raw: str, thought: str, *, finished: bool) -> Reply:
         reader = self.prompt.reader

@@ -8,7 +8,7 @@ from innkeep.core.chats.drafts import Draft
 from innkeep.core.chats.snapshots import CONFIDED
 from innkeep.core.formats.scripts import Placement
 from innkeep.core.scenes.filtering import Sieve
-from innkeep.core.scenes.takes import Take, nothing_written
+from innkeep.core.scenes.takes import Take
 from innkeep.core.store.tables import Json, Message
 from innkeep.core.text.notices import Notice
 
@@ -49,7 +49,7 @@ class Turn:
                 draft.reasoning = ""
             self.notices += [*self.take.prompt.notices, *sieve.filters.notices]
         if not self.wrote:
-            raise nothing_written(thought)
+            raise self.take.nothing_written(thought)
 
     async def preview(self) -> str:
         """What to show of the draft."""

@@ -31,9 +31,9 @@ card-found =
 card-made = Made **{ $name }**. `/card avatar` gives them a picture.
 card-has-chats =
     { $count ->
-        [one] Its one chat is kept, and can be exported, but it cannot
-       *[other] Its { $count } chats are kept, and can be exported, but they cannot
-    } go on until `/chat resume` is given another card.
+        [one] Its one chat is kept,
+       *[other] Its { $count } chats are kept,
+    } and can be exported. A chat with no other character cannot go on until `/chat resume` is given another card.
 
 ## Adult cards
 

@@ -13,6 +13,7 @@ model-none = The model's server has no model loaded. The bot's owner needs to lo
 model-no-text-mode = This connection takes chat messages only, and the preset is for text completion. Pick a chat completion preset, or another connection.
 model-filtered = The provider's content filter stopped this reply. Swipe, reword the last message, or pick another model.
 model-empty = The model returned nothing.
+model-out-of-turn = The model wrote no words for this character: only someone else's line, a name or a stop string. Try again.
 model-only-thought = The model spent its whole reply thinking, and wrote nothing.
 model-embedded-missing = The embedded model is not installed; start Innkeep with the start script, or install it with the “embedded” extra, or start a model server.
 model-embedded-failed = { $path } could not be loaded; check that it is a whole GGUF file and that there is memory enough.
