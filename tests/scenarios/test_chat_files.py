@@ -54,8 +54,8 @@ async def test_swiping_an_imported_reply_keeps_what_came_with_it(table):
     assert reply["unknown"] == "kept" and "plugin" not in reply["extra"]
     assert reply["swipe_info"][0] == REPLY["swipe_info"][0] and reply["swipe_info"][1]["extra"] == REPLY["extra"]
 
-    await table.press("◀️")
-    await table.press("◀️")
+    await table.press("◀️", by=table.host)
+    await table.press("◀️", by=table.host)
     reply = (await exported(table))[-1]
     assert (reply["mes"], reply["extra"]) == ("One", {"model": "old"})
 
