@@ -20,6 +20,7 @@ from innkeep.adapters.typed import TypedResponder
 KEY = "terminal:0"
 REMEMBERED = 200  # Blocks, for redrawing the screen.
 MOST_COLUMNS = 100
+GAP = "   "
 TYPING_SECONDS = 5
 
 
@@ -70,8 +71,13 @@ class TerminalRoom(Room):
     def notice(self, text: Styled, buttons: Sequence[Button] = (), block_id: str = "") -> None:
         if buttons:
             self.buttons = list(buttons)
-            choices = (Styled.assemble((f"/{n}", "cyan"), " ", harmless(b.label)) for n, b in enumerate(buttons, 1))
-            text = Styled.assemble(text, "\n", Styled("   ").join(choices))
+            choices = [Styled.assemble((f"/{n}", "cyan"), " ", harmless(b.label)) for n, b in enumerate(buttons, 1)]
+            text, width = text.copy(), self._console().width
+            used = width
+            for choice in choices:  # A line break must not part a number from its label.
+                fits = used + len(GAP) + choice.cell_len <= width
+                text.append(GAP if fits else "\n").append(choice)
+                used = choice.cell_len + (used + len(GAP) if fits else 0)
         if not block_id:
             self._chatter.add(block_id := uuid.uuid4().hex)
         self._append(block_id, text)
