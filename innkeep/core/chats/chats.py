@@ -1,14 +1,13 @@
 """Starting, finding and opening chats."""
 
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
 from sqlalchemy import Select, func, select, true, update
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from innkeep.core.chats.players import Author, persona_of, seat
+from innkeep.core.chats.players import Author, seat
 from innkeep.core.chats.tree import Tree
-from innkeep.core.formats.personas import Persona
 from innkeep.core.library.documents import fold
 from innkeep.core.store.database import Database
 from innkeep.core.store.tables import CastMember, Chat, Document, Message, Role, Status
@@ -44,7 +43,7 @@ class Chats:
             return await current_chat(session, space, room)
 
     async def start(
-        self, space: str, room: str, card: Document, author: Author, name: str, greet: Callable[[Persona], list[str]]
+        self, space: str, room: str, card: Document, author: Author, name: str, greetings: Sequence[str]
     ) -> Chat:
         """Begin a chat as the room's current one. The greetings are the swipes of its first message, by `name`."""
         async with self._db.write() as session:
@@ -53,8 +52,9 @@ class Chats:
             session.add(chat)
             await session.flush()
             session.add(CastMember(chat_id=chat.id, card_id=card.id))
+            await seat(session, chat, author)
             tree, first = Tree(session, chat), None
-            for text in greet(await persona_of(session, await seat(session, chat, author))):
+            for text in greetings:
                 greeting = Message(role=Role.CHARACTER, status=Status.DONE, card_id=card.id, name=name, text=text)
                 greeting.person, greeting.unsettled = author.person, first is None
                 if first:

@@ -37,11 +37,6 @@ def read_file(data: bytes, file_name: str) -> Contents:
     return _sourced(_read(data, stem_of(file_name)), file_name)
 
 
-def read_json_value(value: Any, file_name: str) -> Contents:
-    """As `read_file`, for JSON that has been parsed. The documents are parts of `value`, not copies."""
-    return _sourced(_recognise(value, stem_of(file_name)), file_name)
-
-
 def is_light(data: bytes) -> bool:
     """Whether reading it takes little memory, and holds the interpreter for no more than a few milliseconds."""
     if not data.startswith(png.SIGNATURE):

@@ -9,7 +9,6 @@ from innkeep.core.formats.personas import Persona
 from innkeep.core.formats.presets import Preset
 from innkeep.core.lore.trace import LoreTrace, Reason
 from innkeep.core.prompt.chat_layout import ChatLayout
-from innkeep.core.prompt.environment import Environment
 from innkeep.core.prompt.materials import Materials
 from innkeep.core.prompt.scene import Action, LeftOut, Part, Prompt, Request, Scene
 from innkeep.core.prompt.text_layout import TextLayout
@@ -24,13 +23,6 @@ LORE_MARGIN = 32  # Tokens, for what wraps the lore.
 
 def _bare_scene(card: Card, persona: Persona) -> Scene:
     return Scene(card, [], persona, Preset(), [], context=0)
-
-
-def macro_values(card: Card, persona: Persona) -> dict[str, str]:
-    """The card's main fields as a prompt would have them."""
-    environment = Environment(_bare_scene(card, persona))
-    fields = {name: environment.field(name) for name in ("description", "personality", "scenario", "persona")}
-    return {"char": card.name, "user": persona.name} | fields
 
 
 def build_prompt(scene: Scene) -> Prompt:

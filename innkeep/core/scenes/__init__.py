@@ -46,7 +46,7 @@ class Scenes:
 
     async def open_chat(self, space: str, room: str, card: Document, author: Author) -> Chat:
         view = (await self.character(card)).card
-        chat = await self._chats.start(space, room, card, author, view.name, lambda _: view.greetings)
+        chat = await self._chats.start(space, room, card, author, view.name, view.greetings)
         async with self._chats.reading(chat.id) as tree:
             greetings = await tree.swipes(head) if (head := await tree.head()) else []
         await self.admit(await self.setup(chat.id), greetings)
