@@ -4,9 +4,6 @@ import bisect
 import itertools
 import math
 
-from innkeep.core.formats.cards import Card
-from innkeep.core.formats.personas import Persona
-from innkeep.core.formats.presets import Preset
 from innkeep.core.lore.trace import LoreTrace, Reason
 from innkeep.core.prompt.chat_layout import ChatLayout
 from innkeep.core.prompt.materials import Materials
@@ -19,10 +16,6 @@ from innkeep.errors import UserError
 
 MAX_REPLY_SHARE = 0.25  # Of the context.
 LORE_MARGIN = 32  # Tokens, for what wraps the lore.
-
-
-def _bare_scene(card: Card, persona: Persona) -> Scene:
-    return Scene(card, [], persona, Preset(), [], context=0)
 
 
 def build_prompt(scene: Scene) -> Prompt:
