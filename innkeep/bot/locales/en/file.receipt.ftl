@@ -38,6 +38,8 @@ file-kind =
         [reasoning] Reasoning template
         [regex] Regex script
         [group] Group
+        [workflow] Workflow
+        [schema] Memory schema
         [chat] Chat
        *[backup] SillyTavern backup
     }

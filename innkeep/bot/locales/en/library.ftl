@@ -9,6 +9,8 @@ library-kind =
         [reasoning] reasoning template
         [regex] regex script
         [group] group
+        [workflow] workflow
+        [schema] memory schema
        *[preset] preset
     }
 library-mark-shared = shared

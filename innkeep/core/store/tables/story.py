@@ -1,48 +1,12 @@
-"""Every table. A change here needs a migration; a test holds the two equal."""
+"""Chats, their messages, and what hangs on them."""
 
 import time
 from enum import StrEnum
-from typing import Any, ClassVar
 
-from sqlalchemy import JSON, Double, Enum, ForeignKey, Index, MetaData, Text, UniqueConstraint, text
-from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+from sqlalchemy import JSON, ForeignKey, Index, text
+from sqlalchemy.orm import Mapped, mapped_column
 
-Json = dict[str, Any]
-
-# Ids travel in buttons that outlive their rows, so SQLite must never hand one out twice.
-NEVER_REUSE_IDS = {"sqlite_autoincrement": True}
-
-
-class Base(DeclarativeBase):
-    metadata = MetaData(
-        naming_convention={
-            "pk": "pk_%(table_name)s",
-            "fk": "fk_%(table_name)s_%(column_0_name)s",
-            "uq": "uq_%(table_name)s_%(column_0_N_name)s",
-            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
-        }
-    )
-    type_annotation_map: ClassVar = {
-        str: Text,
-        float: Double,  # Times are seconds since the epoch.
-        Json: JSON,
-        list[Json]: JSON,
-        list[str]: JSON(none_as_null=True),
-        StrEnum: Enum(StrEnum, native_enum=False, length=20, values_callable=lambda kind: [*map(str, kind)]),
-    }
-
-
-class Kind(StrEnum):
-    CARD = "card"
-    PERSONA = "persona"
-    LOREBOOK = "lorebook"
-    PRESET = "preset"  # For chat completion or for text completion; its fields tell which.
-    INSTRUCT = "instruct"
-    CONTEXT = "context"
-    SYSPROMPT = "sysprompt"
-    REASONING = "reasoning"
-    REGEX = "regex"
-    GROUP = "group"
+from innkeep.core.store.tables.base import NEVER_REUSE_IDS, Base, Json
 
 
 class Role(StrEnum):
@@ -64,89 +28,6 @@ class Poster(StrEnum):
     BOT = "bot"
     PLAYER = "player"  # Or a proxy, on their behalf.
     REPLACED = "replaced"  # A player's post for which the bot's copy now stands, so its deletion means nothing.
-
-
-class Blob(Base):
-    """An image or an archive, stored once however many documents use it."""
-
-    __tablename__ = "blobs"
-    digest: Mapped[str] = mapped_column(primary_key=True)
-    data: Mapped[bytes]
-
-
-class Document(Base):
-    __tablename__ = "documents"
-    __table_args__ = (
-        UniqueConstraint("space", "kind", "folded_name"),
-        Index(None, "space", "digest"),
-        NEVER_REUSE_IDS,
-    )
-    id: Mapped[int] = mapped_column(primary_key=True)
-    space: Mapped[str]
-    kind: Mapped[Kind]
-    name: Mapped[str]  # Unique in its space, so it can differ from the name inside the document.
-    folded_name: Mapped[str]
-    revision: Mapped[int] = mapped_column(default=0)
-    digest: Mapped[str]  # Of what was imported, to recognise it when it comes again.
-    image: Mapped[str | None] = mapped_column(ForeignKey("blobs.digest"))
-    avatar: Mapped[str | None] = mapped_column(ForeignKey("blobs.digest"))
-    assets: Mapped[str | None] = mapped_column(ForeignKey("blobs.digest"))  # A zip of a card's other files.
-    source: Mapped[Json] = mapped_column(default=dict)  # Where it came from, such as its file's name.
-    created_at: Mapped[float] = mapped_column(default=time.time)
-    body: Mapped[Json] = mapped_column(deferred=True, deferred_raiseload=True)  # Its lore entries are `Entry` rows.
-
-
-class Original(Base):
-    """A document as it arrived. It is apart because SQLite rewrites a whole row to change one column of it."""
-
-    __tablename__ = "originals"
-    document_id: Mapped[int] = mapped_column(ForeignKey("documents.id", ondelete="CASCADE"), primary_key=True)
-    body: Mapped[Json]
-
-
-class Entry(Base):
-    """One lore entry of a document, spelled as the document spells it."""
-
-    __tablename__ = "entries"
-    __table_args__ = (Index(None, "document_id", "key"),)
-    document_id: Mapped[int] = mapped_column(ForeignKey("documents.id", ondelete="CASCADE"), primary_key=True)
-    seq: Mapped[int] = mapped_column(primary_key=True)
-    key: Mapped[str | None]  # Where the document keeps its entries in an object rather than a list.
-    body: Mapped[Json]
-
-
-class Revision(Base):
-    """One change to a document, as RFC 6902 patches against its whole form."""
-
-    __tablename__ = "revisions"
-    document_id: Mapped[int] = mapped_column(ForeignKey("documents.id", ondelete="CASCADE"), primary_key=True)
-    number: Mapped[int] = mapped_column(primary_key=True)  # The document's revision after the change.
-    patch: Mapped[list[Json]]
-    inverse: Mapped[list[Json]]
-    author: Mapped[str]
-    author_name: Mapped[str]
-    created_at: Mapped[float] = mapped_column(default=time.time)
-
-
-class Binding(Base):
-    """A document in use: in a whole space, in one chat, or along with a card or a persona."""
-
-    __tablename__ = "bindings"
-    __table_args__ = (Index(None, "space", "chat_id", "holder_id"),)
-    id: Mapped[int] = mapped_column(primary_key=True)
-    space: Mapped[str]
-    chat_id: Mapped[int | None] = mapped_column(ForeignKey("chats.id", ondelete="CASCADE"), index=True)
-    holder_id: Mapped[int | None] = mapped_column(ForeignKey("documents.id", ondelete="CASCADE"), index=True)
-    document_id: Mapped[int] = mapped_column(ForeignKey("documents.id", ondelete="CASCADE"), index=True)
-
-
-class Setting(Base):
-    """One of a space's settings."""
-
-    __tablename__ = "settings"
-    space: Mapped[str] = mapped_column(primary_key=True)
-    name: Mapped[str] = mapped_column(primary_key=True)
-    value: Mapped[Json]
 
 
 class Chat(Base):
@@ -285,21 +166,3 @@ class Post(Base):
     poster: Mapped[Poster] = mapped_column(default=Poster.BOT)
     digest: Mapped[str] = mapped_column(default="")  # Of what it shows, to skip edits that change nothing.
     swipeable: Mapped[bool] = mapped_column(default=False)  # It carries the arrows.
-
-
-class Grant(Base):
-    """Access given from chat. The config's grants are not stored."""
-
-    __tablename__ = "grants"
-    space: Mapped[str] = mapped_column(primary_key=True)
-    subject: Mapped[str] = mapped_column(primary_key=True)
-    level: Mapped[int]
-    name: Mapped[str]
-
-
-class SeenEvent(Base):
-    """A command that has run, so that it does not run again if the platform delivers it twice."""
-
-    __tablename__ = "seen_events"
-    id: Mapped[str] = mapped_column(primary_key=True)
-    at: Mapped[float] = mapped_column(default=time.time, index=True)
