@@ -11,8 +11,8 @@ from innkeep.bot.commands.call import Call
 from innkeep.bot.commands.registry import command
 from innkeep.bot.locales import words
 from innkeep.bot.wording import say
-from innkeep.core.diagnosis.chart import Bar, draw_chart
 from innkeep.core.diagnosis.prompts import Sent, as_text
+from innkeep.core.drawing.bars import Bar, draw_bars
 from innkeep.core.prompt.scene import Part
 
 MOST_NOTICES = 3
@@ -27,10 +27,10 @@ async def show_prompt(call: Call, which: Literal["last", "next"] = "last") -> An
     bars, mode = _bars(sent), "chat" if sent.prompt.request.text is None else "text"
     lines = [
         say("prompt-heading", which="last" if last else "next", model=sent.facts.model, mode=mode, **size),
-        *(say("prompt-section", name=bar.label, tokens=bar.tokens) for bar in bars),
+        *(say("prompt-section", name=bar.label, tokens=bar.amount) for bar in bars),
         *_remarks(sent),
     ]
-    picture = await asyncio.to_thread(draw_chart, words("prompt-title", **size), bars, sent.facts.context)
+    picture = await asyncio.to_thread(draw_bars, words("prompt-title", **size), bars, sent.facts.context)
     files = [File("prompt.png", picture, decorative=True), File("prompt.txt", as_text(sent.prompt.request).encode())]
     buttons = [Button(words("prompt-next-button"), pack_action("prompt", which="next"))] if last else []
     return Answer("\n".join(lines), [[*buttons, Button(words("prompt-lore-button"), "lore trace")]], files)

@@ -1,0 +1,1 @@
+"""Pictures for commands to show: graphs, bars and timelines, in one style."""
