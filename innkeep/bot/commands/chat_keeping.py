@@ -14,6 +14,7 @@ from innkeep.bot.commands.registry import command
 from innkeep.bot.commands.story import take_down
 from innkeep.bot.locales import words
 from innkeep.bot.wording import excerpt, say
+from innkeep.core.chats.anchors import cut_after
 from innkeep.core.chats.branching import branch
 from innkeep.core.chats.planting import uproot
 from innkeep.core.chats.whispers import forget_whispers
@@ -62,6 +63,7 @@ async def rewind_chat(call: Call, message: NamedMessage) -> Answer:
             later = (await tree.session.scalars(query)).all()
             await tree.choose(last := await tree.session.get_one(Message, last.id))
             await forget_whispers(tree, last.depth)
+            await cut_after(tree.session, chat.id, last.depth, for_good=True)
             last.unsettled = last.role is Role.CHARACTER  # It gets its arrows back.
         if tidy := len(later) <= MOST_TAKEN_DOWN:
             tidy = all([await take_down(call, hold, each) for each in later])

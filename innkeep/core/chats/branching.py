@@ -7,6 +7,7 @@ from typing import Any
 
 from sqlalchemy import Insert, Row, bindparam, insert, literal, select
 
+from innkeep.core.chats.anchors import anchored_tables, cut_after
 from innkeep.core.chats.export import story_rows
 from innkeep.core.chats.planting import SLICE, Rows, planting
 from innkeep.core.chats.tree import Tree
@@ -27,9 +28,10 @@ async def branch(db: Database, chat_id: int, last: Message, title: str) -> Chat:
     source = {key: value for key, value in old.source.items() if key != "file"}
     chat = Chat(space=old.space, title=title, settings=old.settings, seats=old.seats, source=source)
     async with planting(db, chat, insert(Message), story) as session:
-        for table in (CastMember, Player, Binding):
+        tables: list[type[Base]] = [CastMember, Player, Binding, Whisper, *anchored_tables()]
+        for table in tables:
             await session.execute(_copying(table, {"chat_id": chat_id}, {"chat_id": literal(chat.id)}))
-        await session.execute(_copying(Whisper, {"chat_id": chat_id}, {"chat_id": literal(chat.id)}))
+        await cut_after(session, chat.id, last.depth, for_good=True)
         await forget_whispers(Tree(session, chat), last.depth)
     if anchors:
         await _copy_derived(db, chat, old_ids, anchors)

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from sqlalchemy import ColumnElement, Select, select, true, update
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from innkeep.core.chats.anchors import cut_after
 from innkeep.core.chats.witnesses import present
 from innkeep.core.store.tables import Chat, Message, Role, Status, Whisper
 
@@ -73,10 +74,9 @@ class Tree:
             joining.append(fork)
             fork = await self._parent(fork)
         if (fork.id if fork else None) != self.chat.head_id:
-            leaving = update(Message).filter_by(chat_id=self.chat.id, on_path=True)
-            await self.session.execute(
-                leaving.where(Message.depth > (fork.depth if fork else -1)).values(on_path=False)
-            )
+            leaving, depth = update(Message).filter_by(chat_id=self.chat.id, on_path=True), fork.depth if fork else -1
+            await self.session.execute(leaving.where(Message.depth > depth).values(on_path=False))
+            await cut_after(self.session, self.chat.id, depth)
         for each in joining:
             each.on_path = True
         self.chat.head_id, self.chat.played_at = message.id if message else None, time.time()

@@ -1,0 +1,135 @@
+"""A chat's entries, and the graphs that they add up to, kept current with one small query."""
+
+import asyncio
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from cachetools import LRUCache
+from sqlalchemy import Row, bindparam, func, select
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from innkeep.core.chats.witnesses import ALOUD, Viewpoint
+from innkeep.core.memory.graph import Graph, Source
+from innkeep.core.memory.operations import Entry, Operation, dump_operations, load_operations
+from innkeep.core.memory.tally import Tally
+from innkeep.core.store.database import Database
+from innkeep.core.store.tables.memory import MemoryEntry, Origin
+
+CHATS_KEPT = 200
+TALLIES_KEPT = 8  # For each chat.
+
+Audience = frozenset[Viewpoint]
+"""Those who must all have witnessed a fact. Anyone who has missed nothing is left out."""
+
+_OF_CHAT = MemoryEntry.chat_id == bindparam("chat")
+# Rows never change and ids are never reused, so this differs whenever anything does, whichever process did it.
+_STATE = select(func.count(), func.coalesce(func.sum(MemoryEntry.id), 0)).where(_OF_CHAT)
+_IDS = select(MemoryEntry.id).where(_OF_CHAT)
+_FROM = select(MemoryEntry.__table__).where(_OF_CHAT, MemoryEntry.id >= bindparam("least")).order_by(MemoryEntry.id)
+
+
+def audience(*viewpoints: Viewpoint) -> Audience:
+    """Whispers never enter memory, so only what someone has missed sets them apart."""
+    return frozenset(Viewpoint(each.seat, True, each.late) for each in viewpoints if each.partial)
+
+
+def new_entry(chat_id: int, origin: Origin, source: Source, operations: Sequence[Operation]) -> MemoryEntry:
+    entry = MemoryEntry(chat_id=chat_id, origin=origin, first=source.first, last=source.last)
+    entry.witnesses = None if source.witnesses is None else list(source.witnesses)
+    entry.operations = dump_operations(operations)
+    return entry
+
+
+class Ledger:
+    """One chat's."""
+
+    def __init__(self) -> None:
+        self.entries: dict[int, Entry] = {}  # Replaced, never changed.
+        self.state = (0, 0)
+        self._reach = -1
+        self._tallies: LRUCache[tuple[Audience, int | None], Tally] = LRUCache(TALLIES_KEPT)
+        self._lock = asyncio.Lock()
+
+    async def refresh(self, session: AsyncSession, chat_id: int) -> None:
+        connection = await session.connection()
+        async with self._lock:
+            state = tuple((await connection.execute(_STATE, {"chat": chat_id})).one())
+            if state == self.state:
+                return
+            rows = (await connection.execute(_FROM, {"chat": chat_id, "least": max(self.entries, default=0) + 1})).all()
+            kept = self.entries
+            if state != (self.state[0] + len(rows), self.state[1] + sum(row.id for row in rows)):
+                ids = set(await connection.scalars(_IDS, {"chat": chat_id}))
+                kept = {key: entry for key, entry in kept.items() if key in ids}
+                if missed := ids - kept.keys() - {row.id for row in rows}:  # Committed out of the order of their ids.
+                    rows = (await connection.execute(_FROM, {"chat": chat_id, "least": min(missed)})).all()
+            # The tallies are out of reach meanwhile, so that a turn which is stopped here leaves none half made.
+            tallies, self._tallies = self._tallies, LRUCache(TALLIES_KEPT)
+            added = await asyncio.to_thread(_entries, (row for row in rows if row.id not in kept))
+            if len(kept) == len(self.entries):
+                self._tallies.update(await asyncio.to_thread(_extended, dict(tallies), added))
+            self.entries = kept | {entry.id: entry for entry in added}
+            self.state = len(self.entries), sum(self.entries)
+            self._reach = max((entry.source.last for entry in self.entries.values()), default=-1)
+
+    async def tally(self, who: Audience, below: int | None = None) -> Tally:
+        """Of what `who` witnessed in the messages of less depth than `below`."""
+        async with self._lock:
+            key = who, below if below is not None and below <= self._reach else None
+            if key not in self._tallies:
+                self._tallies[key] = await asyncio.to_thread(Tally, _known(self.entries.values(), *key))
+            return self._tallies[key]
+
+    async def graph(self, who: Audience, below: int | None = None) -> Graph:
+        return (await self.tally(who, below)).graph
+
+
+class Graphs:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._ledgers: LRUCache[int, Ledger] = LRUCache(CHATS_KEPT)
+
+    async def ledger(self, chat_id: int) -> Ledger:
+        ledger = self._ledgers.setdefault(chat_id, Ledger())
+        async with self._db.read() as session:
+            await ledger.refresh(session, chat_id)
+        return ledger
+
+    async def seen(self, chat_id: int, viewpoint: Viewpoint = ALOUD, below: int | None = None) -> Graph:
+        """The graph as one character knows it from the messages of less depth than `below`."""
+        return await (await self.ledger(chat_id)).graph(audience(viewpoint), below)
+
+
+def _entries(rows: Iterable[Row[Any]]) -> list[Entry]:
+    return [
+        Entry(
+            row.id,
+            row.origin,
+            Source(row.first, row.last, None if row.witnesses is None else tuple(row.witnesses)),
+            load_operations(row.operations),
+        )
+        for row in rows
+    ]
+
+
+def _extended(
+    tallies: dict[tuple[Audience, int | None], Tally], added: list[Entry]
+) -> dict[tuple[Audience, int | None], Tally]:
+    """Those that could take the new entries in."""
+    kept = {}
+    for key, tally in tallies.items():
+        if all(map(tally.follows, news := list(_known(added, *key)))):
+            if news:
+                tally.extend(news)
+            kept[key] = tally
+    return kept
+
+
+def _known(entries: Iterable[Entry], who: Audience, below: int | None) -> Iterable[Entry]:
+    """Summaries and corrections need no witness: they count only where their nodes do."""
+    for entry in entries:
+        first, last, witnesses = entry.source
+        public = entry.origin is not Origin.EXTRACTION or first < 0
+        seats = None if witnesses is None else list(witnesses)
+        if (below is None or last < below) and (public or all(each.among(seats) for each in who)):
+            yield entry

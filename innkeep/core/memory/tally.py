@@ -1,0 +1,167 @@
+"""Adding entries up to a graph. More of them can be added later, at the cost of only what they touch."""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Iterable
+
+from innkeep.core.library.documents import fold
+from innkeep.core.memory.drafts import Draft
+from innkeep.core.memory.graph import Edge, Graph, Node, Source, name_id
+from innkeep.core.memory.operations import Correction, Entry, Link, Needs, Rollup, Write
+from innkeep.core.store.tables.memory import Origin
+
+SYMMETRIC = frozenset(("related", "partner_of", "family_of", "allied_with", "hostile_to"))
+
+
+class Tally:
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        self.graph = Graph()
+        self.unfounded: set[int] = set()  # The entries with an operation that built on a name which is gone.
+        self._reached, self._order = -1, itertools.count()
+        self._known: dict[str, Draft] = {}  # By the id of each name.
+        self._ids: dict[str, str] = {}
+        self._nodes: dict[str, Node] = {}
+        self._touched: dict[Draft, None] = {}
+        self._rollups: dict[str, Rollup] = {}  # Those that are not in force.
+        self._corrections: dict[str, dict[int, Correction]] = defaultdict(dict)
+        entries = list(entries)
+        self._take_corrections([each for each in entries if each.origin is Origin.CORRECTION])
+        self.extend([each for each in entries if each.origin is not Origin.CORRECTION])
+
+    def follows(self, entry: Entry) -> bool:
+        """Whether it can be added to the sum so far. Otherwise, the sum has to be made again."""
+        later = entry.origin is Origin.EXTRACTION and entry.source.first > self._reached
+        return later or entry.origin is Origin.COMPRESSION
+
+    def extend(self, entries: Iterable[Entry]) -> None:
+        for entry in sorted(entries, key=lambda each: (each.source.first, each.id)):
+            if entry.origin is Origin.EXTRACTION:
+                self._reached = entry.source.last
+            for operation in entry.operations:
+                if isinstance(operation, Rollup):
+                    self._rollups[operation.id] = operation
+                elif isinstance(operation, Write | Link) and not self._founded(operation.needs):
+                    self.unfounded.add(entry.id)
+                elif isinstance(operation, Write):
+                    self._write(operation, entry.source)
+                elif isinstance(operation, Link):
+                    self._link(operation)
+        self._settle()
+        for rollup in sorted(self._rollups.values(), key=lambda each: each.level):
+            self._roll_up(rollup)
+        self.graph = Graph(dict(self._nodes), dict(self._ids))
+
+    def _take_corrections(self, entries: list[Entry]) -> None:
+        corrections = [each for entry in entries for each in entry.operations if isinstance(each, Correction)]
+        for order, correction in enumerate(corrections):
+            self._corrections[correction.id][order] = correction
+        for correction in corrections:
+            if correction.creates and correction.id not in self._known:
+                self._create(correction.id, correction.type, correction.title or "")
+
+    def _create(self, node_id: str, type_id: str, title: str) -> Draft:
+        return self._register(node_id, Draft(node_id, type_id, title, next(self._order)))
+
+    def _founded(self, needs: Needs) -> bool:
+        found = ({self._known.get(each) for each in group} for group in needs)
+        return all(len(drafts) == 1 and None not in drafts for drafts in found)
+
+    def _write(self, write: Write, source: Source) -> None:
+        draft = self._known.get(write.id) or self._create(write.id, write.type, write.title)
+        for alias in write.aliases if draft.said.aliases is None else ():
+            draft = self._call(draft, alias)
+        if fold(draft.title) in map(fold, write.aliases):  # Its true name has come out.
+            draft.aliases = [draft.title, *(each for each in draft.aliases if fold(each) != fold(write.title))]
+            draft.title = write.title
+        draft.write(write, source)
+        self._touched[draft] = None
+
+    def _register(self, any_id: str, draft: Draft) -> Draft:
+        """Returns the draft that it has become, since a correction may say that it is another."""
+        self._known[any_id], self._ids[any_id], self._touched[draft] = draft, draft.id, None
+        corrections = self._corrections.pop(any_id, {})
+        draft.correct(corrections)
+        if corrections and draft.title:
+            self._touched |= {end: None for source, _, target in draft.links for end in (source, target)}
+            for name in filter(None, (draft.said.title, *(draft.said.aliases or ()))):
+                draft = self._call(draft, name, insist=True)
+        return draft
+
+    def _call(self, draft: Draft, name: str, *, insist: bool = False) -> Draft:
+        """Two captains may share an alias. But one who goes by another node's title is that node."""
+        draft.call(name)
+        other = self._known.get(named := name_id(draft.type, name))
+        if other is None:
+            return self._register(named, draft)
+        same = insist or (fold(other.title) == fold(name) and other.said.aliases is None)
+        if same and other is not draft and not (other.forgotten or draft.forgotten):
+            return self._merge(other, draft)
+        return draft
+
+    def _merge(self, kept: Draft, gone: Draft) -> Draft:
+        self._dissolve(gone.parent)
+        kept.absorb(gone)
+        for any_id in [any_id for any_id, draft in self._known.items() if draft is gone]:
+            self._known[any_id], self._ids[any_id] = kept, kept.id
+        for source, relation, target in list(gone.links):
+            self._join(source, relation, target, ended=True)
+            self._join(kept if source is gone else source, relation, kept if target is gone else target)
+        self._nodes.pop(gone.id, None)
+        self._touched.pop(gone, None)
+        self._touched[kept] = None
+        return kept
+
+    def _link(self, link: Link) -> None:
+        if (source := self._known.get(link.source)) and (target := self._known.get(link.target)):
+            if link.relation in SYMMETRIC:
+                self._join(target, link.relation, source, ended=True)
+            self._join(source, link.relation, target, ended=link.ended)
+
+    def _join(self, source: Draft, relation: str, target: Draft, *, ended: bool = False) -> None:
+        for end in (source, target) if source is not target else ():
+            end.links.pop((source, relation, target), None)
+            if not ended:
+                end.links[source, relation, target] = Edge(source.id, relation, target.id)
+            self._touched[end] = None
+
+    def _roll_up(self, rollup: Rollup) -> None:
+        nodes = [self._nodes.get(self._ids.get(child, "")) for child in rollup.children]
+        if rollup.id in self._known or [node.digest if node and not node.parent else None for node in nodes] != [
+            *rollup.children.values()
+        ]:
+            return
+        order = min(self._known[child].order for child in rollup.children)
+        draft = Draft(rollup.id, rollup.type, rollup.title, order, level=rollup.level)
+        draft.values = {column: [(-1, value)] for column, value in rollup.fields.items()}
+        draft.children = {self._known[child]: digest for child, digest in rollup.children.items()}
+        sources = [source for child in draft.children for source in child.sources]
+        draft.sources = [Source(min(s.first for s in sources), max(s.last for s in sources))] if sources else []
+        draft.correct(self._corrections.get(rollup.id, {}))
+        del self._rollups[rollup.id]
+        self._known[rollup.id], self._ids[rollup.id], self._touched[draft] = draft, draft.id, None
+        for child in draft.children:
+            child.parent, self._touched[child] = draft, None
+        self._settle()
+
+    def _dissolve(self, summary: Draft | None) -> None:
+        """One of its children has changed, so it no longer sums them up."""
+        if summary is None:
+            return
+        self._dissolve(summary.parent)
+        for child in summary.children:
+            child.parent, self._touched[child] = None, None
+        del self._known[summary.id], self._ids[summary.id]
+        self._nodes.pop(summary.id, None)
+        self._touched.pop(summary, None)
+
+    def _settle(self) -> None:
+        """Make the nodes of the drafts that have changed."""
+        while self._touched:
+            draft, _ = self._touched.popitem()
+            node = None if draft.forgotten else draft.node()
+            if draft.parent and draft.parent.children[draft] != (node and node.digest):
+                self._dissolve(draft.parent)
+            elif node:
+                self._nodes[draft.id] = node
+            else:
+                self._nodes.pop(draft.id, None)
