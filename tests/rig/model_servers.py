@@ -44,6 +44,7 @@ class ModelServer(Server):
     def __init__(self):
         super().__init__()
         self.context, self.cached, self.key = 4096, 0, "rig-key"
+        self.sees = self.has_tools = True
         self.count = lambda text: len(text.split())
         self.requests, self._script, self._reply = [], deque(), Reply()
 
@@ -185,6 +186,7 @@ class FakeKoboldCpp(Compatible):
     def routes(self):
         return super().routes() | {
             "GET /api/extra/true_max_context_length": lambda _: {"value": self.context},
+            "GET /api/extra/version": lambda _: {"result": "KoboldCpp", "vision": self.sees},
             "POST /api/extra/tokencount": lambda body: {"value": self.size(body), "ids": []},
             "POST /api/extra/generate/stream": self.generate,
             "POST /api/extra/abort": self.abort,

@@ -71,7 +71,7 @@ def as_json(request: Request, preset: Preset) -> Json:
     params["max_tokens"] = preset.max_tokens
     if request.text is not None:
         return {"prompt": request.text, "stop": list(request.stops), "params": params}
-    messages = [{key: value for key, value in each._asdict().items() if value is not None} for each in request.messages]
+    messages = [{"role": m.role, "content": m.content} | ({"name": m.name} if m.name else {}) for m in request.messages]
     return {"messages": messages, "params": params}
 
 

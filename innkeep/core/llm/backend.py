@@ -1,11 +1,12 @@
 """What every wire format provides."""
 
-from collections.abc import AsyncGenerator, Collection
+from collections.abc import AsyncGenerator, Collection, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from innkeep.core.llm.dialects import ServerName
-from innkeep.core.prompt.scene import Request
+from innkeep.core.prompt.scene import Request, ToolCall
+from innkeep.core.store.tables import Json
 from innkeep.core.text.tokens import TokenCounter
 from innkeep.errors import UserError
 
@@ -30,6 +31,11 @@ class Facts:
     def whole_context(self) -> int:
         return self.context + self.thinking_tokens
 
+    @property
+    def sees(self) -> bool:
+        """Whether it takes pictures. A server that does not say is taken to, until it refuses one."""
+        return "images" not in self.refuses
+
 
 class Usage(NamedTuple):
     """What a call cost. A count is None where the server does not report it."""
@@ -42,12 +48,21 @@ class Usage(NamedTuple):
     connection: str = ""  # Who answered, which may be a fallback.
     model: str = ""
 
+    def plus(self, later: "Usage") -> "Usage":
+        """What two calls cost together."""
+        prompt, cached, reply = (a if b is None else (a or 0) + b for a, b in zip(self[:3], later[:3], strict=True))
+        first = self.first_token_seconds or later.first_token_seconds
+        return Usage(prompt, cached, reply, first, self.seconds + later.seconds, later.connection, later.model)
+
 
 class Delta(NamedTuple):
     text: str = ""
     reasoning: str = ""
     out_of_tokens: bool = False
     usage: Usage | None = None
+    calls: tuple[ToolCall, ...] = ()  # Each is whole.
+    sealed: Json | None = None  # See `ChatMessage`.
+    busy: bool = False  # It wrote part of a call, so it has not stalled.
 
 
 class ModelError(UserError):
@@ -74,7 +89,7 @@ class Unsupported(ModelError):
 
     def __init__(self, parts: Collection[str], status: int) -> None:
         super().__init__("model-refused", status=status)
-        self.parts = parts  # Fields of `Samplers`, or "prefill", "stop" or "stream_options".
+        self.parts = parts  # Fields of `Samplers`, "prefill", or one of `connection.PARTS`.
 
 
 class Report(NamedTuple):
@@ -85,6 +100,7 @@ class Report(NamedTuple):
     chat_template: str = ""  # Its source, or a name.
     prefill: bool | None = None
     parameters: Collection[str] | None = None  # The fields that it takes, in the server's names.
+    lacks: Collection[str] = ()  # Those of "tools", "schema" and "images" that it says it has not.
 
 
 class Backend(Protocol):
@@ -99,5 +115,7 @@ class Backend(Protocol):
     def stream(self, request: Request, facts: Facts) -> AsyncGenerator[Delta]:
         """The reply, piece by piece. Closing the generator aborts it. Raises ModelError unless it ends properly."""
         ...
+
+    async def embed(self, texts: Sequence[str], model: str) -> list[list[float]]: ...
 
     async def aclose(self) -> None: ...

@@ -1,8 +1,18 @@
 """Where a model runs. Connections come from the operator's config, never from a chat or a file in the library."""
 
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, HttpUrl, JsonValue, SecretStr, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    HttpUrl,
+    JsonValue,
+    SecretStr,
+    field_validator,
+    model_validator,
+)
 from pydantic_core import PydanticCustomError
 
 from innkeep.core.formats.presets import Samplers
@@ -18,6 +28,17 @@ USUAL_URLS: dict[Kind, str] = {
     "gemini": "https://generativelanguage.googleapis.com",
 }
 
+PARTS = ("stop", "stream_options", "tools", "schema", "images")  # What a model may refuse, besides samplers.
+
+
+def _fits_a_header(key: SecretStr) -> SecretStr:
+    if not (key.get_secret_value().isascii() and key.get_secret_value().isprintable()):
+        raise PydanticCustomError("key", "a key holds only plain Latin letters, digits and signs")
+    return key
+
+
+Key = Annotated[SecretStr, AfterValidator(_fits_a_header)]
+
 
 class Connection(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
@@ -26,7 +47,7 @@ class Connection(BaseModel):
     url: HttpUrl | None = None
     model: str = ""
     models: tuple[str, ...] = ()  # If set, the only others that a chat may pick.
-    key: SecretStr | None = None
+    key: Key | None = None
     dialect: DialectName | None = None
     context: int | None = Field(None, ge=512)
     mode: Literal["auto", "chat", "text"] = "auto"
@@ -48,17 +69,10 @@ class Connection(BaseModel):
             return {"url": USUAL_URLS[settings["kind"]]} | settings
         return settings
 
-    @field_validator("key")
-    @classmethod
-    def _fits_a_header(cls, key: SecretStr | None) -> SecretStr | None:
-        if key and not (key.get_secret_value().isascii() and key.get_secret_value().isprintable()):
-            raise PydanticCustomError("key", "a key holds only plain Latin letters, digits and signs")
-        return key
-
     @field_validator("refuses")
     @classmethod
     def _names_parts(cls, parts: frozenset[str] | None) -> frozenset[str] | None:
-        if not set(parts or ()) <= set(known := [*Samplers.model_fields, "stop", "stream_options"]):
+        if not set(parts or ()) <= set(known := [*Samplers.model_fields, *PARTS]):
             raise PydanticCustomError("refuses", "each must be one of {known}", {"known": ", ".join(known)})
         return parts
 

@@ -23,6 +23,7 @@ class Dialect:
     prefill: Mapping[str, Any] | None = field(default_factory=dict)  # The fields that ask for one; None if it cannot.
     no_thinking: Mapping[str, Any] = field(default_factory=dict)  # The fields that switch reasoning off.
     exact_usage: bool = True  # Its count is of the whole prompt, so estimates may be lowered by it.
+    lacks: tuple[str, ...] = ()  # Of "tools", "schema" and "images".
 
 
 def _same(*names: str) -> dict[str, str]:
@@ -60,7 +61,9 @@ DIALECTS: dict[ServerName, Dialect] = {
     "plain": Dialect(STANDARD, exact_usage=False),
     "openai": Dialect(STANDARD | _same("reasoning_effort"), length="max_completion_tokens", prefill=None),
     "openrouter": Dialect(WIDE | _same("top_a", "reasoning_effort"), text_mode=True),
-    "deepseek": Dialect(STANDARD, max_stops=16, prefill=None, no_thinking={"thinking": {"type": "disabled"}}),
+    "deepseek": Dialect(
+        STANDARD, max_stops=16, prefill=None, no_thinking={"thinking": {"type": "disabled"}}, lacks=("schema",)
+    ),
     "llamacpp": replace(LOCAL, samplers=LLAMACPP, no_thinking={"chat_template_kwargs": NO_THINKING}),
     "koboldcpp": replace(LOCAL, samplers=KOBOLDCPP, exact_usage=False),
     "ollama": replace(LOCAL, samplers=WIDE | REPEAT | _same("typical_p"), no_thinking={"think": False}),
@@ -71,11 +74,14 @@ DIALECTS: dict[ServerName, Dialect] = {
         samplers=WIDE | XTC | _same("temperature_last") | {"repetition_penalty_range": "penalty_range"},
         prefill=CONTINUE_FINAL,
         no_thinking=NO_THINKING,
+        lacks=("schema",),
     ),
     "lmstudio": replace(
         LOCAL, samplers=STANDARD | _same("top_k") | {"repetition_penalty": "repeat_penalty"}, prefill=None
     ),
-    "textgen": replace(LOCAL, samplers=TEXTGEN, prefill={"continue_": True}, no_thinking=NO_THINKING),
+    "textgen": replace(
+        LOCAL, samplers=TEXTGEN, prefill={"continue_": True}, no_thinking=NO_THINKING, lacks=("schema",)
+    ),
     "anthropic": Dialect(_same("temperature", "top_p", "top_k"), max_stops=16),
     "gemini": Dialect(GEMINI, max_stops=5),
 }

@@ -61,7 +61,8 @@ def settle_facts(connection: Connection, server: ServerName, report: Report) -> 
         thinking_tokens=thinking,
     )
     refused = {part for each in quirks for part in each.refuses} if connection.refuses is None else connection.refuses
-    return without(facts, *refused)
+    in_text_mode = ("tools", "schema", "images") if facts.prefers_text else ()
+    return without(facts, *refused, *dialect.lacks, *report.lacks, *in_text_mode)
 
 
 def without(facts: Facts, *parts: str) -> Facts:

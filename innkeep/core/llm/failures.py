@@ -31,6 +31,14 @@ PARTS = {
     "seed": r"\bseed\b",
     "stop": r"['\"`]stop\\?['\"`]",
 }
+LACKING = {  # Servers give these any status: llama.cpp 500, OpenRouter 404.
+    "tools": r"not support (tools|function)|support tool use|tools param requires|tool choice requires"
+    r"|(tools?|function call\w*)\W* (is|are) not (supported|enabled)",
+    "schema": r"(response_format|json_schema|structured outputs?|json mode)\b.{0,60}(not (supp|enabled)|unavailable)"
+    r"|not support (output.format|structured output|response_format)",
+    "images": r"image input is not supported|support image input|image_url\W* is only supported|not a multimodal model"
+    r"|not support (images|image input|vision)|unknown variant .image_url",
+}
 
 
 def failure(status: int, body: str, headers: httpx.Headers | None = None) -> ModelError:
@@ -39,6 +47,8 @@ def failure(status: int, body: str, headers: httpx.Headers | None = None) -> Mod
         return ModelError("model-no-credit")
     if OVERFLOW.search(body):
         return ContextOverflow(_number(PROMPT_SIZE, body), _number(CONTEXT_SIZE, body))
+    if lacking := [part for part, sign in LACKING.items() if re.search(sign, body)]:
+        return Unsupported(lacking, status)
     if status in (402, 408, 429) or status >= 500:
         wait = None if headers.get("x-should-retry") == "false" else _wait(headers)
         return ModelError("model-busy", retry_after=wait, status=status)

@@ -1,12 +1,14 @@
 """Parts of a request's body that several wire formats build alike."""
 
-from collections.abc import Mapping
+import base64
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from innkeep.core.llm.backend import Facts
 from innkeep.core.llm.connection import Connection
 from innkeep.core.llm.dialects import DIALECTS
-from innkeep.core.prompt.scene import Request
+from innkeep.core.llm.schemas import for_grammar
+from innkeep.core.prompt.scene import Image, Request, ToolSpec
 
 MOST_MARKS = 4
 
@@ -30,6 +32,15 @@ def stop_field(name: str, request: Request, facts: Facts) -> Body:
 
 def thinking_fields(request: Request, facts: Facts) -> Mapping[str, Any]:
     return DIALECTS[facts.server].no_thinking if request.samplers.reasoning_effort == "min" else {}
+
+
+def function_tools(tools: Sequence[ToolSpec]) -> list[Body]:
+    functions = (tool._replace(parameters=for_grammar(tool.parameters))._asdict() for tool in tools)
+    return [{"type": "function", "function": function} for function in functions]
+
+
+def encoded(image: Image) -> str:
+    return base64.b64encode(image.data).decode()
 
 
 def cache_marks(request: Request, connection: Connection) -> dict[int, Body]:

@@ -42,10 +42,12 @@ class Wire:
     def _headers(self, key: str) -> dict[str, str]:
         return {"Authorization": f"Bearer {key}"} if key else {}
 
-    async def _ask(self, url: str, shape: type[Shape], body: Body | None = None) -> Shape:
+    async def _ask(
+        self, url: str, shape: type[Shape], body: Body | None = None, seconds: float = CONNECT_SECONDS
+    ) -> Shape:
         """GET, or POST if there is a body."""
         with _translating_errors():
-            async with self._open(url, body, CONNECT_SECONDS) as response:
+            async with self._open(url, body, seconds) as response:
                 return shape.model_validate_json(await response.aread())
 
     async def _events(self, url: str, body: Body) -> AsyncGenerator[str]:

@@ -16,6 +16,7 @@ from innkeep.core.llm.connection import Connection
 from innkeep.core.llm.fields import Body, stop_field
 from innkeep.core.llm.http import dropped, parse
 from innkeep.core.llm.openai import OpenAIBackend
+from innkeep.core.llm.plain_calls import as_said
 from innkeep.core.llm.samplers import sampler_fields
 from innkeep.core.prompt.scene import Request
 from innkeep.core.text.tokens import MESSAGE_OVERHEAD
@@ -30,6 +31,10 @@ class _Number(BaseModel):
 class _Token(BaseModel):
     token: str = ""
     finish_reason: str | None = None
+
+
+class _Version(BaseModel):
+    vision: bool = False
 
 
 class _Anything(BaseModel):
@@ -66,7 +71,8 @@ class KoboldCppBackend(OpenAIBackend):
         with suppress(ModelError):  # Older versions have no such route.
             report = await self._with_props(report, f"{self.root}/props")
         context = await self._ask(f"{self.root}/api/extra/true_max_context_length", _Number)
-        return report._replace(context=context.value)
+        version = await self._ask(f"{self.root}/api/extra/version", _Version)
+        return report._replace(context=context.value, lacks=() if version.vision else ["images"])
 
     async def _generate(self, request: Request, facts: Facts, own: Body) -> AsyncGenerator[Delta]:
         body = sampler_fields(request.samplers, facts) | stop_field("stop_sequence", request, facts) | own
@@ -86,7 +92,7 @@ class KoboldCppBackend(OpenAIBackend):
         text, tags = request.text, 0
         if text is None:
             text, tags = (
-                "\n\n".join(each.content for each in request.messages),
+                "\n\n".join(said.content for each in request.messages for said in as_said(each)),
                 len(request.messages) * MESSAGE_OVERHEAD,
             )
         with suppress(ModelError):

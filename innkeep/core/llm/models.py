@@ -4,14 +4,15 @@ import asyncio
 import logging
 import random
 import time
-from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Mapping
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
-from dataclasses import replace
 
+from innkeep.core.llm.adapting import adapted_stream, extras
 from innkeep.core.llm.anthropic import AnthropicBackend
 from innkeep.core.llm.backend import Backend, ContextOverflow, Delta, Facts, ModelError, Unsupported, Usage
 from innkeep.core.llm.connection import Connection, Kind
 from innkeep.core.llm.embedded.process import serving
+from innkeep.core.llm.facts import without
 from innkeep.core.llm.gemini import GeminiBackend
 from innkeep.core.llm.knowledge import Knowledge
 from innkeep.core.llm.koboldcpp import KoboldCppBackend
@@ -19,13 +20,14 @@ from innkeep.core.llm.llamacpp import LlamaCppBackend
 from innkeep.core.llm.ollama import OllamaBackend
 from innkeep.core.llm.openai import OpenAIBackend
 from innkeep.core.llm.queue import FairQueue, Ticket
-from innkeep.core.prompt.scene import ChatMessage, Request
+from innkeep.core.prompt.scene import Request
 
 DEFAULT = "default"
 BACKOFF_SECONDS = (0.5, 2)  # Before the second try and the third.
 LONGEST_WAIT = 20  # A server that asks for more is reported instead of waited for.
 REST_SECONDS = 30  # How long a silent server is passed over for its fallback, so that not every turn waits for it.
 SILENT = ("model-unreachable", "model-stalled")
+EMBEDDED_AT_ONCE = 64  # Texts. Gemini takes a hundred.
 
 BACKENDS: Mapping[Kind, Callable[[Connection], Backend]] = {
     "openai": OpenAIBackend,
@@ -69,7 +71,7 @@ class Model:
     async def stream(
         self, request: Request, ticket: Ticket, model: str = "", rebuild: Rebuild | None = None
     ) -> AsyncGenerator[Delta]:
-        """The reply as it comes. If it runs to its end, the last piece has no text, and has the usage.
+        """The reply as it comes. If it runs to its end, the last piece has no text, and has the usage and calls.
 
         A failure is retried, or passed to the fallback connection, only while nothing has been yielded. `rebuild`
         makes the request again for other facts: once after an overflow, and for a fallback.
@@ -96,6 +98,18 @@ class Model:
             async for delta in deltas:
                 yield delta
 
+    async def embed(self, texts: Sequence[str], ticket: Ticket, model: str = "") -> list[list[float]]:
+        """A vector for each text. No fallback is tried: another model's vectors would mean something else."""
+        vectors = []
+        for start in range(0, len(texts), EMBEDDED_AT_ONCE):
+            async with self._queue.place(ticket):
+                vectors += await self._backend.embed(
+                    texts[start : start + EMBEDDED_AT_ONCE], model or self.connection.model
+                )
+        if len(vectors) != len(texts):
+            raise ModelError("model-not-an-api")
+        return vectors
+
     async def aclose(self) -> None:
         await self._knowledge.aclose()
         await self._backend.aclose()
@@ -111,10 +125,12 @@ class Model:
 
     async def _persist(self, request: Request, name: str, rebuild: Rebuild | None) -> AsyncGenerator[Delta]:
         backoffs = iter(() if self.fallback else BACKOFF_SECONDS)  # A fallback is quicker than a second try.
+        spared: list[str] = []  # Left out of this request alone: the fault may lie in one picture or one schema.
         while True:
-            started = False
+            started, optional = False, []
             try:
-                facts = await self._knowledge.find(name)
+                facts = without(await self._knowledge.find(name), *spared)
+                optional = extras(request, facts)
                 async with aclosing(self._call(request, name, facts)) as deltas:
                     async for delta in deltas:
                         started = True
@@ -130,6 +146,10 @@ class Model:
                     raise
                 self._knowledge.refused(name, error.parts)
             except ModelError as error:
+                if optional and not started and error.details.get("status") in (400, 422):
+                    log.warning("Connection %s refused a request; trying it without its %s", self.name, optional[0])
+                    spared.append(optional[0])
+                    continue
                 if error.key in SILENT:
                     self._knowledge.doubt()
                 backoff = next(backoffs, None)
@@ -140,19 +160,23 @@ class Model:
     async def _call(self, request: Request, name: str, facts: Facts) -> AsyncGenerator[Delta]:
         """One try. Only words put the deadline off: keep-alives do not."""
         clock, limits = asyncio.get_running_loop().time, self.connection
-        began, first, usage, out_of_tokens = clock(), None, Usage(), False
+        began, first, usage, last = clock(), None, Usage(), Delta()
         deadline = began + limits.first_token_seconds
-        async with aclosing(self._backend.stream(_adapted(request, facts), facts)) as deltas:
+        async with aclosing(adapted_stream(self._backend, request, facts)) as deltas:
             while delta := await _next(deltas, deadline):
-                usage, out_of_tokens = delta.usage or usage, out_of_tokens or delta.out_of_tokens
-                if delta.text or delta.reasoning:
+                usage, cut = delta.usage or usage, last.out_of_tokens or delta.out_of_tokens
+                last = Delta(out_of_tokens=cut, calls=last.calls + delta.calls, sealed=last.sealed or delta.sealed)
+                if delta.text or delta.reasoning or delta.busy:
                     first = first or clock()
-                    yield Delta(delta.text, delta.reasoning)
+                    if delta.text or delta.reasoning:
+                        yield Delta(delta.text, delta.reasoning)
                     deadline = clock() + limits.stall_seconds
-        if usage.prompt_tokens:
+        if usage.prompt_tokens and not (
+            request.tools or extras(request, facts)
+        ):  # Those add tokens that we cannot count.
             self._knowledge.count(name, request, usage.prompt_tokens)
         usage = usage._replace(first_token_seconds=(first or clock()) - began, seconds=clock() - began)
-        yield Delta(out_of_tokens=out_of_tokens, usage=usage._replace(connection=self.name, model=facts.model))
+        yield last._replace(usage=usage._replace(connection=self.name, model=facts.model))
 
 
 async def _next(deltas: AsyncGenerator[Delta], deadline: float) -> Delta | None:
@@ -161,15 +185,6 @@ async def _next(deltas: AsyncGenerator[Delta], deadline: float) -> Delta | None:
             return await anext(deltas, None)
     except TimeoutError:
         raise ModelError("model-stalled") from None
-
-
-def _adapted(request: Request, facts: Facts) -> Request:
-    messages = request.messages
-    if request.text is not None and not facts.text_mode:
-        raise ModelError("model-no-text-mode")
-    if not facts.prefill and messages and messages[-1].role == "assistant":
-        messages = [*messages, ChatMessage("user", request.nudge)]
-    return replace(request, messages=messages, max_tokens=request.max_tokens + facts.thinking_tokens)
 
 
 @asynccontextmanager

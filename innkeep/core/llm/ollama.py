@@ -1,18 +1,20 @@
 """Ollama's own format. Its OpenAI-compatible one cannot set the context size, and drops old messages unseen."""
 
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Iterator, Sequence
 from contextlib import aclosing
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import AliasPath, BaseModel, Field
 
 from innkeep.core.llm.backend import Delta, Facts, Report, Usage
 from innkeep.core.llm.dialects import ServerName
 from innkeep.core.llm.failures import failure_in_stream
-from innkeep.core.llm.fields import Body, stop_field, thinking_fields
+from innkeep.core.llm.fields import Body, encoded, function_tools, stop_field, thinking_fields
 from innkeep.core.llm.http import Wire, dropped, parse
-from innkeep.core.llm.roles import strict_turns
+from innkeep.core.llm.roles import Run, strict_turns
 from innkeep.core.llm.samplers import sampler_fields
+from innkeep.core.llm.schemas import for_grammar, read_object, spelled
+from innkeep.core.llm.tools import new_call
 from innkeep.core.prompt.scene import Request
 
 OPEN_ENDED = ("$last", ".Response")  # A template with neither closes the last message, whoever's it is.
@@ -29,9 +31,20 @@ class _Tags(BaseModel):
 class _Shown(BaseModel):
     template: str = ""
     model_info: dict[str, Any] = {}
+    capabilities: list[str] = ["tools", "vision"]  # Older versions do not say.
+
+
+class _Vectors(BaseModel):
+    embeddings: list[list[float]]
+
+
+class _Call(BaseModel):
+    name: str = Field(validation_alias=AliasPath("function", "name"))
+    arguments: Body | None = Field(None, validation_alias=AliasPath("function", "arguments"))
 
 
 class _Message(BaseModel):
+    tool_calls: list[_Call] | None = None
     content: str = ""
     thinking: str = ""
 
@@ -60,7 +73,13 @@ class OllamaBackend(Wire):
         shown = await self._ask(f"{self.root}/api/show", _Shown, {"model": model})
         context = shown.model_info.get(f"{shown.model_info.get('general.architecture')}.context_length")
         prefill = any(sign in shown.template for sign in OPEN_ENDED)
-        return Report(model, context if isinstance(context, int) else None, shown.template, prefill)
+        lacks = [ours for ours, name in (("tools", "tools"), ("images", "vision")) if name not in shown.capabilities]
+        return Report(model, context if isinstance(context, int) else None, shown.template, prefill, lacks=lacks)
+
+    async def embed(self, texts: Sequence[str], model: str) -> list[list[float]]:
+        body = {"model": model, "input": list(texts)}
+        vectors = await self._ask(f"{self.root}/api/embed", _Vectors, body, self.connection.first_token_seconds)
+        return vectors.embeddings
 
     async def stream(self, request: Request, facts: Facts) -> AsyncGenerator[Delta]:
         ended, route = False, "chat" if request.text is None else "generate"
@@ -72,7 +91,8 @@ class OllamaBackend(Wire):
                 said = chunk.message or _Message(content=chunk.response, thinking=chunk.thinking)
                 ended = ended or chunk.done
                 usage = Usage(chunk.prompt_eval_count, None, chunk.eval_count) if chunk.done else None
-                yield Delta(said.content, said.thinking, chunk.done_reason == "length", usage)
+                calls = tuple(new_call(call.name, spelled(call.arguments or {})) for call in said.tool_calls or [])
+                yield Delta(said.content, said.thinking, chunk.done_reason == "length", usage, calls, busy=bool(calls))
         if not ended:
             raise dropped()
 
@@ -83,5 +103,17 @@ def _body(request: Request, facts: Facts) -> Body:
     body = {"model": facts.model, "options": options, "stream": True, "truncate": False, "shift": False}
     if request.text is not None:
         return body | {"prompt": request.text, "raw": True}
-    messages = [{"role": run.role, "content": run.text} for run in strict_turns(request.messages)]
+    if request.schema:
+        body["format"] = for_grammar(request.schema)
+    if request.tools and request.tool_choice != "none":  # It has no such field.
+        body["tools"] = function_tools(request.tools)
+    messages = [message for run in strict_turns(request.messages) for message in _messages(run)]
     return body | dict(thinking_fields(request, facts)) | {"messages": messages}
+
+
+def _messages(run: Run) -> Iterator[Body]:
+    yield from ({"role": "tool", "tool_name": call.name, "content": call.result} for call in run.results)
+    if not run.only_results:
+        calls = [{"function": {"name": call.name, "arguments": read_object(call.arguments)}} for call in run.calls]
+        others = {"images": [encoded(image) for image in run.images], "tool_calls": calls}
+        yield {"role": run.role, "content": run.text} | {key: value for key, value in others.items() if value}

@@ -1,8 +1,7 @@
 """The OpenAI completions formats, which most servers speak."""
 
 import json
-import re
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing, suppress
 from typing import Any
 
@@ -12,11 +11,12 @@ from innkeep.core.llm.backend import Delta, Facts, ModelError, Report, Usage
 from innkeep.core.llm.connection import Connection
 from innkeep.core.llm.dialects import BY_HOST, BY_MODEL_OWNER, DIALECTS, ServerName
 from innkeep.core.llm.failures import failure_in_stream
-from innkeep.core.llm.fields import Body, cache_marks, stop_field, thinking_fields
+from innkeep.core.llm.fields import Body, stop_field, thinking_fields
 from innkeep.core.llm.http import Wire, dropped, parse
-from innkeep.core.llm.roles import strict_turns
+from innkeep.core.llm.openai_messages import chat_messages, typed_fields
 from innkeep.core.llm.samplers import sampler_fields
-from innkeep.core.prompt.scene import ChatMessage, Request
+from innkeep.core.llm.tools import new_call
+from innkeep.core.prompt.scene import Request
 
 
 class _Model(BaseModel):
@@ -27,6 +27,15 @@ class _Model(BaseModel):
     )
     instruct_type: str | None = Field(None, validation_alias=AliasPath("architecture", "instruct_type"))
     supported_parameters: list[str] | None = None
+    inputs: list[str] | None = Field(None, validation_alias=AliasPath("architecture", "input_modalities"))
+
+    @property
+    def lacks(self) -> list[str]:
+        """As OpenRouter lists it."""
+        parameters = self.supported_parameters
+        told = {"tools": ("tools", parameters), "schema": ("structured_outputs", parameters)}
+        told["images"] = ("image", self.inputs)
+        return [part for part, (name, among) in told.items() if among is not None and name not in among]
 
 
 class _ModelList(BaseModel):
@@ -38,6 +47,8 @@ class _Props(BaseModel):
 
     context: int | None = Field(None, validation_alias=AliasPath("default_generation_settings", "n_ctx"))
     chat_template: str | None = None
+    tools: bool | None = Field(None, validation_alias=AliasPath("chat_template_caps", "supports_tool_calls"))
+    images: bool | None = Field(None, validation_alias=AliasPath("modalities", "vision"))
 
 
 class _StudioModel(BaseModel):
@@ -49,7 +60,16 @@ class _StudioModels(BaseModel):
     models: list[_StudioModel]
 
 
+class _CallPart(BaseModel):
+    index: int | None = None
+    id: str | None = None
+    name: str | None = Field(None, validation_alias=AliasPath("function", "name"))
+    arguments: str | None = Field(None, validation_alias=AliasPath("function", "arguments"))
+
+
 class _Delta(BaseModel):
+    tool_calls: list[_CallPart] | None = None
+    reasoning_details: list[Body] | None = None
     content: str | None = None
     reasoning_content: str | None = None
     reasoning: str | None = None
@@ -76,6 +96,38 @@ class _Chunk(BaseModel):
     error: Any = None
 
 
+class _Vector(BaseModel):
+    index: int = 0
+    embedding: list[float]
+
+
+class _Vectors(BaseModel):
+    data: list[_Vector]
+
+
+class _Calls:
+    """Joins the pieces of tool calls, and the reasoning that a server wants back with them."""
+
+    def __init__(self) -> None:
+        self._calls: dict[object, _CallPart] = {}
+        self._thought = ""
+        self._details: list[Body] = []
+
+    def add(self, delta: _Delta) -> None:
+        self._thought += delta.reasoning_content or ""
+        self._details += delta.reasoning_details or []
+        for part in delta.tool_calls or []:
+            call = self._calls.setdefault(part.id if part.index is None else part.index, _CallPart())
+            call.id, call.name = call.id or part.id, call.name or part.name
+            call.arguments = (call.arguments or "") + (part.arguments or "")
+
+    def whole(self, server: ServerName) -> Delta:
+        calls = tuple(new_call(call.name, call.arguments or "", call.id) for call in self._calls.values() if call.name)
+        sealed: Body = {"reasoning_details": self._details} if self._details else {}
+        sealed |= {"reasoning_content": self._thought} if server == "deepseek" else {}
+        return Delta(calls=calls, sealed={server: sealed} if calls and sealed else None)
+
+
 class OpenAIBackend(Wire):
     """A server that has not been recognised is asked for nothing but its model list and chat completions."""
 
@@ -92,13 +144,18 @@ class OpenAIBackend(Wire):
         name = model or next((each.id for each in models if "embed" not in each.id.lower()), "")
         listed = next((each for each in models if each.id == name), _Model(id=name))
         parameters = listed.supported_parameters if self.server == "openrouter" else None
-        report = Report(name, listed.context, listed.instruct_type or "", parameters=parameters)
+        report = Report(name, listed.context, listed.instruct_type or "", parameters=parameters, lacks=listed.lacks)
         with suppress(ModelError):
             return await self._learn_more(report)
         return report
 
     def stream(self, request: Request, facts: Facts) -> AsyncGenerator[Delta]:
         return self._complete(request, self._body(request, facts))
+
+    async def embed(self, texts: Sequence[str], model: str) -> list[list[float]]:
+        body = {"model": model, "input": list(texts), "encoding_format": "float"}
+        vectors = await self._ask(f"{self._api}embeddings", _Vectors, body, self.connection.first_token_seconds)
+        return [each.embedding for each in sorted(vectors.data, key=lambda each: each.index)]
 
     async def _models(self) -> list[_Model]:
         models = (await self._ask(f"{self._api}models", _ModelList)).data or []
@@ -117,7 +174,9 @@ class OpenAIBackend(Wire):
 
     async def _with_props(self, report: Report, url: str) -> Report:
         props = await self._ask(url, _Props)
-        return report._replace(context=props.context or report.context, chat_template=props.chat_template or "")
+        lacks = [part for part, has in (("tools", props.tools), ("images", props.images)) if has is False]
+        context = props.context or report.context
+        return report._replace(context=context, chat_template=props.chat_template or "", lacks=lacks)
 
     def _body(self, request: Request, facts: Facts) -> Body:
         dialect = DIALECTS[facts.server]
@@ -131,21 +190,14 @@ class OpenAIBackend(Wire):
             body["plugins"] = [{"id": "context-compression", "enabled": False}]  # It cuts a long prompt's middle out.
         if request.text is not None:
             return body | {"prompt": request.text}
-        if request.messages and request.messages[-1].role == "assistant":
+        if request.messages and request.messages[-1].role == "assistant" and not request.messages[-1].calls:
             body |= dialect.prefill or {}
-        return body | dict(thinking_fields(request, facts)) | {"messages": self._messages(request, facts)}
-
-    def _messages(self, request: Request, facts: Facts) -> list[Body]:
-        if DIALECTS[facts.server].local:
-            return [{"role": run.role, "content": run.text} for run in strict_turns(request.messages)]
-        messages = [_message(message) for message in request.messages]
-        if facts.server == "openrouter" and re.search(r"\bclaude\b", facts.model):
-            for index, mark in cache_marks(request, self.connection).items():
-                messages[index]["content"] = [{"type": "text", "text": messages[index]["content"]} | mark]
-        return messages
+        body |= dict(thinking_fields(request, facts)) | typed_fields(request)
+        return body | {"messages": chat_messages(request, facts, self.connection)}
 
     async def _complete(self, request: Request, body: Body) -> AsyncGenerator[Delta]:
         ended, route = False, "chat/completions" if request.text is None else "completions"
+        calls = _Calls()
         async with aclosing(self._events(f"{self._api}{route}", body)) as events:
             async for event in events:
                 if event == "[DONE]":
@@ -157,17 +209,16 @@ class OpenAIBackend(Wire):
                 if chunk.error or reason == "error":
                     raise failure_in_stream(event)
                 ended = ended or reason not in (None, "", "null")
+                calls.add(delta)
                 yield Delta(
                     delta.content or choice.text or "",
                     delta.reasoning_content or delta.reasoning or "",
                     reason == "length",
                     Usage(usage.prompt_tokens, usage.cached_tokens, usage.completion_tokens) if usage else None,
+                    busy=bool(delta.tool_calls),
                 )
                 if reason == "content_filter":
                     raise ModelError("model-filtered")
         if not ended:
             raise dropped()
-
-
-def _message(message: ChatMessage) -> Body:
-    return {"role": message.role, "content": message.content} | ({"name": message.name} if message.name else {})
+        yield calls.whole(self.server)

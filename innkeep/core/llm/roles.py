@@ -2,10 +2,12 @@
 
 import itertools
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from innkeep.core.formats.presets import ChatRole
-from innkeep.core.prompt.scene import ChatMessage
+from innkeep.core.prompt.scene import ChatMessage, Image, ToolCall
+from innkeep.core.store.tables import Json
 
 OPENING = "[Begin.]"
 
@@ -15,11 +17,20 @@ class Piece(NamedTuple):
     text: str
 
 
-class Run(NamedTuple):
+@dataclass
+class Run:
     """Neighbouring messages of one role."""
 
     role: ChatRole
-    pieces: list[Piece]
+    pieces: list[Piece] = field(default_factory=list)
+    images: list[Image] = field(default_factory=list)
+    calls: Sequence[ToolCall] = ()  # They end an assistant's run,
+    sealed: Json | None = None
+    results: Sequence[ToolCall] = ()  # and open the user's that follows it.
+
+    @property
+    def only_results(self) -> bool:
+        return bool(self.results) and not (self.pieces or self.images)
 
     @property
     def text(self) -> str:
@@ -31,12 +42,16 @@ def strict_turns(messages: Sequence[ChatMessage]) -> list[Run]:
     runs: list[Run] = []
     leading = len(list(itertools.takewhile(lambda message: message.role == "system", messages)))
     for index, message in enumerate(messages):
-        if not message.content.strip():
+        if not (message.content.strip() or message.images or message.calls):
             continue
         role = "user" if message.role == "system" and index >= leading else message.role
         if not runs or runs[-1].role != role:
-            runs.append(Run(role, []))
-        runs[-1].pieces.append(Piece(index, _signed(message)))
+            runs.append(Run(role))
+        runs[-1].pieces += [Piece(index, _signed(message))] if message.content.strip() else []
+        runs[-1].images += message.images
+        if message.calls:
+            runs[-1].calls, runs[-1].sealed = message.calls, message.sealed
+            runs.append(Run("user", results=message.calls))
     first = int(bool(runs) and runs[0].role == "system")
     if len(runs) == first or runs[first].role != "user":
         runs.insert(first, Run("user", [Piece(-1, OPENING)]))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from innkeep.core.chats.group import TavernGroup
 from innkeep.core.formats.cards import Card
@@ -93,10 +93,31 @@ class Scene:
     length: int | None = None  # How many messages the whole story has, if `history` does not tell.
 
 
+class Image(NamedTuple):
+    media_type: str
+    data: bytes
+
+
+class ToolSpec(NamedTuple):
+    name: str
+    description: str
+    parameters: Json  # A JSON schema.
+
+
+class ToolCall(NamedTuple):
+    id: str
+    name: str
+    arguments: str  # JSON, as the model wrote it.
+    result: str = ""
+
+
 class ChatMessage(NamedTuple):
     role: ChatRole
     content: str
     name: str | None = None
+    images: tuple[Image, ...] = ()
+    calls: tuple[ToolCall, ...] = ()  # The assistant's, each with its result, so that none can go unanswered.
+    sealed: Json | None = None  # By server: reasoning that it wants back untouched along with the calls.
 
 
 @dataclass(frozen=True)
@@ -115,6 +136,9 @@ class Request:
     nudge: str = "[Go on from exactly where the last message stops.]"
     prefill: str = ""  # The preset's opening of the reply, which SillyTavern sends to Anthropic's models only.
     cache_marks: Sequence[int] = ()  # Indexes of the messages that end a prefix which later turns will repeat.
+    tools: Sequence[ToolSpec] = ()
+    tool_choice: Literal["auto", "required", "none"] = "auto"
+    schema: Json | None = None  # Of the answer, in a request with no tools. The messages must ask for it too.
 
 
 class Part(StrEnum):

@@ -18,3 +18,4 @@ model-only-thought = The model spent its whole reply thinking, and wrote nothing
 model-embedded-missing = The embedded model is not installed; start Innkeep with the start script, or install it with the “embedded” extra, or start a model server.
 model-embedded-failed = { $path } could not be loaded; check that it is a whole GGUF file and that there is memory enough.
 model-download-failed = { $repository } could not be downloaded ({ $reason }); check the connection to huggingface.co and the free disk space, and try again.
+model-no-embeddings = This kind of connection has no embeddings. The bot's owner needs to name another in the config.
