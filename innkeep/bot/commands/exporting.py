@@ -18,34 +18,34 @@ from innkeep.errors import UserError
 
 @command("card export")
 async def export_card(call: Call, card: NamedCard, format: Literal["png", "json", "charx"] = "png") -> Answer:
-    return await _export(call, card, format)
+    return await export_document(call, card, format)
 
 
 @command("lore export")
 async def export_book(call: Call, book: NamedLorebook) -> Answer:
-    return await _export(call, book)
+    return await export_document(call, book)
 
 
 @command("preset export")
 async def export_preset(call: Call, preset: NamedPreset) -> Answer:
-    return await _export(call, preset)
+    return await export_document(call, preset)
 
 
 @command("persona export")
 async def export_personas(call: Call, persona: NamedPersona | None = None) -> Answer:
     if persona:
-        return await _export(call, persona)
+        return await export_document(call, persona)
     return await _export_all(call, call.standing.own_space, Kind.PERSONA, "personas")
 
 
 @command("regex export")
 async def export_scripts(call: Call, script: NamedRegex | None = None) -> Answer:
-    return await _export(call, script) if script else await _export_all(call, home(call), Kind.REGEX, "regex")
+    return await export_document(call, script) if script else await _export_all(call, home(call), Kind.REGEX, "regex")
 
 
-async def _export(call: Call, document: Document, form: str = "") -> Answer:
+async def export_document(call: Call, document: Document, form: str = "") -> Answer:
     check_keeper(call, document)
-    written = await asyncio.to_thread(write_file, await stored(call.inn.library, document), form)
+    written = await asyncio.to_thread(write_file, await stored(call.inn.library, document, call.standing.space), form)
     file = File(file_name(document.name, written.suffix), written.data)
     return Answer(say("file-exported", name=document.name), files=[file])
 

@@ -6,6 +6,7 @@ from innkeep.core.formats.loose import at, mapping, members, name_in, objects, t
 from innkeep.core.formats.lorebook_files import agnai_character_book, check_entries
 from innkeep.core.formats.preset_files import connection_remarks, empty_connection
 from innkeep.core.formats.review import card_repairs, scripted_text, unused_extensions
+from innkeep.core.formats.workflow_files import card_remarks
 from innkeep.core.store.tables import Json, Kind
 
 V1_FIELDS = ("description", "personality", "scenario", "first_mes", "mes_example")
@@ -77,7 +78,7 @@ def card_contents(form: str, body: Json, stem: str) -> Contents:
     if emptied:
         body.pop("json_data", None)  # SillyTavern's copy of the whole card, keys and all.
     prose = [*greetings, fields.get("description"), *(entry.get("content") for entry in objects(entries))]
-    unused = connection_remarks(emptied) + unused_extensions(extensions) + scripted_text(prose)
+    unused = connection_remarks(emptied) + unused_extensions(extensions) + scripted_text(prose) + card_remarks(body)
     return Contents(form, [Found(Kind.CARD, view.name, body, own_name=name, counts=counts)], repairs, unused)
 
 

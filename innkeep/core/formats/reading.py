@@ -18,6 +18,7 @@ from innkeep.core.formats.lorebook_files import read_lorebook
 from innkeep.core.formats.persona_files import read_personas
 from innkeep.core.formats.pictures import PHOTO_SIGNATURES
 from innkeep.core.formats.preset_files import read_preset, read_scripts
+from innkeep.core.formats.workflow_files import read_workflow
 from innkeep.core.store.tables import Json, Kind
 from innkeep.errors import UserError
 
@@ -115,7 +116,7 @@ def _recognise(value: Any, stem: str) -> Contents:
     if has_card_spec(body) or "first_mes" in body or "char_name" in body:
         readers = [read_card]
     else:
-        readers = [read_lorebook, read_preset, _read_people, read_card]
+        readers = [read_workflow, read_lorebook, read_preset, _read_people, read_card]
     for read in readers:
         if contents := read(body, stem):
             return contents

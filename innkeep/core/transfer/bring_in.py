@@ -30,7 +30,7 @@ from innkeep.core.transfer.settings import take_settings
 from innkeep.core.transfer.sources import Item, Survey, trouble
 from innkeep.errors import UserError
 
-SHAREABLE = (Kind.CARD, Kind.LOREBOOK, *PRESET_KINDS)
+SHAREABLE = (Kind.CARD, Kind.LOREBOOK, Kind.WORKFLOW, *PRESET_KINDS)
 SLICE_DOCUMENTS, SLICE_ENTRIES, SLICE_BYTES = 16, 1000, 8 << 20
 FILE_FAULTS = (UserError, ValueError, OverflowError, DataError)  # Unlike a full disk, these concern one file.
 

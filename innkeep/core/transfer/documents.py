@@ -10,8 +10,9 @@ from innkeep.core.formats.cards import card_fields
 from innkeep.core.formats.contents import Found, Stored
 from innkeep.core.formats.loose import at, text
 from innkeep.core.formats.reading import stem_of
-from innkeep.core.library.bindings import Scope, bind
-from innkeep.core.library.documents import SHARED, Library, NewDocument, fold
+from innkeep.core.formats.workflow_files import put_in_card
+from innkeep.core.library.bindings import Scope, bind, bound
+from innkeep.core.library.documents import READ_ONLY, SHARED, Library, NewDocument, fold
 from innkeep.core.store.database import Database
 from innkeep.core.store.tables import Document, Kind
 
@@ -44,11 +45,22 @@ async def store(db: Database, library: Library, space: str, documents: Sequence[
     ]
 
 
-async def stored(library: Library, document: Document) -> Stored:
-    """A document with all that its file needs."""
+async def stored(library: Library, document: Document, space: str = "") -> Stored:
+    """A document with all that its file needs. A card takes along the workflow that is bound to it in that space."""
     image, assets = [await library.blob(digest) if digest else None for digest in (document.image, document.assets)]
     body = await library.whole(document)
-    return Stored(document.kind, document.name, body, image, document.source, assets, edited=document.revision > 0)
+    if workflow := await _workflow_of(library, document, space):
+        put_in_card(body, workflow.name, await library.whole(workflow))
+    edited = document.revision > 0 or workflow is not None
+    return Stored(document.kind, document.name, body, image, document.source, assets, edited)
+
+
+async def _workflow_of(library: Library, card: Document, space: str) -> Document | None:
+    if card.kind is not Kind.CARD:
+        return None
+    async with library.db.read() as session:
+        found = await bound(session, space if space and card.space in READ_ONLY else card.space, holder_ids=[card.id])
+    return next((each for scope, each in reversed(found) if scope.holder_id and each.kind is Kind.WORKFLOW), None)
 
 
 def named_book(found: Found) -> str:

@@ -23,6 +23,7 @@ FOLDERS = {
     Kind.SYSPROMPT: "sysprompt",
     Kind.REASONING: "reasoning",
     Kind.GROUP: "groups",
+    Kind.WORKFLOW: "workflows",
 }
 KNOWN_FOLDERS = {*FOLDERS.values(), *PRESET_FOLDERS, CHATS, GROUP_CHATS, AVATARS}
 OTHER_PARTS = {  # Of a data folder. Innkeep has no use for them.

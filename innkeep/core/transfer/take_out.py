@@ -121,7 +121,7 @@ class Export:
             advance()
         for document in self._documents.values():
             if document.kind in layout.FOLDERS:
-                await self._document(await stored(self._library, document), document.id)
+                await self._document(await stored(self._library, document, self._space), document.id)
             self._receipt.added[document.kind] += 1
             advance()
         await self._settings()

@@ -57,6 +57,10 @@ moving-count =
         [one] system prompt
        *[other] system prompts
     }
+    .workflow = { $count } { $count ->
+        [one] workflow
+       *[other] workflows
+    }
     .reasoning = { $count } { $count ->
         [one] reasoning template
        *[other] reasoning templates

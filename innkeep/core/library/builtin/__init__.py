@@ -1,7 +1,8 @@
-"""The card, the preset and the templates that ship with Innkeep. Every space can use them; none can change them."""
+"""The documents that ship with Innkeep. Every space can use them; none can change them."""
 
 import functools
 import json
+import tomllib
 from dataclasses import dataclass
 from importlib.resources import files
 
@@ -9,6 +10,7 @@ from sqlalchemy import delete, select
 
 from innkeep.core.formats.presets import Preset
 from innkeep.core.formats.templates import ContextTemplate, Instruct, Templates
+from innkeep.core.formats.workflows import envelope, mode_of
 from innkeep.core.library.documents import BUILT_IN, NewDocument, fill, fold
 from innkeep.core.store.database import Database
 from innkeep.core.store.tables import Document, Entry, Json, Kind
@@ -40,13 +42,19 @@ def built_in_templates(name: str) -> Templates:
     return Templates(context, Instruct.model_validate(bundle["instruct"][name] | {"name": name}))
 
 
+def built_in_workflows() -> dict[str, Json]:
+    """Their bodies by name, the default first."""
+    profiles = tomllib.loads((files(__name__) / "workflows.toml").read_text("utf-8"))
+    return {name: envelope(mode_of(profile), name, profile) for name, profile in profiles.items()}
+
+
 def _documents() -> list[NewDocument]:
     bundle = _read("templates")
     documents = [NewDocument(Kind.CARD, "Odile", _read("card")), NewDocument(Kind.PRESET, "Innkeep", _read("preset"))]
     for name, instruct in bundle["instruct"].items():
         documents.append(NewDocument(Kind.INSTRUCT, name, {"name": name} | instruct))
         documents.append(NewDocument(Kind.CONTEXT, name, {"name": name} | bundle["context"]))
-    return documents
+    return documents + [NewDocument(Kind.WORKFLOW, name, body) for name, body in built_in_workflows().items()]
 
 
 async def install_built_in(db: Database) -> BuiltIn:

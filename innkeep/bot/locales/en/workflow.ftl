@@ -1,0 +1,14 @@
+workflow-unknown = There is no workflow called “{ $name }”. `/agents list` shows those that there are.
+workflow-no-profile = That is not a workflow: it has no `profile` with a `spec`, `agents` or a `system_prompt`. `/agents export` gives one to start from.
+workflow-director = That workflow is for Luker's director mode, where agents write the reply itself, and it does not run here. Export a spec, agenda or loop profile instead.
+workflow-bad-field = The workflow has a fault at { $place }: { $reason }. Correct it there.
+workflow-empty = The workflow has no nodes. Put at least one in `spec.stages`.
+workflow-too-many = A workflow may have up to { $limit } nodes. Take some out.
+workflow-node-twice = Stage “{ $stage }” has a second node called “{ $node }”. Give it an `id` of its own.
+workflow-no-preset = Node “{ $node }” in stage “{ $stage }” uses the agent preset “{ $preset }”, which the workflow does not have. Add it to `presets`, or name another.
+workflow-no-node = Node “{ $node }” in stage “{ $stage }” reads “{ $name }”, and there is no such node. Correct its `reads`.
+workflow-cycle = These nodes wait for each other in a cycle, starting in stage “{ $stage }”: { $nodes }. Change what one of them reads.
+workflow-review-last = The reviewer “{ $node }” is in the last stage, “{ $stage }”, whose nodes write the guidance. Move it to an earlier stage.
+workflow-review-nothing = The reviewer “{ $node }” in stage “{ $stage }” has no worker before it to review. Move it to a later stage.
+workflow-no-final-agent = `finalAgentId` names the agent preset “{ $name }”, which the workflow does not have. Choose one of: { $known }.
+workflow-unused = The workflow's { $fields } will be kept, and not used.
