@@ -1,7 +1,7 @@
 """Wiring: everything that one process has, opened and closed together."""
 
 from collections.abc import AsyncIterator
-from contextlib import aclosing, asynccontextmanager
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from dataclasses import dataclass
 
 from innkeep.background import Background
@@ -11,6 +11,7 @@ from innkeep.bot.config import Config
 from innkeep.bot.play.director import Director
 from innkeep.bot.play.herald import Herald
 from innkeep.bot.play.stage import Crew
+from innkeep.bot.plugins import Kit, Plugins, start_plugins
 from innkeep.core.chats.chats import Chats
 from innkeep.core.chats.drafts import Autosave
 from innkeep.core.chats.inbox import Inbox
@@ -21,6 +22,7 @@ from innkeep.core.library.documents import Library
 from innkeep.core.llm.models import Model, open_models
 from innkeep.core.scenes import Scenes
 from innkeep.core.store.database import Database, open_database
+from innkeep.core.tasks.running import Steps
 from innkeep.core.turn import Turns
 
 
@@ -39,6 +41,7 @@ class Inn:
     models: dict[str, Model]
     director: Director
     herald: Herald
+    plugins: Plugins
 
 
 @asynccontextmanager
@@ -48,11 +51,13 @@ async def open_inn(config: Config) -> AsyncIterator[Inn]:
         access, library, built_in = Access(db, config.access), Library(db), await install_built_in(db)
         await access.load()
         chats, posts, autosave = Chats(db), Posts(db), Autosave(db)
-        scenes = Scenes(chats, library, models)
+        plugins = Plugins()
+        scenes = Scenes(chats, library, models, Steps(db, plugins.filters, plugins.context))
         prompts, herald = Prompts(chats, scenes), Herald(chats, posts, library)
         turns = Turns(chats, scenes, autosave, prompts)
-        director = Director(Crew(chats, posts, library, scenes, autosave, turns, herald))
-        async with Background() as upkeep, aclosing(director):
+        director = Director(Crew(chats, posts, library, scenes, autosave, turns, herald, plugins.after))
+        async with AsyncExitStack() as features, Background() as upkeep, aclosing(director):
+            await start_plugins(Kit(config, db, library, chats, scenes, models, upkeep, plugins), features)
             upkeep.spawn(autosave.run())
             yield Inn(
                 config,
@@ -68,4 +73,5 @@ async def open_inn(config: Config) -> AsyncIterator[Inn]:
                 models,
                 director,
                 herald,
+                plugins,
             )

@@ -1,6 +1,7 @@
 """A turn: from a trigger to one finished reply. Reply, swipe and continue all take these three steps."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from innkeep.core.chats.casts import cast_of
 from innkeep.core.chats.chats import Chats
@@ -25,7 +26,7 @@ class Turns:
     def __init__(self, chats: Chats, scenes: Scenes, autosave: Autosave, prompts: Prompts) -> None:
         self._chats, self._scenes, self._autosave, self._prompts = chats, scenes, autosave, prompts
 
-    async def begin(self, chat_id: int, action: Action, hint: str = "") -> Turn | None:
+    async def begin(self, chat_id: int, action: Action, hint: str = "", by: str | None = None) -> Turn | None:
         """Take the inbox into the story and store the reply, empty as yet. With nothing to redo, it just replies.
 
         None if it is no character's turn.
@@ -50,13 +51,13 @@ class Turns:
             return None
         if any(message.person not in setup.players for message in arrived):  # They sat down a moment ago.
             setup = await self._scenes.setup(chat_id)
-        take = self._scenes.take(setup, Cue.of(reply, speaker, action, hint))
+        take = self._scenes.take(setup, replace(Cue.of(reply, speaker, action, hint), by=by))
         return Turn(take, arrived, tree.chat.head_id, reply, Draft(reply.id, reply.text, reply.reasoning), was_cut)
 
     async def write(self, turn: Turn, on_text: Callable[[], None]) -> None:
         """Stream the model's reply into the turn's draft, which is saved as it grows. Cancel this to stop."""
         turn.notices += await self._scenes.admit(turn.take.setup, turn.arrived)
-        await turn.take.build()
+        await turn.take.build()  # History filters, then context steps, then the prompt.
         with self._autosave.watching(turn.draft):
             await turn.stream(on_text)
 

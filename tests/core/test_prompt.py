@@ -108,7 +108,10 @@ def test_tokens_are_told_by_section(templates):
         lore=[FERRY],
         templates=templates,
     )
-    assert all(built.tokens[part] for part in Part) and max(built.tokens, key=built.tokens.get) is Part.EXAMPLES
+    assert (
+        all(built.tokens[part] for part in {*Part} - {Part.STEPS})
+        and max(built.tokens, key=built.tokens.get) is Part.EXAMPLES
+    )
     assert 1 <= sum(built.tokens.values()) / count_tokens(whole(built)) < 1.3
 
 

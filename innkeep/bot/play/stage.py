@@ -13,6 +13,7 @@ from innkeep.adapters.commands import pack_action
 from innkeep.adapters.markup import parse
 from innkeep.adapters.room import DeliveryError, Post, Room, Voice
 from innkeep.bot.locales import words
+from innkeep.bot.play.after import AfterStep, run_after
 from innkeep.bot.play.herald import Herald, voice_of
 from innkeep.bot.play.live import previewing
 from innkeep.bot.play.screen import Screen, View
@@ -45,6 +46,7 @@ class Crew:
     autosave: Autosave
     turns: Turns
     herald: Herald
+    after: Sequence[AfterStep]
 
 
 @dataclass
@@ -141,7 +143,9 @@ class Stage:
         if turn.wrote or action is not Action.REPLY:
             await self.show(turn.reply.slot, screen, setup, turn.notices)
         else:
-            await screen.clear()  # What was previewed turned out to be reasoning.
+            await screen.clear()  # What was previewed was only progress, or turned out to be reasoning.
+        if turn.wrote and self._crew.after:
+            self._aside(self._follow_up(turn))
         if trouble:
             log.warning("A reply failed in %s: %s", self.room.key, getattr(trouble, "key", "fault"))
             again = Action.SWIPE if turn.wrote and action is not Action.CONTINUE else action
@@ -203,7 +207,7 @@ class Stage:
         screen = Screen(self.room, crew.posts, turn.reply.slot, []) if fresh else await self.screen(turn.reply.slot)
         save = functools.partial(crew.autosave.save, turn.draft)
         voice = self._voice(turn.reply, turn.take.cue.speaker.document)
-        async with previewing(screen, turn.preview, voice, save) as on_text:
+        async with previewing(screen, turn.preview, turn.take.progress, voice, save) as on_text:
             try:
                 await _unless(stop, crew.turns.write(turn, on_text))
             except asyncio.CancelledError:  # Shutting down. The next start marks the reply as cut.
@@ -218,6 +222,9 @@ class Stage:
         if not turn.wrote:  # Only now, because a preview on its way still needs its message.
             await crew.turns.end(turn)
         return screen, trouble
+
+    async def _follow_up(self, turn: Turn) -> None:
+        await self._warn(await run_after(self._crew.after, turn, self.room))
 
     async def _warn(self, notices: Sequence[Notice]) -> None:
         """A faulty script or macro is met on every turn, and told of once."""

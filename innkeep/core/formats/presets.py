@@ -100,6 +100,7 @@ class PresetPrompt(Options):
     depth: int = Field(4, alias="injection_depth", ge=0)
     order: float = Field(100, alias="injection_order")
     triggers: tuple[str, ...] = Field((), alias="injection_trigger")
+    writer_only: bool = Field(False, alias="plugin_extra")  # Left out of tasks.
 
 
 class OrderItem(Options):

@@ -2,29 +2,27 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
 
 from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from innkeep.core.store.tables import Json, Setting
 
-SettingName = Literal["world_info", "note"]
-
 
 @dataclass(frozen=True)
 class SpaceSettings:
     world_info: Json = field(default_factory=dict)
     note: Json = field(default_factory=dict)  # The Author's Note of every chat that has not set its own.
+    rows: Mapping[str, Json] = field(default_factory=dict)  # Every setting by its name, features' too.
 
 
 async def space_settings(session: AsyncSession, space: str) -> SpaceSettings:
     rows = await session.execute(select(Setting.name, Setting.value).filter_by(space=space))
     stored = {row.name: row.value for row in rows}
-    return SpaceSettings(stored.get("world_info", {}), stored.get("note", {}))
+    return SpaceSettings(stored.get("world_info", {}), stored.get("note", {}), stored)
 
 
-async def change_setting(session: AsyncSession, space: str, name: SettingName, changes: Mapping[str, object]) -> None:
+async def change_setting(session: AsyncSession, space: str, name: str, changes: Mapping[str, object]) -> None:
     if setting := await session.get(Setting, (space, name)):
         setting.value = changed(setting.value, changes)
     else:

@@ -3,15 +3,18 @@
 import bisect
 import itertools
 import math
+from dataclasses import replace
 
 from innkeep.core.lore.trace import LoreTrace, Reason
 from innkeep.core.prompt.chat_layout import ChatLayout
 from innkeep.core.prompt.materials import Materials
 from innkeep.core.prompt.scene import Action, LeftOut, Part, Prompt, Request, Scene
+from innkeep.core.prompt.task_layout import TaskLayout
 from innkeep.core.prompt.text_layout import TextLayout
 from innkeep.core.prompt.window import Layout, fit_window
 from innkeep.core.text.notices import distinct
 from innkeep.core.text.replies import THINKING_TAGS, Reader
+from innkeep.core.text.sealing import unsealed
 from innkeep.errors import UserError
 
 MAX_REPLY_SHARE = 0.25  # Of the context.
@@ -20,6 +23,7 @@ LORE_MARGIN = 32  # Tokens, for what wraps the lore.
 
 def build_prompt(scene: Scene) -> Prompt:
     """Pure, bounded in time, and safe in any thread. Raises UserError if even the newest message does not fit."""
+    scene = replace(scene, templates=None) if scene.task else scene
     draft = _Draft(scene, math.inf)
     if draft.excess > 0 and (lore := draft.materials.lore.tokens):
         draft = _Draft(scene, max(lore - draft.excess - LORE_MARGIN, 0))
@@ -33,14 +37,20 @@ def _whole_text(request: Request) -> str:
     return request.text or "\n".join([message.content for message in request.messages])
 
 
+def _unsealed(request: Request) -> Request:
+    messages = [message._replace(content=unsealed(message.content)) for message in request.messages]
+    return replace(request, messages=messages, text=request.text and unsealed(request.text))
+
+
 class _Draft:
     """A prompt with only the newest message in it so far."""
 
     def __init__(self, scene: Scene, lore_limit: float) -> None:
         self.scene, self.materials = scene, Materials(scene, lore_limit)
         self.environment, self.lines = self.materials.environment, self.materials.history.lines
+        as_messages = TaskLayout if scene.task else ChatLayout
         self.layout: Layout = (
-            TextLayout(self.materials, scene.templates) if scene.templates else ChatLayout(self.materials)
+            TextLayout(self.materials, scene.templates) if scene.templates else as_messages(self.materials)
         )
         # Taken before the messages' own macros run, which would otherwise be replayed on every turn.
         self.variables = self.environment.variables()
@@ -70,7 +80,9 @@ class _Draft:
         state = scene.state | self.variables | {"timedWorldInfo": self.materials.lore.timers}
         state |= {"window": lines[start].depth if trimmed else 0, "said": self.materials.history.said}
         state["examples_out"] = self.environment.stable and examples < len(layout.example_costs)
-        trace = self.materials.lore.trace(_whole_text(request))
+        sent = _whole_text(request)
+        trace = self.materials.lore.trace(sent)
+        request = request if unsealed(sent) is sent else _unsealed(request)
         left_out = LeftOut(
             messages=self.materials.history.length - len(lines) + start if trimmed else 0,
             examples=len(layout.example_costs) - examples,
@@ -103,6 +115,8 @@ class _Draft:
             Part.HISTORY: history,
             Part.NOTE: printed(self.scene.metadata.text) if materials.note else 0,
         }
+        if self.scene.injections:
+            parts[Part.STEPS] = sum(self.scene.count(each.text) for each in self.scene.injections)
         return {Part.INSTRUCTIONS: max(total - sum(parts.values()), 0)} | parts
 
     def _reader(self, request: Request) -> Reader:

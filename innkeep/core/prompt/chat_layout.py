@@ -13,7 +13,7 @@ from innkeep.core.formats.presets import Names, PresetPrompt
 from innkeep.core.library.builtin import built_in_preset
 from innkeep.core.prompt.examples import example_turns
 from innkeep.core.prompt.materials import ROLE_ORDER, Materials, weave
-from innkeep.core.prompt.scene import Action, ChatMessage, Request
+from innkeep.core.prompt.scene import Action, ChatMessage, Image, Request
 from innkeep.core.prompt.window import Layout
 from innkeep.core.store.tables import Role
 from innkeep.core.text.notices import Notice
@@ -24,6 +24,7 @@ HISTORY, EXAMPLES, MAIN = "chatHistory", "dialogueExamples", "main"
 # The order in which these follow everything else, when a preset does not list them for this action.
 MARKERS = ("worldInfoBefore", "worldInfoAfter", "charDescription", "charPersonality", "scenario", "personaDescription")
 OVERRIDES = {MAIN: "system_prompt", "jailbreak": "post_history_instructions"}
+CHARACTER = ("charDescription", "charPersonality", "scenario")
 INJECTION_ORDER = 100  # Where the note, the lore and the like stand among a preset's in-chat prompts.
 
 
@@ -31,6 +32,7 @@ class Piece(NamedTuple):
     role: ChatRole
     content: str
     name: str | None = None
+    images: tuple[Image, ...] = ()
     apart: bool = False  # Never squashed.
     settled: bool = False  # A message of the story, which later turns will send again.
     passing: bool = False  # Put among those at a depth, so it moves with every turn.
@@ -45,7 +47,7 @@ class ChatLayout(Layout):
         self._lines: dict[int, Piece] = {}
 
         self.prompts = self._prompts()
-        self.slots = self._slots()
+        self.slots, self.ahead = self._slots(), self._ahead()
         names = self.environment.opening_names
         heading = self.preset.new_group_chat_prompt if self.environment.in_group else self.preset.new_chat_prompt
         self.heading = Piece("system", self.expand(heading, names), apart=True)
@@ -54,32 +56,38 @@ class ChatLayout(Layout):
         self.example_costs = [self._cost(block) for block in self.examples]
         self.closing, self.last_word = self._closing()
         self.joint = self.preset.continue_postfix
-        if HISTORY not in listed:
+        if HISTORY not in listed and not self.scene.task:
             self.environment.notices.append(Notice("engine-no-history"))
 
     def line_cost(self, index: int) -> int:
         return self._cost([self._line(index)])
 
     def request(self, start: int, examples: int, max_tokens: int) -> Request:
+        story, ending = self.story(start)
+        pieces = []
+        for number, prompt in enumerate(self.prompts):
+            pieces += self.ahead[number]
+            if prompt.identifier == HISTORY:
+                pieces += story
+            elif prompt.identifier == EXAMPLES:
+                pieces += [piece for block in self.examples[:examples] for piece in block]
+            elif not prompt.in_chat:
+                pieces.append(Piece(prompt.role, prompt.content))
+        pieces = [piece for piece in (*pieces, *self.ahead[len(self.prompts)], *ending) if piece.content]
+        pieces = _squashed(pieces) if self.preset.squash_system_messages else pieces
+        messages = [ChatMessage(*piece[:4]) for piece in pieces]
+        request = Request(messages, max_tokens, self.scene.preset, self.materials.name_stops())
+        return replace(request, prefill=self._prefill(), cache_marks=_cache_marks(pieces))
+
+    def story(self, start: int) -> tuple[list[Piece], list[Piece]]:
+        """What stands in the history's place, and what follows the last of the preset's prompts."""
         lines = [self._line(index) for index in range(start, len(self.history.lines))]
         continued = lines[-1:] if self.history.continuing else []
         woven = weave(lines[:-1] if self.prefilling else lines, self.slots)
         story = [piece for piece in woven if not any(piece is each for each in continued)]
         if story and story[-1].role == "assistant":
             story.append(Piece("user", self.expand(self.preset.send_if_empty)))
-        pieces = []
-        for prompt in self.prompts:
-            if prompt.identifier == HISTORY:
-                pieces += [self.heading, *story, self.closing]
-            elif prompt.identifier == EXAMPLES:
-                pieces += [piece for block in self.examples[:examples] for piece in block]
-            elif not prompt.in_chat:
-                pieces.append(Piece(prompt.role, prompt.content))
-        pieces = [piece for piece in (*pieces, *continued, self.last_word) if piece.content]
-        pieces = _squashed(pieces) if self.preset.squash_system_messages else pieces
-        messages = [ChatMessage(*piece[:3]) for piece in pieces]
-        request = Request(messages, max_tokens, self.scene.preset, self.materials.name_stops())
-        return replace(request, prefill=self._prefill(), cache_marks=_cache_marks(pieces))
+        return [self.heading, *story, self.closing], [*continued, self.last_word]
 
     def cost(self, request: Request) -> int:
         spare = request.nudge if request.messages and request.messages[-1].role == "assistant" else request.prefill
@@ -87,9 +95,12 @@ class ChatLayout(Layout):
 
     def _cost(self, messages: Iterable[Piece | ChatMessage]) -> int:
         count = self.scene.count
-        return sum(
-            count(m.content) + MESSAGE_OVERHEAD + (count(m.name) if m.name else 0) for m in messages if m.content
-        )
+        total = 0
+        for each in messages:
+            if each.content:
+                total += count(each.content) + MESSAGE_OVERHEAD + (count(each.name) if each.name else 0)
+                total += sum(image.tokens for image in each.images) if each.images else 0
+        return total
 
     def _prompts(self) -> list[PresetPrompt]:
         """Those that are sent, in their order, with their final text."""
@@ -104,7 +115,7 @@ class ChatLayout(Layout):
         prompts, names = [], self.environment.opening_names
         for prompt, enabled in listed:
             names = {} if prompt.identifier == HISTORY else names
-            enabled = enabled and self._triggered(prompt)
+            enabled = enabled and self._triggered(prompt) and not (prompt.writer_only and self.scene.task)
             if enabled and (prompt.identifier in _ALWAYS_KNOWN or not prompt.built_in):
                 prompts.append((prompt, self.expand(self._written(prompt), {} if prompt.in_chat else names), True))
             elif prompt.identifier == MAIN:  # It still marks the place of a note.
@@ -167,13 +178,31 @@ class ChatLayout(Layout):
             if prompt.in_chat and prompt.content:
                 written[prompt.depth, prompt.order, prompt.role].append(prompt.content)
         merged = defaultdict(list, {place: ["\n".join(texts).strip()] for place, texts in written.items()})
-        for text, depth, role in self.materials.injections(self._wrap_lore):
+        for text, depth, role, _ in self.materials.injections(self._wrap_lore):
             merged[depth, INJECTION_ORDER, role].append(text)
         slots = defaultdict(list)
         for depth, order, role in sorted(merged, key=lambda place: (place[1], ROLE_ORDER.index(place[2]))):
             if text := "\n".join(filter(None, merged[depth, order, role])):
                 slots[depth].append(Piece(role, text, passing=True))
         return slots
+
+    def _ahead(self) -> dict[int, list[Piece]]:
+        """What is injected beside the card or the examples, by the prompt that it precedes.
+
+        Where a preset has no such prompt, it goes before the history.
+        """
+        ahead: dict[int, list[Piece]] = defaultdict(list)
+        sent = [(number, prompt.identifier) for number, prompt in enumerate(self.prompts) if not prompt.in_chat]
+        history = next((number for number, name in sent if name == HISTORY), 0)
+        for names, above, below in (
+            (CHARACTER, Position.BEFORE_CHARACTER, Position.AFTER_CHARACTER),
+            ((EXAMPLES,), Position.ABOVE_EXAMPLES, Position.BELOW_EXAMPLES),
+        ):
+            numbers = [number for number, name in sent if name in names]
+            first, end = (numbers[0], numbers[-1] + 1) if numbers else (history, history)
+            for number, position in ((first, above), (end, below)):
+                ahead[number] += [Piece(each.role, each.text) for each in self.materials.injected(position)]
+        return ahead
 
     def _example(self, block: str) -> list[Piece]:
         materials, environment = self.materials, self.environment
@@ -209,7 +238,7 @@ class ChatLayout(Layout):
             line, text = self.history.lines[index], self.history.text(index)
             text = self.expand(f"{line.name}: {text}" if self._labelled(index) else text)
             name = re.sub(r"\W", "_", line.name, flags=re.ASCII)[:64] if self.preset.names is Names.AS_FIELD else None
-            self._lines[index] = Piece(ROLES[line.role], text, name or None, settled=True)
+            self._lines[index] = Piece(ROLES[line.role], text, name or None, line.images, settled=True)
         return self._lines[index]
 
     def _labelled(self, index: int) -> bool:
@@ -226,7 +255,7 @@ _ALWAYS_KNOWN = {*MARKERS, *OVERRIDES, HISTORY, EXAMPLES, "nsfw", "enhanceDefini
 
 def _squashed(pieces: Sequence[Piece]) -> list[Piece]:
     def joins(piece: Piece) -> bool:
-        return piece.role == "system" and not (piece.name or piece.apart)
+        return piece.role == "system" and not (piece.name or piece.apart or piece.images)
 
     squashed: list[Piece] = []
     for piece in pieces:

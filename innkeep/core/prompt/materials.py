@@ -14,6 +14,7 @@ from innkeep.core.prompt.placing import STABLE_DEPTH, PlacedLore
 from innkeep.core.prompt.scene import Action, Injection, Scene
 from innkeep.core.prompt.scripts import SETS_VARIABLE
 from innkeep.core.store.tables import Role
+from innkeep.core.text.sealing import sealed
 
 HINT = "[Direction for this reply: {}]"
 PRESENT = "[Also in the scene, and written only by their players: {}]"
@@ -39,7 +40,7 @@ class Materials:
             self.persona = (
                 f"{PRESENT.format(listed([each.name for each in environment.players]))}\n{self.persona}".strip()
             )
-        self.note = self._note()
+        self.note = self.beside(Position.ABOVE_NOTE, self._note(), Position.BELOW_NOTE)
 
         lore = [self.lore.texts(position) for position in (Position.ABOVE_EXAMPLES, Position.BELOW_EXAMPLES)]
         texts = [*reversed(lore[0]), self.fields["mes_example"] if scene.examples else "", *lore[1]]
@@ -47,6 +48,14 @@ class Materials:
         self.example_player = environment.opening_names.get("user", scene.persona.name)
         self.cast_names = [member.card.name for member in environment.cast] if environment.in_group else []
         self.example_character = self.cast_names[0] if environment.shared_cast else scene.card.name
+
+    def injected(self, position: Position) -> list[Injection]:
+        return [each for each in self.scene.injections if each.position is position and each.text.strip()]
+
+    def beside(self, above: Position | None, text: str, below: Position | None) -> str:
+        """A text whose macros have yet to run, between what is injected at two positions."""
+        over, under = ([] if at is None else [sealed(each.text) for each in self.injected(at)] for at in (above, below))
+        return "\n".join(filter(None, [*over, text, *under]))
 
     def card_prompt(self, field: str) -> str:
         """The card's replacement for a prompt. In a shared opening it has no place, and goes near the end."""
@@ -86,7 +95,7 @@ class Materials:
             *moved,
         ]
         expanded = [each._replace(text=environment.expand(each.text)) for each in story]
-        added = [*scene.injections, Injection(scene.hint and HINT.format(scene.hint))]
+        added = [*self.injected(Position.AT_DEPTH), Injection(scene.hint and HINT.format(scene.hint))]
         return [each._replace(text=each.text.strip()) for each in expanded + added if each.text.strip()]
 
     def name_stops(self) -> list[str]:

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from innkeep.core.chats.group import TavernGroup
 from innkeep.core.formats.cards import Card
 from innkeep.core.formats.lenient import ChatRole
-from innkeep.core.formats.lorebooks import LoreSettings
+from innkeep.core.formats.lorebooks import LoreSettings, Position
 from innkeep.core.formats.metadata import ChatMetadata
 from innkeep.core.formats.personas import Persona
 from innkeep.core.formats.presets import Preset, Samplers
@@ -38,6 +38,7 @@ class Line(NamedTuple):
     name: str
     text: str
     guest: bool = False  # Spoken by someone other than the chat's character: SillyTavern's `force_avatar`.
+    images: tuple["Image", ...] = ()
 
 
 class Member(NamedTuple):
@@ -46,11 +47,12 @@ class Member(NamedTuple):
 
 
 class Injection(NamedTuple):
-    """Text to put among the messages. Depth 0 is after the last one."""
+    """Text to put in a prompt as it is. Among the messages, depth 0 is after the last one."""
 
     text: str
     depth: int = 0
     role: ChatRole = "system"
+    position: Position = Position.AT_DEPTH  # Any but an outlet.
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,7 @@ class Scene:
     group: TavernGroup = field(default_factory=TavernGroup)
     scripts: Sequence[RegexScript] = ()  # The bound ones. Those inside the preset and the card run after them.
     injections: Sequence[Injection] = ()
+    task: Sequence["ChatMessage"] = ()  # If given, these stand in place of the history, which still fires the lore.
 
     space_books: Sequence[Book] = ()
     chat_books: Sequence[Book] = ()
@@ -96,6 +99,7 @@ class Scene:
 class Image(NamedTuple):
     media_type: str
     data: bytes
+    tokens: int = 0  # What it takes of the context.
 
 
 class ToolSpec(NamedTuple):
@@ -151,6 +155,7 @@ class Part(StrEnum):
     EXAMPLES = "examples"
     HISTORY = "history"
     NOTE = "note"
+    STEPS = "steps"  # Memory, guidance and the like.
 
 
 @dataclass(frozen=True)

@@ -41,6 +41,7 @@ class TextLayout(Layout):
         )
         self.examples = self._examples()
         self.example_costs = [self.scene.count(block) for block in self.examples]
+        self.around_examples = [*map(self._asides, (Position.ABOVE_EXAMPLES, Position.BELOW_EXAMPLES))]
         story = self._story(system)
         in_chat = [Injection(story, self.context.story_depth, self.context.story_role)] * self.context.story_in_chat
         self.opening = "" if self.context.story_in_chat else self.tags.story(story) if self.tags else story
@@ -56,7 +57,8 @@ class TextLayout(Layout):
         turns = weave([self._line(index) for index in range(start, len(self.history.lines))], self.slots)
         if self.last_word:
             turns.insert(len(turns) - self.history.continuing, Turn("user", "", self.last_word))
-        parts = [self.opening, *self.examples[:examples], self._heading(self.chat_start)]
+        above, below = self.around_examples
+        parts = [self.opening, above, *self.examples[:examples], below, self._heading(self.chat_start)]
         text = "".join([*parts, self._alignment(turns), self._ending(self._dialogue(turns, from_start=start == 0))])
         return Request([], max_tokens, self.scene.preset, self._stops(), text.replace("\r", ""))
 
@@ -97,9 +99,22 @@ class TextLayout(Layout):
             "user": self.scene.persona.name,
             **names,
         }
-        story = self.expand(render_story(self.context.story_string, values), names).lstrip("\n")
+        story = self.expand(self._with_injections(values), names).lstrip("\n")
         ends_line = not self.tags or (self.tags.instruct.wrap and not self.tags.instruct.story_string_suffix)
         return f"{story}\n" if story and ends_line and not story.endswith("\n") else story
+
+    def _with_injections(self, values: dict[str, str]) -> str:
+        """The story string. What is injected beside a field that it does not print goes at its end."""
+        materials, (above, below) = self.materials, (Position.BEFORE_CHARACTER, Position.AFTER_CHARACTER)
+        values["description"] = materials.beside(above, values["description"], None)
+        last = next((name for name in ("scenario", "personality") if values[name]), "description")
+        values[last] = materials.beside(None, values[last], below)
+        story = render_story(self.context.story_string, values)
+        lost = (materials.beside(position, "", None) for position in (above, below))
+        return "\n".join([story, *(text for text in lost if text not in story)])
+
+    def _asides(self, position: Position) -> str:
+        return "".join(self._spelled(Turn(each.role, "", each.text)) for each in self.materials.injected(position))
 
     def _heading(self, text: str) -> str:
         if text and self.tags and self.context.separators_as_turns:
@@ -125,7 +140,7 @@ class TextLayout(Layout):
 
     def _slots(self, injections: list[Injection]) -> dict[int, list[Turn]]:
         merged = defaultdict(list)
-        for text, depth, role in injections:
+        for text, depth, role, _ in injections:
             merged[depth, role].append(text)
         speakers = {"system": "", "user": self.scene.persona.name, "assistant": self.scene.card.name}
         slots = defaultdict(list)

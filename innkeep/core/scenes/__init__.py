@@ -16,14 +16,14 @@ from innkeep.core.scenes.cues import Cue
 from innkeep.core.scenes.filtering import Sieve
 from innkeep.core.scenes.loading import load_setup
 from innkeep.core.scenes.setup import Setup
-from innkeep.core.scenes.takes import Habits, Take
+from innkeep.core.scenes.takes import Habits, Preparing, Take
 from innkeep.core.store.tables import Chat, Document, Message, Role
 from innkeep.core.text.notices import Notice
 
 
 class Scenes:
-    def __init__(self, chats: Chats, library: Library, models: Mapping[str, Model]) -> None:
-        self._chats, self._library, self._models = chats, library, models
+    def __init__(self, chats: Chats, library: Library, models: Mapping[str, Model], steps: Preparing) -> None:
+        self._chats, self._library, self._models, self._steps = chats, library, models, steps
         self._habits: Habits = LRUCache(1000)
 
     async def character(self, card: Document) -> Character:
@@ -42,7 +42,7 @@ class Scenes:
     def take(self, setup: Setup, cue: Cue) -> Take:
         if (own := cue.speaker.member.connection) in self._models:
             setup = replace(setup, settings=setup.settings.model_copy(update={"connection": own, "model": ""}))
-        return Take(self._library.db, self._model(setup), self._habits, setup, cue)
+        return Take(self._library.db, self._model(setup), self._habits, self._steps, setup, cue)
 
     async def open_chat(self, space: str, room: str, card: Document, author: Author) -> Chat:
         view = (await self.character(card)).card

@@ -20,6 +20,13 @@ class Cue:
     seed: int | None = None
     whisper_id: int | None = None  # The whisper that is being answered.
     reader: str | None = None  # Who is to see the prompt, if it is built to be looked at.
+    by: str | None = None  # Who asked for it, if not the one who is answered.
+    simulated: bool = False
+
+    @property
+    def aside(self) -> bool:
+        """What is written does not join the story as a character's message."""
+        return self.simulated or self.whisper_id is not None or self.action is Action.IMPERSONATE
 
     @classmethod
     def of(cls, reply: Message, speaker: Actor, action: Action = Action.REPLY, hint: str = "") -> Self:

@@ -75,6 +75,7 @@ async def load_setup(chats: Chats, library: Library, chat_id: int) -> Setup:
         players,
         bindings,
         {each.id: await library.compiled(each, VIEWS.get(each.kind) or BookNamed(each.name)) for _, each in bindings},
+        space.rows,
     )
 
 

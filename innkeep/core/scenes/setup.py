@@ -42,6 +42,7 @@ class Setup:
     players: Mapping[str, Worn]  # By person.
     bound: Sequence[tuple[Scope, Document]]
     compiled: Mapping[int, Any]  # Each bound document's, by its id.
+    space_settings: Mapping[str, Json]
 
     def actor(self, card_id: int | None) -> Actor | None:
         return next((actor for actor in self.cast if actor.document.id == card_id), None)

@@ -1,7 +1,6 @@
 """One request for a scene, and the reading of what comes back."""
 
-import asyncio
-from collections.abc import AsyncGenerator, MutableMapping, Sequence
+from collections.abc import AsyncGenerator, Awaitable, Callable, MutableMapping, Sequence
 from contextlib import aclosing
 from dataclasses import replace
 
@@ -10,17 +9,22 @@ from innkeep.core.chats.witnesses import ALOUD
 from innkeep.core.llm.backend import Facts, Usage
 from innkeep.core.llm.models import Model
 from innkeep.core.llm.queue import Ticket
-from innkeep.core.prompt.build import build_prompt
-from innkeep.core.prompt.scene import Action, Line, Prompt, Request
+from innkeep.core.llm.tools import Tool
+from innkeep.core.prompt.scene import Action, Line, Prompt, Request, Scene
 from innkeep.core.scenes.cues import Cue
 from innkeep.core.scenes.history import with_history
+from innkeep.core.scenes.progress import Progress
 from innkeep.core.scenes.setup import Setup
 from innkeep.core.store.database import Database
+from innkeep.core.text.notices import Notice
 from innkeep.core.text.replies import Reply
 from innkeep.errors import UserError
 
 Habits = MutableMapping[str, bool]
 """Whether each model's template last opened the reasoning for it. If so, its first words are not the story."""
+
+Preparing = Callable[["Take"], Callable[[Scene], Awaitable[tuple[Scene, Prompt]]]]
+"""Gives a take the function that runs its steps and builds its prompt."""
 
 
 class Take:
@@ -28,32 +32,39 @@ class Take:
     facts: Facts
     lines: Sequence[Line]
 
-    def __init__(self, db: Database, model: Model, habits: Habits, setup: Setup, cue: Cue) -> None:
+    def __init__(self, db: Database, model: Model, habits: Habits, steps: Preparing, setup: Setup, cue: Cue) -> None:
         self._db, self._model, self._habits, self.setup, self.cue = db, model, habits, setup, cue
         self.built, self.usage, self.out_of_tokens = False, Usage(), False
         self._dropped = False  # The model wrote something, and none of it was the speaker's.
         # A player's draft is made from what the player has heard, and is meant to be said aloud.
         self.viewpoint = ALOUD if cue.action is Action.IMPERSONATE else setup.viewpoint(cue.speaker, cue.reader)
+        self.ticket = Ticket(setup.chat.space, setup.chat.id, cue.by or cue.person)
+        self.tools: Sequence[Tool] = ()  # These three are the steps' to fill.
+        self.notices, self.progress = list[Notice](), Progress()
+        self._prepare = steps(self)
 
     async def build(self, facts: Facts | None = None) -> Request:
         """Build the prompt for the chat's model, or again for what an overflow or a fallback has taught."""
+        scene, prompt = await self._prepare(await self.scene(facts))
+        self.lines = scene.history
+        known = scene.state.get("variables", scene.metadata.variables)
+        self.prompt, self.built = replace(prompt, state=veiled(prompt.state, known)), True
+        return self.prompt.request
+
+    async def scene(self, facts: Facts | None = None) -> Scene:
+        """With its history, and before any step."""
         setup, cue = self.setup, self.cue
         self.facts = facts or await self._model.facts(setup.settings.model)
         scene = replace(
             setup.scene(cue.speaker, cue.person, self.facts), action=cue.action, hint=cue.hint, seed=cue.seed
         )
         async with self._db.read() as session:
-            scene = await with_history(session, scene, cue, self.viewpoint)
-        self.lines = scene.history
-        prompt = await asyncio.to_thread(build_prompt, scene)
-        known = scene.state.get("variables", scene.metadata.variables)
-        self.prompt, self.built = replace(prompt, state=veiled(prompt.state, known)), True
-        return self.prompt.request
+            return await with_history(session, scene, cue, self.viewpoint)
 
     async def stream(self) -> AsyncGenerator[Reply]:
         """The whole reply so far, each time that it grows, and once more when it is finished."""
-        ticket, raw, thought = Ticket(self.setup.chat.space, self.setup.chat.id, self.cue.person), "", ""
-        deltas = self._model.stream(self.prompt.request, ticket, self.setup.settings.model, self.build)
+        raw = thought = ""
+        deltas = self._model.stream(self.prompt.request, self.ticket, self.setup.settings.model, self.build)
         async with aclosing(deltas):
             async for delta in deltas:
                 raw, thought = raw + delta.text, thought + delta.reasoning

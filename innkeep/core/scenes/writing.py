@@ -47,12 +47,14 @@ class Turn:
             self.state = take.setup.to_store(sieve.filters.state, take.prompt.state, take.viewpoint, take.facts.context)
             if self.state.get(CONFIDED):  # Anyone may read a reply's reasoning, and this one knew a secret.
                 draft.reasoning = ""
-            self.notices += [*self.take.prompt.notices, *sieve.filters.notices]
+            self.notices += [*take.notices, *take.prompt.notices, *sieve.filters.notices]
         if not self.wrote:
             raise self.take.nothing_written(thought)
 
     async def preview(self) -> str:
         """What to show of the draft."""
+        if not self.take.built:  # Its steps are still at work.
+            return await Sieve(self.take.setup, self.reply, self.reply.state).shown(self.reply.text)
         text, sieve = await self._filtered()
         return await sieve.shown(text)
 

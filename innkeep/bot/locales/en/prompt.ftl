@@ -14,6 +14,7 @@ prompt-part-lore = Lore
 prompt-part-examples = Example dialogues
 prompt-part-history = History
 prompt-part-note = Author's Note
+prompt-part-steps = Memory and guidance
 prompt-part-reply = Kept for the reply
 prompt-whole = Nothing was left out.
 prompt-left-messages = Left out: the oldest { $count ->
