@@ -1,4 +1,4 @@
-"""The one kind of error that people are meant to read."""
+"""The errors that people are meant to read."""
 
 
 class UserError(Exception):
@@ -11,3 +11,14 @@ class UserError(Exception):
         super().__init__(key)
         self.key = key
         self.details = details
+
+
+class StorageError(Exception):
+    """The database cannot be used for now. `key` names the message that says so.
+
+    It is no UserError, because code that catches those takes them to mean that something is absent or refused.
+    """
+
+    def __init__(self, key: str) -> None:
+        super().__init__(key)
+        self.key = key

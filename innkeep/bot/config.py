@@ -60,6 +60,7 @@ class Config(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="INNKEEP_", env_nested_delimiter="__", env_ignore_empty=True)
 
     data_dir: Path = Path("data")
+    database: SecretStr | None = None
     discord: Account | None = None
     telegram: Account | None = None
     terminal: TerminalConfig = TerminalConfig()
@@ -75,9 +76,13 @@ class Config(BaseSettings):
         return {platform: account for platform in PLATFORMS if (account := getattr(self, platform))}
 
     @property
+    def database_url(self) -> str | None:
+        return self.database.get_secret_value().strip() if self.database else None
+
+    @property
     def secrets(self) -> list[str]:
         keys = [each.token for each in self.accounts.values()] + [each.key for each in self.connections.values()]
-        return [key.get_secret_value() for key in keys if key]
+        return [key.get_secret_value() for key in (*keys, self.database) if key]
 
 
 def read_settings(path: Path) -> dict[str, Any]:

@@ -5,7 +5,7 @@ import secrets
 
 from innkeep.adapters.markup import escape
 from innkeep.bot.locales import words
-from innkeep.errors import UserError
+from innkeep.errors import StorageError, UserError
 
 DETAIL_LENGTH = 300
 
@@ -27,6 +27,9 @@ def explain(error: Exception) -> str:
     """What to tell people. A fault's own text could hold anything, so they get a code that leads to the log."""
     if isinstance(error, UserError):
         return say(error.key, **error.details)
+    if isinstance(error, StorageError):
+        log.warning(words(f"{error.key}.operator"))
+        return say(error.key)
     code = secrets.token_hex(3)
     log.error("Fault %s", code, exc_info=error)
     return say("error-unexpected", code=code)

@@ -5,10 +5,17 @@ import sys
 
 import pytest
 
+from tests.databases import SERVER
 from tests.rig import FakeLLM
 from tests.rig.launcher import INNKEEP
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="the launcher reads /proc")
+
+
+@pytest.fixture(autouse=True)
+def database_of_the_process(tmp_path, monkeypatch, databases, no_operator_settings):
+    if SERVER:
+        monkeypatch.setenv("INNKEEP_DATABASE", databases.url(tmp_path / "data"))
 
 
 @pytest.fixture

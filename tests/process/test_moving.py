@@ -9,6 +9,7 @@ import zipfile
 import pytest
 
 from innkeep.core.formats.reading import read_file
+from tests.databases import SERVER
 from tests.samples import card_json, png
 
 SECRET = "sk-never-stored"
@@ -89,9 +90,11 @@ def contents(folder):
 
 
 @pytest.fixture
-def innkeep(tmp_path):
+def innkeep(tmp_path, monkeypatch, databases):
     def run(*arguments, home="home", status=0, typed=None, settings=""):
         config = write(tmp_path, {f"{home}/innkeep.toml": settings.encode()}) / home / "innkeep.toml"
+        if SERVER:
+            monkeypatch.setenv("INNKEEP_DATABASE", databases.url(tmp_path / home / "data"))
         command = [sys.executable, "-m", "innkeep", *map(str, arguments), "--config", str(config)]
         done = subprocess.run(command, capture_output=True, text=True, input=typed, cwd=tmp_path, check=False)
         assert done.returncode == status and "Traceback" not in done.stderr, done.stdout + done.stderr
@@ -100,14 +103,14 @@ def innkeep(tmp_path):
     return run
 
 
-def test_a_data_folder_comes_in_once_and_goes_out_equal(innkeep, tmp_path):
+def test_a_data_folder_comes_in_once_and_goes_out_equal(innkeep, tmp_path, databases):
     folder = write(tmp_path / "default-user", LIBRARY | CLUTTER)
     receipt = innkeep("import", folder)
     assert "3 cards, 2 personas, 2 lorebooks, 2 presets, 1 instruct template, 1 regex script, 1 group" in receipt
     assert "2 chats" in receipt and "1 file was skipped" in receipt and "Broken.png" in receipt and "Gone" in receipt
     assert "not played: Tobin" in receipt and "Global variables are left out (1)" in receipt
     assert "space: nothing." in innkeep("import", folder)
-    assert not any(SECRET.encode() in path.read_bytes() for path in (tmp_path / "home/data").iterdir())
+    assert not databases.holds(tmp_path / "home/data", SECRET)
 
     innkeep("export", "out")
     out = contents(tmp_path / "out")

@@ -21,7 +21,7 @@ def on(*rooms):
 
 
 @pytest.fixture(params=EVERY_ADAPTER)
-async def table(request, tmp_path, monkeypatch, caplog):
+async def table(request, tmp_path, monkeypatch, caplog, databases):
     """Every scenario also asserts that no platform rule was broken and no fault was logged."""
     monkeypatch.chdir(tmp_path)
     platform, _, kind = request.param.partition("-")
@@ -32,6 +32,7 @@ async def table(request, tmp_path, monkeypatch, caplog):
             table = make(llm, tmp_path, await stack.enter_async_context(fake()), kind)
         else:
             table = TerminalTable(llm, tmp_path)
+        table.databases = databases
         await table.open()
         stack.push_async_callback(table.close)
         yield table

@@ -72,7 +72,8 @@ class Table:
         await self.settled()
 
     async def _serve(self):
-        config = Config(data_dir=self.folder / "data", **self.settings)
+        data_dir = self.folder / "data"
+        config = Config(data_dir=data_dir, database=self.databases.url(data_dir), **self.settings)
         async with open_inn(config) as self.inn:
             self.keeper = Watched(self.inn)
             await self.run_adapter(config)
@@ -132,4 +133,4 @@ class Table:
         return next((post for post in reversed(self.notices()) if post.text.startswith("⚠")), None)
 
     def on_disk(self, text):
-        return any(text.encode() in path.read_bytes() for path in (self.folder / "data").iterdir())
+        return self.databases.holds(self.folder / "data", text)

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from innkeep.bot.locales import words
-from innkeep.errors import UserError
+from innkeep.errors import StorageError, UserError
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -44,5 +44,7 @@ def main() -> None:
         importlib.import_module(f"{__name__}.{arguments.subcommand}").main(arguments)
     except UserError as error:
         sys.exit(words(error.key, **error.details))
+    except StorageError as error:
+        sys.exit(words(f"{error.key}.operator"))
     except KeyboardInterrupt:
         sys.exit(130)

@@ -33,7 +33,7 @@ def main(arguments: argparse.Namespace) -> None:
 
 async def _import(config: Config, found: Survey, receipt: Receipt, *, shared: bool) -> None:
     owner = Author(OWNERS_SPACE, config.terminal.name or words("moving-player"))
-    async with open_database(config.data_dir) as db:
+    async with open_database(config.data_dir, config.database_url) as db:
         with progress(words("moving-importing"), len(found.items)) as advance:
             await Import(db, owner, receipt, shared=shared).run(found, advance)
     receipt.finished = True

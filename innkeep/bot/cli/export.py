@@ -16,7 +16,7 @@ from innkeep.errors import UserError
 
 def main(arguments: argparse.Namespace) -> None:
     config, receipt = load_config(arguments.config), Receipt()
-    if not (config.data_dir / FILE_NAME).exists():
+    if not (config.database or (config.data_dir / FILE_NAME).exists()):
         raise UserError("moving-no-database", path=str(config.data_dir))
     run_until_stopped(_export(config, arguments.space or OWNERS_SPACE, arguments.folder, receipt))
     if not receipt.finished:
@@ -27,7 +27,7 @@ def main(arguments: argparse.Namespace) -> None:
 
 
 async def _export(config: Config, space: str, folder: Path, receipt: Receipt) -> None:
-    async with open_database(config.data_dir) as db:
+    async with open_database(config.data_dir, config.database_url) as db:
         if space not in (spaces := await spaces_in_use(db)) and space != OWNERS_SPACE:
             raise UserError("moving-unknown-space", name=space, spaces=", ".join(spaces) or OWNERS_SPACE)
         export = Export(db, space, folder, receipt)

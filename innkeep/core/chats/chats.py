@@ -35,7 +35,7 @@ class Chats:
 
     @asynccontextmanager
     async def writing(self, chat_id: int) -> AsyncIterator[Tree]:
-        async with self._db.write() as session:
+        async with self._db.write(chat_id) as session:
             yield Tree(session, await session.get_one(Chat, chat_id))
 
     async def current(self, space: str, room: str) -> Chat | None:

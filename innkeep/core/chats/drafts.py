@@ -54,7 +54,7 @@ class Autosave:
             return
         streaming = update(Message).filter_by(id=bindparam("draft"), status=Status.STREAMING)
         rows = [{"draft": draft.message_id, "text": text} for draft, text in changed.items()]
-        async with self._db.write() as session:
+        async with self._db.write("drafts") as session:
             await (await session.connection()).execute(streaming, rows)
         self._saved |= {draft: text for draft, text in changed.items() if draft in self._saved}
 

@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
 from pydantic_core import to_json
-from sqlalchemy import Text, bindparam, false, insert, literal_column, null, update
+from sqlalchemy import bindparam, false, insert, literal_column, null, update
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from innkeep.core.chats.planting import SLICE, Rows, planting
@@ -18,6 +18,7 @@ from innkeep.core.chats.roster import Cast
 from innkeep.core.formats.chatlog import ChatLog, ChatReader, LoggedMessage
 from innkeep.core.formats.dates import read_date
 from innkeep.core.store.database import Database
+from innkeep.core.store.engines import SpelledJson
 from innkeep.core.store.tables import CastMember, Chat, Json, Message, Role, Status
 
 KEPT = "imported"  # In the `extra` of a slot's first swipe: the line that it came from.
@@ -29,7 +30,7 @@ INSERT = insert(Message).values(
     version=literal_column("0"),
     unsettled=false(),
     witnesses=null(),
-    extra=bindparam("extra", type_=Text),
+    extra=bindparam("extra", type_=SpelledJson),
 )
 
 Voice = tuple[Role, str, str]  # With the avatar and the name.

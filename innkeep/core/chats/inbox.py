@@ -1,6 +1,8 @@
 """What players write, change and delete on their platform. Each of these is one transaction, in order of arrival."""
 
 import hashlib
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -42,13 +44,13 @@ class Inbox:
 
     async def receive(self, space: str, room: str, arrival: Arrival) -> Receipt | None:
         """Store a message for the room's chat. None means that the room has no chat."""
-        async with self._db.write() as session:
+        async with self._in_room(room) as session:
             chat = await current_chat(session, space, room)
             return Receipt(chat, await _store(session, chat, room, arrival)) if chat else None
 
     async def replace(self, space: str, room: str, original_id: str, copy: Arrival, name: str) -> Receipt | None:
         """Store a proxy's copy, said by `name`, instead of the original."""
-        async with self._db.write() as session:
+        async with self._in_room(room) as session:
             if not (chat := await current_chat(session, space, room)):
                 return None
             chat.proxied = True
@@ -60,13 +62,13 @@ class Inbox:
         """Store something that no persona says, for the bot to post."""
         message = Message(chat_id=chat_id, role=Role.NARRATOR, status=Status.INBOX, unsettled=True, unposted=True)
         message.person, message.name, message.text, message.extra = author.person, name, text, extra
-        async with self._db.write() as session:
+        async with self._db.write(chat_id) as session:
             session.add(message)
 
     async def release(self, chat_id: int, up_to: int | None = None) -> None:
         """Let the held messages be answered."""
         held = update(Message).where(Message.unsettled == true()).filter_by(chat_id=chat_id, status=Status.HELD)
-        async with self._db.write() as session:
+        async with self._db.write(chat_id) as session:
             await session.execute(held.where(Message.id <= up_to if up_to else true()).values(status=Status.INBOX))
 
     async def reread(self, room: str, post_id: str, author: Author | None, text: str) -> tuple[Message, Speech] | None:
@@ -74,7 +76,7 @@ class Inbox:
 
         Platforms also report edits that leave the text alone. Those must not undo what /edit has changed since.
         """
-        async with self._db.write() as session:  # As a writer, it comes after the storing of the message itself.
+        async with self._db.write(room) as session:  # As a writer, it comes after the storing of the message itself.
             post = await session.get(Post, (post_id, room))
             if not post or post.poster is Poster.BOT or post.digest == _digest(text):
                 return None
@@ -89,7 +91,7 @@ class Inbox:
 
     async def edited(self, room: str, post_id: str, text: str, speech: Speech) -> None:
         """`speech` is what `reread` made of `text`. If that is nothing, the message leaves the story."""
-        async with self._db.write() as session:
+        async with self._in_room(room, post_id) as session:
             if not (post := await session.get(Post, (post_id, room))):
                 return
             message = await session.get_one(Message, post.slot)
@@ -104,7 +106,7 @@ class Inbox:
 
     async def deleted(self, room: str, post_id: str) -> Message | None:
         """A player's message leaves the story, and is returned. Any other stays: only its post is forgotten."""
-        async with self._db.write() as session:
+        async with self._in_room(room, post_id) as session:
             post = await session.get(Post, (post_id, room))
             if not post or post.poster is Poster.REPLACED:
                 return None
@@ -115,6 +117,14 @@ class Inbox:
                 return None
             await erase(session, message)
             return message
+
+    @asynccontextmanager
+    async def _in_room(self, room: str, post_id: str = "") -> AsyncIterator[AsyncSession]:
+        """A transaction for the chat that a post belongs to, or else for the room's current one."""
+        posted_in = select(Message.chat_id).join(Post).where(Post.room == room, Post.id == post_id)
+        async with self._db.write(room) as session:
+            await self._db.take_chat(session, posted_in if post_id else select(Chat.id).filter_by(room=room))
+            yield session
 
 
 async def erase(session: AsyncSession, message: Message) -> None:

@@ -28,39 +28,39 @@ class Posts:
             return (await session.scalars(query)).all()
 
     async def keep(self, post: Post) -> None:
-        async with self._db.write() as session:
+        async with self._db.write(post.room) as session:
             await session.merge(post)
 
     async def forget(self, room: str, post_ids: Sequence[str]) -> None:
-        async with self._db.write() as session:
+        async with self._db.write(room) as session:
             await session.execute(delete(Post).where(Post.room == room, Post.id.in_(post_ids)))
 
     async def settle(self, message: Message, posts: Sequence[Post]) -> None:
         """Record that the message is on screen in full, as these posts."""
-        async with self._db.write() as session:
+        async with self._db.write(message.chat_id) as session:
             await session.execute(update(Message).where(in_slot(message.slot)).values(unsettled=False))
             await _record(session, posts)
 
     async def record(self, posts: Sequence[Post]) -> None:
-        async with self._db.write() as session:
+        async with self._db.write(posts[0].room) as session:
             await _record(session, posts)
 
     async def posted(self, message: Message) -> None:
         """Record that nothing more is to be posted for it. It may still have to be answered."""
         done = update(Message).filter_by(id=message.id).values(unposted=False, unsettled=Message.status == Status.INBOX)
-        async with self._db.write() as session:
+        async with self._db.write(message.chat_id) as session:
             await session.execute(done)
 
     async def replace(self, room: str, slot: int) -> Sequence[str]:
         """The player's own posts of a message, which can now be deleted without taking it out of the story."""
         theirs = update(Post).filter_by(room=room, slot=slot).where(Post.poster != Poster.BOT)
-        async with self._db.write() as session:
+        async with self._db.write(room) as session:
             return (await session.scalars(theirs.values(poster=Poster.REPLACED).returning(Post.id))).all()
 
     async def retire(self, room: str, but_slot: int = 0) -> Sequence[str]:
         """The room's posts that still carry arrows, except one message's. They count as having none from now on."""
         stale = update(Post).where(Post.room == room, Post.swipeable == true(), Post.slot != but_slot)
-        async with self._db.write() as session:
+        async with self._db.write(room) as session:
             return (await session.scalars(stale.values(swipeable=False, digest="").returning(Post.id))).all()
 
 

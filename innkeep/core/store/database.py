@@ -1,83 +1,75 @@
 """Opening the database, and its two kinds of session."""
 
 import asyncio
-import functools
-import json
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
-from typing import Any
+from weakref import WeakValueDictionary
 
-from alembic import command
-from alembic.config import Config
-from sqlalchemy import URL, Connection, event
-from sqlalchemy.ext.asyncio import AsyncEngine, AsyncSession, create_async_engine
+from sqlalchemy import Select
+from sqlalchemy.ext.asyncio import AsyncEngine, AsyncSession
+
+from innkeep.core.store import sqlite
+from innkeep.core.store.locks import Scope, locking, locking_chat
+from innkeep.core.store.peers import Peers
+from innkeep.core.store.schema import migrate, version_of, versions
 
 FILE_NAME = "innkeep.db"
-BUSY_SECONDS = 30  # How long to wait for another process's write.
-PRAGMAS = ("journal_mode = WAL", "synchronous = NORMAL", "foreign_keys = ON", "secure_delete = FAST")
 
 
 class Database:
-    def __init__(self, readers: AsyncEngine, writer: AsyncEngine) -> None:
-        self._readers, self._writer = readers, writer
-        self._turn_to_write = asyncio.Lock()
+    def __init__(self, readers: AsyncEngine, writers: AsyncEngine, peers: Peers) -> None:
+        self.readers, self.writers, self.peers = readers, writers, peers
+        self.shared = writers.name == "postgresql"  # Several processes may be serving from it.
+        self._turns: WeakValueDictionary[Scope, asyncio.Lock] = WeakValueDictionary()
 
     def read(self) -> AsyncSession:
         """A session for reading; it never waits for a writer."""
-        return AsyncSession(self._readers)
+        return AsyncSession(self.readers)
 
     @asynccontextmanager
-    async def write(self) -> AsyncIterator[AsyncSession]:
-        """One transaction. Writers go in order of arrival, so never wait for the network, or write again, inside."""
-        async with self._turn_to_write, AsyncSession(self._writer, expire_on_commit=False) as session, session.begin():
+    async def write(self, scope: Scope = None) -> AsyncIterator[AsyncSession]:
+        """One transaction. Writers go in order of arrival, so never wait for the network, or write again, inside.
+
+        With no scope it has the whole database to itself, which is always right. What happens on every turn names a
+        chat's id, or any string, and changes only what belongs to that: on PostgreSQL, scopes are written side by side.
+        """
+        turn = self._turns.setdefault(scope if self.shared else None, asyncio.Lock())
+        async with turn, AsyncSession(self.writers, expire_on_commit=False) as session, session.begin():
+            if self.shared:
+                await session.execute(locking(scope))
             yield session
+
+    async def take_chat(self, session: AsyncSession, chat_id: Select[int]) -> None:
+        """Widen a write whose scope is a string to the chat that a query finds. Do it before reading that chat."""
+        if self.shared:
+            await session.execute(locking_chat(chat_id))
 
 
 @asynccontextmanager
-async def open_database(data_dir: Path) -> AsyncIterator[Database]:
-    """Create or migrate the SQLite file in `data_dir`, which only its owner may read."""
-    path = await asyncio.to_thread(_private_file, data_dir)
-    readers, writer = _engine(path, connections=4), _engine(path, connections=1)
-    # A transaction that reads first and locks later would fail at once if another process wrote in between.
-    event.listen(writer.sync_engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN IMMEDIATE"))
-    try:
-        async with writer.begin() as connection:
-            await connection.run_sync(_migrate)
-        yield Database(readers, writer)
-    finally:
-        await readers.dispose()
-        await writer.dispose()
+async def connect(data_dir: Path, url: str | None) -> AsyncIterator[Database]:
+    """The PostgreSQL database at `url`, or else the SQLite file in `data_dir`, with whatever tables it has."""
+    async with AsyncExitStack() as stack:
+        if url:
+            from innkeep.core.store import notifying, postgres
+
+            readers, writers = postgres.readers(url), postgres.writers(url)
+        else:
+            path = await asyncio.to_thread(sqlite.private_file, data_dir / FILE_NAME)
+            readers, writers = sqlite.readers(path), sqlite.writer(path)
+        stack.push_async_callback(writers.dispose)
+        stack.push_async_callback(readers.dispose)
+        peers = await stack.enter_async_context(notifying.NotifyingPeers(url, writers)) if url else Peers()
+        yield Database(readers, writers, peers)
 
 
-def _private_file(data_dir: Path) -> Path:
-    data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-    path = data_dir / FILE_NAME
-    path.touch(mode=0o600)
-    return path
-
-
-def _engine(path: Path, connections: int) -> AsyncEngine:
-    engine = create_async_engine(
-        URL.create("sqlite+aiosqlite", database=str(path)),
-        connect_args={"timeout": BUSY_SECONDS, "isolation_level": None},
-        pool_size=connections,
-        max_overflow=0,
-        hide_parameters=True,
-        json_serializer=functools.partial(json.dumps, ensure_ascii=False, separators=(",", ":")),
-    )
-
-    @event.listens_for(engine.sync_engine, "connect")
-    def configure(connection: Any, _: object) -> None:
-        cursor = connection.cursor()
-        for pragma in PRAGMAS:
-            cursor.execute(f"PRAGMA {pragma}")
-        cursor.close()
-
-    return engine
-
-
-def _migrate(connection: Connection) -> None:
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", "innkeep:migrations")
-    command.upgrade(config, "head")
+@asynccontextmanager
+async def open_database(data_dir: Path, url: str | None = None) -> AsyncIterator[Database]:
+    """Connect, and create or migrate the tables."""
+    await asyncio.to_thread(data_dir.mkdir, mode=0o700, parents=True, exist_ok=True)
+    async with connect(data_dir, url) as db:
+        async with db.write() as session:
+            connection = await session.connection()
+            if await connection.run_sync(version_of) != versions()[-1]:
+                await connection.run_sync(migrate)
+        yield db

@@ -11,7 +11,7 @@ REMEMBER_SECONDS = 2 * 24 * 3600  # Telegram keeps an unconfirmed update for one
 
 
 async def first_sight(db: Database, event_id: str) -> bool:
-    async with db.write() as session:
+    async with db.write("seen") as session:
         if await session.get(SeenEvent, event_id):
             return False
         await session.execute(delete(SeenEvent).where(SeenEvent.at < time.time() - REMEMBER_SECONDS))

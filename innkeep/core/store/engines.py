@@ -1,0 +1,31 @@
+"""What the engines of both databases have in common."""
+
+import json
+from typing import Any
+
+from sqlalchemy import JSON, URL, Dialect, TypeDecorator, event
+from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+
+from innkeep.core.store.faults import translate
+
+WAIT_SECONDS = 30  # For another process's write.
+
+
+class SpelledJson(TypeDecorator[str]):
+    """For giving a JSON column text that is JSON already."""
+
+    impl, cache_ok = JSON, True
+
+    def bind_processor(self, dialect: Dialect) -> None:
+        return None
+
+
+def to_json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def new_engine(url: URL, connections: int, **options: Any) -> AsyncEngine:
+    options = {"json_serializer": to_json} | options
+    engine = create_async_engine(url, pool_size=connections, max_overflow=0, hide_parameters=True, **options)
+    event.listen(engine.sync_engine, "handle_error", translate)
+    return engine

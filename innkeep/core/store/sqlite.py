@@ -1,0 +1,41 @@
+"""Connecting to a SQLite file."""
+
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, event
+from sqlalchemy.ext.asyncio import AsyncEngine
+
+from innkeep.core.store.engines import WAIT_SECONDS, new_engine
+
+PRAGMAS = ("journal_mode = WAL", "synchronous = NORMAL", "foreign_keys = ON", "secure_delete = FAST")
+
+
+def private_file(path: Path) -> Path:
+    """Create the file and its folder, if need be, for their owner alone."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if not path.exists():  # Opening and closing a database would drop the locks that this process has on it.
+        path.touch(mode=0o600)
+    return path
+
+
+def readers(path: Path, connections: int = 4) -> AsyncEngine:
+    # With mode=rw, a file that has gone is an error, and not a new and empty database.
+    url = URL.create("sqlite+aiosqlite", database=path.absolute().as_uri(), query={"mode": "rw", "uri": "true"})
+    engine = new_engine(url, connections, connect_args={"timeout": WAIT_SECONDS, "isolation_level": None})
+    event.listen(engine.sync_engine, "connect", _configure)
+    return engine
+
+
+def writer(path: Path) -> AsyncEngine:
+    engine = readers(path, connections=1)
+    # A transaction that reads first and locks later would fail at once if another process wrote in between.
+    event.listen(engine.sync_engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN IMMEDIATE"))
+    return engine
+
+
+def _configure(connection: Any, _: object) -> None:
+    cursor = connection.cursor()
+    for pragma in PRAGMAS:
+        cursor.execute(f"PRAGMA {pragma}")
+    cursor.close()
