@@ -47,7 +47,7 @@ class Inn:
 @asynccontextmanager
 async def open_inn(config: Config) -> AsyncIterator[Inn]:
     locales.preload()
-    async with open_database(config.data_dir) as db, open_models(config.connections) as models:
+    async with open_database(config.data_dir, config.database_url) as db, open_models(config.connections) as models:
         access, library, built_in = Access(db, config.access), Library(db), await install_built_in(db)
         await access.load()
         chats, posts, autosave = Chats(db), Posts(db), Autosave(db)

@@ -9,6 +9,31 @@ down_revision = "0001"
 
 def upgrade() -> None:
     op.create_table(
+        "jobs",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("ran_at", sa.Double(), nullable=False),
+        sa.Column("taken_until", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name=op.f("pk_jobs")),
+    )
+    op.create_table(
+        "processes",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("platforms", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("until", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name=op.f("pk_processes")),
+        info={"passing": True},
+    )
+    op.create_table(
+        "leases",
+        sa.Column("chat_id", sa.Integer(), nullable=False),
+        sa.Column("holder", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["chat_id"], ["chats.id"], name=op.f("fk_leases_chat_id"), ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["holder"], ["processes.name"], name=op.f("fk_leases_holder"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("chat_id", name=op.f("pk_leases")),
+        info={"passing": True},
+    )
+    op.create_index(op.f("ix_leases_holder"), "leases", ["holder"], unique=False)
+    op.create_table(
         "memory_cores",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("chat_id", sa.Integer(), nullable=False),
