@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from innkeep.adapters.answers import Responder
 from innkeep.adapters.commands import Attachment, Mention, Value
+from innkeep.adapters.media import Enclosures
 from innkeep.adapters.room import Room
 
 
@@ -18,7 +19,7 @@ class Person:
 
 @dataclass(frozen=True)
 class Said:
-    """A message. The same one may come twice."""
+    """A message. The same one may come twice. Its text is empty only if something is enclosed."""
 
     room: Room
     person: Person
@@ -28,6 +29,7 @@ class Said:
     target: str | None = None  # The post that it replies to.
     calls_bot: bool = False  # It mentions the bot.
     only_text: bool = False  # It is known to hold no file, sticker or poll.
+    enclosed: Enclosures = field(default_factory=Enclosures)
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class Proxied:
     post_id: str
     name: str
     text: str = field(repr=False)
+    enclosed: Enclosures = field(default_factory=Enclosures)
 
 
 @dataclass(frozen=True)

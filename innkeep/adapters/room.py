@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from innkeep.adapters.answers import Button
 from innkeep.adapters.markup import Text, plain
+from innkeep.adapters.media import Media
 from innkeep.adapters.splitting import split
 from innkeep.errors import UserError
 
@@ -84,6 +85,10 @@ class Room(ABC):
     @abstractmethod
     async def post(self, post: Post) -> str:
         """Returns the post's id, which is unique in this room."""
+
+    @abstractmethod
+    async def share(self, media: Media, voice: Voice) -> str:
+        """Post a picture or a voice note by itself. It can be deleted like any post, but not edited."""
 
     @abstractmethod
     async def edit(self, post_id: str, post: Post) -> None: ...

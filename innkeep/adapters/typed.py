@@ -54,7 +54,7 @@ class TypedInput:
         """The event that a message amounts to or, if it only moved a form along, the answer to await."""
         room, person = responder.room, responder.person
         name, _, line = self.split(text) or ("", "", "")
-        interview = self._interviews.pop((room.key, person.id), None)
+        interview = self._interviews.pop((room.key, person.id), None) if text else None  # A picture answers nothing.
         command = Command(room, person, name, responder, line=line, target=target, id=f"{room.key}:{post_id}")
         if interview and name == "cancel":
             return responder.answer(Answer(self.host.words("form-cancelled")))

@@ -9,7 +9,7 @@ import discord
 from discord import InteractionType, app_commands
 
 from innkeep.adapters.adapter import Host
-from innkeep.adapters.commands import Mention, unpack_action
+from innkeep.adapters.commands import Attachment, Mention, unpack_action
 from innkeep.adapters.discord import commands, proxies
 from innkeep.adapters.discord.api import delivering, log_in, new_client
 from innkeep.adapters.discord.arrows import Arrows
@@ -17,6 +17,7 @@ from innkeep.adapters.discord.people import person
 from innkeep.adapters.discord.responders import InteractionResponder, MessageResponder
 from innkeep.adapters.discord.room import DiscordRoom, Shared
 from innkeep.adapters.events import Command, Deleted, Edited, Person, Proxied, Said, Typing
+from innkeep.adapters.media import Enclosures, pictures_among
 from innkeep.adapters.typed import TypedInput
 from innkeep.background import Background
 from innkeep.errors import UserError
@@ -61,17 +62,19 @@ class DiscordAdapter:
         return self._shared.room(int(guild_id), int(channel_id))
 
     async def on_message(self, message: discord.Message) -> None:
-        if proxies.is_copy(message) and (text := proxies.copied_text(message)):
-            await self._host.handle(Proxied(self._room_of(message), str(message.id), message.author.name, text))
-        if message.author.bot or message.type not in SPEECH or not (text := message.clean_content.strip()):
+        enclosed = self._enclosed(message)
+        if proxies.is_copy(message) and ((text := proxies.copied_text(message)) or enclosed):
+            room = self._room_of(message)
+            await self._host.handle(Proxied(room, str(message.id), message.author.name, text, enclosed))
+        if message.author.bot or message.type not in SPEECH:
             return
-        if proxies.COMMAND.match(text):
+        if not ((text := message.clean_content.strip()) or enclosed) or proxies.COMMAND.match(text):
             return
         event = self._read(message, text)
         if isinstance(event, Said):
             calls_bot = bool(self._client.user and self._client.user.id in message.raw_mentions)
             only_text = not (message.attachments or message.stickers or message.poll)
-            event = replace(event, calls_bot=calls_bot, only_text=only_text)
+            event = replace(event, calls_bot=calls_bot, only_text=only_text, enclosed=enclosed)
         elif isinstance(event, Command):
             event = self._with_context(event, message)
         await (self._host.handle(event) if isinstance(event, Said | Command) else event)
@@ -142,12 +145,18 @@ class DiscordAdapter:
         return replace(command, name=name, values=values)
 
     def _with_context(self, command: Command, message: discord.Message) -> Command:
-        for file in message.attachments[:1]:
-            command = replace(command, attachment=commands.attachment(self._client, file.filename, file.size, file.url))
+        command = replace(command, attachment=next(iter(self._files(message)), None))
         replied = message.reference and message.reference.resolved
         if isinstance(replied, discord.Message) and not (author := replied.author).bot:
             command = replace(command, target_author=Mention(f"discord:{author.id}", author.display_name))
         return command
+
+    def _files(self, message: discord.Message) -> list[Attachment]:
+        return [commands.attachment(self._client, file.filename, file.size, file.url) for file in message.attachments]
+
+    def _enclosed(self, message: discord.Message) -> Enclosures:
+        files = self._files(message)
+        return Enclosures(pictures_among(files), files[0] if files and message.flags.voice else None)
 
     def _room_of(self, message: discord.Message) -> DiscordRoom:
         return self._shared.room(message.guild.id if message.guild else None, message.channel.id)

@@ -1,8 +1,9 @@
 """A channel, thread or DM."""
 
+import io
 import logging
 from collections import deque
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from typing import Any
@@ -15,8 +16,9 @@ from innkeep.adapters.discord.avatars import Avatars
 from innkeep.adapters.discord.text import buttons, render, webhook_name
 from innkeep.adapters.discord.webhooks import Parent, Webhooks
 from innkeep.adapters.markup import Run, Style, Text
+from innkeep.adapters.media import Media, as_file
 from innkeep.adapters.pacing import Budget, Priority, paced
-from innkeep.adapters.room import NEXT, PREVIOUS, Capabilities, DeliveryError, Post, PostGoneError, Room
+from innkeep.adapters.room import NEXT, PREVIOUS, Capabilities, DeliveryError, Post, PostGoneError, Room, Voice
 from innkeep.background import Background
 
 ARROWS = {PREVIOUS: "◀️", NEXT: "▶️"}
@@ -64,12 +66,12 @@ class DiscordRoom(Room):
         return all(budget.has_spare() for budget in self._preview_budgets)
 
     async def post(self, post: Post) -> str:
-        try:
-            message = await self._send(post)
-        except PostGoneError:  # The webhook was deleted; a second try makes a new one.
-            message = await self._send(post)
-        self._offer_arrows(str(message.id), post)
-        return str(message.id)
+        post_id = await self._deliver(post)
+        self._offer_arrows(post_id, post)
+        return post_id
+
+    async def share(self, media: Media, voice: Voice) -> str:
+        return await self._deliver(Post((), voice, opens=False), media)
 
     async def edit(self, post_id: str, post: Post) -> None:
         view = buttons([post.buttons])
@@ -166,7 +168,13 @@ class DiscordRoom(Room):
         parent = await self._parent()
         return parent is not None and parent.permissions_for(parent.guild.me).manage_messages
 
-    async def _send(self, post: Post) -> discord.Message:
+    async def _deliver(self, post: Post, *media: Media) -> str:
+        try:
+            return str((await self._send(post, media)).id)
+        except PostGoneError:  # The webhook was deleted; a second try makes a new one.
+            return str((await self._send(post, media)).id)
+
+    async def _send(self, post: Post, media: Sequence[Media]) -> discord.Message:
         view = buttons([post.buttons])
         with delivering():
             if post.voice and (webhook := await self._webhook(create=True)):
@@ -174,14 +182,15 @@ class DiscordRoom(Room):
                 async with self._through(webhook) as where:
                     looks = {"avatar_url": avatar, "view": view, "suppress_embeds": True, **where}
                     try:
-                        return await webhook.send(_content(post, named=False), username=name, wait=True, **looks)
+                        content = _content(post, named=False)
+                        return await webhook.send(content, username=name, files=_files(media), wait=True, **looks)
                     except discord.HTTPException as error:
                         if error.status != 400:
                             raise
                 # The list of forbidden names changes without notice, so let the text name the speaker.
                 async with self._through(webhook):
-                    return await webhook.send(_content(post), wait=True, **looks)
-        return await self.say(content=_content(post), view=view)
+                    return await webhook.send(_content(post), files=_files(media), wait=True, **looks)
+        return await self.say(content=_content(post), view=view, files=_files(media))
 
     @asynccontextmanager
     async def _through(self, webhook: discord.Webhook) -> AsyncIterator[dict[str, Any]]:
@@ -230,6 +239,11 @@ class DiscordRoom(Room):
             pass
         except DeliveryError as error:
             log.warning("The arrows could not be added in %s (%s)", self.key, error.key)
+
+
+def _files(media: Sequence[Media]) -> list[discord.File]:
+    """Made anew for each try, since sending reads them to their end."""
+    return [discord.File(io.BytesIO(data), name) for name, data in map(as_file, media)]
 
 
 def _content(post: Post, *, named: bool = True) -> str:

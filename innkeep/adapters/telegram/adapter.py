@@ -11,17 +11,21 @@ from aiogram.types import (
     BotCommand,
     CallbackQuery,
     ChatMemberUpdated,
+    Document,
     Message,
     MessageGenerationStopped,
     MessageReactionUpdated,
+    PhotoSize,
     Update,
     User,
+    Voice,
 )
 from cachetools import LRUCache
 
 from innkeep.adapters.adapter import Host
 from innkeep.adapters.commands import Attachment, Mention, unpack_action
 from innkeep.adapters.events import Admitted, Command, Edited, Moved, Said
+from innkeep.adapters.media import Enclosures, pictures_among
 from innkeep.adapters.room import NEXT, PREVIOUS, STOP
 from innkeep.adapters.telegram.api import Api, connect, delivering
 from innkeep.adapters.telegram.polling import poll
@@ -34,6 +38,7 @@ from innkeep.background import Background
 THUMBS_DOWN, SWIPE = "👎", "swipe"
 HEAD_START_SECONDS = 1
 SPINNER_SECONDS = 2
+VOICE_NAMES = {"audio/mpeg": "voice.mp3", "audio/mp4": "voice.m4a"}
 
 Work = Coroutine[Any, Any, None]
 
@@ -97,7 +102,8 @@ class TelegramAdapter:
         room = self._room_of(message)
         if message.migrate_to_chat_id:
             await self._host.handle(Moved(room, self._room(message.migrate_to_chat_id, 0)))
-        if not (user := _human(message)) or not (text := _text(message)):
+        text, enclosed = _text(message), self._enclosed(message)
+        if not (user := _human(message)) or not (text or enclosed):
             return None
         if (typed := self._typed.split(text)) and typed[1].lower() not in ("", (self._api.me.username or "").lower()):
             return None  # For another bot.
@@ -107,7 +113,7 @@ class TelegramAdapter:
         post_id = source or f"{user.id}:{message.ephemeral_message_id}:{message.date.timestamp():.0f}"
         event = self._typed.read(MessageResponder(self._typed, room, user, source), post_id, text, target)
         if isinstance(event, Said):
-            await self._host.handle(replace(event, calls_bot=self._calls_bot(message)))
+            await self._host.handle(replace(event, calls_bot=self._calls_bot(message), enclosed=enclosed))
             return None
         return self._host.handle(self._with_context(event, message)) if isinstance(event, Command) else event
 
@@ -132,16 +138,25 @@ class TelegramAdapter:
         )
 
     def _attachment(self, message: Message) -> Attachment | None:
-        if not (file := message.document or (message.photo[-1] if message.photo else None)):
-            return None
+        file = message.document or (message.photo[-1] if message.photo else None)
+        return self._file(file, getattr(file, "file_name", None) or "photo.jpg") if file else None
 
+    def _enclosed(self, message: Message) -> Enclosures:
+        if voice := message.voice:
+            return Enclosures(recording=self._file(voice, VOICE_NAMES.get(voice.mime_type or "", "voice.ogg")))
+        # Telegram turns a GIF into a video, and leaves its old name on it.
+        return Enclosures(
+            pictures_among([file] if (file := self._attachment(message)) and not message.animation else [])
+        )
+
+    def _file(self, file: Document | PhotoSize | Voice, name: str) -> Attachment:
         async def read() -> bytes:
             with delivering():
                 download = await self._api.bot.download(file.file_id, timeout=120)
             assert download
             return download.read()
 
-        return Attachment(getattr(file, "file_name", None) or "photo.jpg", file.file_size or 0, read)
+        return Attachment(name, file.file_size or 0, read)
 
     async def _pressed(self, query: CallbackQuery) -> None:
         if not (source := query.message):

@@ -1,6 +1,7 @@
 """A private chat, a group or a forum topic."""
 
 import itertools
+import math
 import time
 from contextlib import suppress
 from typing import Any, TypeVar
@@ -8,13 +9,14 @@ from typing import Any, TypeVar
 from aiogram import methods
 from aiogram.enums import ChatMemberStatus
 from aiogram.methods import TelegramMethod
-from aiogram.types import InlineKeyboardMarkup
+from aiogram.types import BufferedInputFile, InlineKeyboardMarkup
 from cachetools import TTLCache
 
 from innkeep.adapters.answers import Button
 from innkeep.adapters.markup import Run, Style, Text
+from innkeep.adapters.media import Media, Picture, as_file
 from innkeep.adapters.pacing import Budget, Priority, paced
-from innkeep.adapters.room import NEXT, PREVIOUS, Capabilities, DeliveryError, Post, PostGoneError, Room
+from innkeep.adapters.room import NEXT, PREVIOUS, Capabilities, DeliveryError, Post, PostGoneError, Room, Voice
 from innkeep.adapters.telegram.api import Api, UnchangedError, UndeletableError, delivering
 from innkeep.adapters.telegram.text import keyboard, measure, render
 
@@ -91,6 +93,16 @@ class TelegramRoom(Room):
             self._with_arrows[str(sent.message_id)] = post
         return str(sent.message_id)
 
+    async def share(self, media: Media, voice: Voice) -> str:
+        name, data = as_file(media)
+        upload = BufferedInputFile(data, name)
+        if isinstance(media, Picture):
+            sent = await self.chat.call(methods.SendPhoto(**self.where, photo=upload))
+        else:  # It may come after another character's reply, so it says whose it is.
+            about: dict[str, Any] = {"caption": voice.name[:NAME_LENGTH], "duration": math.ceil(media.seconds)}
+            sent = await self.chat.call(methods.SendVoice(**self.where, **about, voice=upload))
+        return str(sent.message_id)
+
     async def edit(self, post_id: str, post: Post) -> None:
         unchanged = self._with_arrows.get(post_id) == post
         self._forget(post_id)
@@ -125,9 +137,10 @@ class TelegramRoom(Room):
         self._losing_arrows.add(post_id)
         async with paced(Priority.TRIMMING, *self.chat.budgets, self.chat.api.overall):
             if post_id in self._losing_arrows:  # While this waited, an undo may have changed or deleted the post.
+                others = keyboard([post.buttons]) if (post := self._with_arrows.get(post_id)) else None
                 self._forget(post_id)
                 with suppress(UnchangedError), delivering():
-                    await self.chat.api.bot.edit_message_reply_markup(**self._at(post_id))
+                    await self.chat.api.bot.edit_message_reply_markup(**self._at(post_id), reply_markup=others)
 
     async def show_typing(self) -> None:
         if self.chat.api.overall.has_spare():

@@ -17,6 +17,7 @@ from rich.text import Text as Styled
 from innkeep.adapters.adapter import Host
 from innkeep.adapters.commands import Attachment, OptionKind, unpack_action
 from innkeep.adapters.events import Command, Person, Said
+from innkeep.adapters.media import PICTURE_SUFFIXES, SOUND_SUFFIXES, Enclosures
 from innkeep.adapters.terminal.keyboard import Keyboard
 from innkeep.adapters.terminal.render import harmless
 from innkeep.adapters.terminal.room import TerminalResponder, TerminalRoom
@@ -80,6 +81,7 @@ class TerminalAdapter:
         event = self._typed.read(self._responder, post_id, line)
         if isinstance(event, Said):
             self._room.echo(post_id, self._person.name, line)
+            event = _with_enclosure(event)
         elif line.startswith("/"):
             self._room.notice(Styled(f"> {harmless(line)}", "dim"))
         if isinstance(event, Command):
@@ -99,17 +101,31 @@ class TerminalAdapter:
         if not (command.line and options and options[0].kind is OptionKind.FILE) or LINK.match(command.line):
             return command
         path, rest = _leading_path(command.line)
+        return replace(command, line=rest, attachment=_attachment(path))
 
-        def read() -> bytes:
-            try:
-                return path.read_bytes()
-            except OSError as error:
-                raise UserError("file-unreadable", path=str(path), reason=error.strerror or "") from None
 
-        size = 0
-        with suppress(OSError):  # Reading it will say what is wrong.
-            size = path.stat().st_size
-        return replace(command, line=rest, attachment=Attachment(path.name, size, lambda: asyncio.to_thread(read)))
+def _with_enclosure(said: Said) -> Said:
+    """A line that opens with the path of a picture or a recording, as drag and drop types it, encloses that file."""
+    if not any(suffix in said.text.lower() for suffix in PICTURE_SUFFIXES + SOUND_SUFFIXES):
+        return said
+    path, rest = _leading_path(said.text)
+    suffix = path.suffix.lower() if os.path.isfile(path) else ""  # noqa: PTH113
+    if suffix in PICTURE_SUFFIXES:
+        return replace(said, text=rest, enclosed=Enclosures((_attachment(path),)))
+    return replace(said, text=rest, enclosed=Enclosures((), _attachment(path))) if suffix in SOUND_SUFFIXES else said
+
+
+def _attachment(path: Path) -> Attachment:
+    def read() -> bytes:
+        try:
+            return path.read_bytes()
+        except OSError as error:
+            raise UserError("file-unreadable", path=str(path), reason=error.strerror or "") from None
+
+    size = 0
+    with suppress(OSError):  # Reading it will say what is wrong.
+        size = path.stat().st_size
+    return Attachment(path.name, size, lambda: asyncio.to_thread(read))
 
 
 def _leading_path(line: str) -> tuple[Path, str]:

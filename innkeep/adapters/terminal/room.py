@@ -1,6 +1,7 @@
 """The terminal as a room. Finished posts are printed; the one being written is kept for the prompt to draw."""
 
 import asyncio
+import hashlib
 import itertools
 import sys
 import time
@@ -13,8 +14,9 @@ from rich.text import Text as Styled
 
 from innkeep.adapters.answers import Answer, Button, File, Tone
 from innkeep.adapters.markup import parse
-from innkeep.adapters.room import Capabilities, DeliveryError, Post, PostGoneError, Room
-from innkeep.adapters.terminal.render import harmless, post_text, styled
+from innkeep.adapters.media import Media, Picture, as_file
+from innkeep.adapters.room import Capabilities, DeliveryError, Post, PostGoneError, Room, Voice
+from innkeep.adapters.terminal.render import drawing, harmless, post_text, styled
 from innkeep.adapters.typed import TypedResponder
 
 KEY = "terminal:0"
@@ -22,6 +24,7 @@ REMEMBERED = 200  # Blocks, for redrawing the screen.
 MOST_COLUMNS = 100
 GAP = "   "
 TYPING_SECONDS = 5
+MEDIA_FOLDER = Path("innkeep-media")
 
 
 class TerminalRoom(Room):
@@ -42,6 +45,19 @@ class TerminalRoom(Room):
         post_id = uuid.uuid4().hex
         self._show(post_id, post)
         return post_id
+
+    async def share(self, media: Media, voice: Voice) -> str:
+        """A terminal plays nothing and draws coarsely, so the file is saved for another program to open."""
+        post_id, text = uuid.uuid4().hex, await self.drawn(media.jpeg) if isinstance(media, Picture) else Styled()
+        text.append(f"→ {harmless(str(await asyncio.to_thread(_keep, media)))}", "cyan")
+        self._append(post_id, text)
+        return post_id
+
+    async def drawn(self, picture: bytes) -> Styled:
+        """Its lines, each with its end; none where there are too few colours."""
+        if not self.interactive or self._console().color_system not in ("256", "truecolor"):
+            return Styled()
+        return (await asyncio.to_thread(drawing, picture)).append("\n")
 
     async def edit(self, post_id: str, post: Post) -> None:
         if post_id not in self.blocks:  # From an earlier run.
@@ -69,18 +85,9 @@ class TerminalRoom(Room):
         self._append(post_id, Styled.assemble((name, "bold green"), "\n", styled(parse(text))))
 
     def notice(self, text: Styled, buttons: Sequence[Button] = (), block_id: str = "") -> None:
-        if buttons:
-            self.buttons = list(buttons)
-            choices = [Styled.assemble((f"/{n}", "cyan"), " ", harmless(b.label)) for n, b in enumerate(buttons, 1)]
-            text, width = text.copy(), self._console().width
-            used = width
-            for choice in choices:  # A line break must not part a number from its label.
-                fits = used + len(GAP) + choice.cell_len <= width
-                text.append(GAP if fits else "\n").append(choice)
-                used = choice.cell_len + (used + len(GAP) if fits else 0)
         if not block_id:
             self._chatter.add(block_id := uuid.uuid4().hex)
-        self._append(block_id, text)
+        self._append(block_id, self._offering(text, buttons))
 
     def lines(self, text: Styled) -> list[str]:
         """The text as wrapped lines with their colour codes."""
@@ -89,8 +96,21 @@ class TerminalRoom(Room):
             console.print(text)
         return capture.get().splitlines()
 
+    def _offering(self, text: Styled, buttons: Sequence[Button]) -> Styled:
+        self.buttons = list(buttons) or self.buttons
+        choices = [Styled.assemble((f"/{n}", "cyan"), " ", harmless(b.label)) for n, b in enumerate(buttons, 1)]
+        text, width = text.copy(), self._console().width
+        used = width
+        for choice in choices:  # A line break must not part a number from its label.
+            fits = used + len(GAP) + choice.cell_len <= width
+            text.append(GAP if fits else "\n").append(choice)
+            used = choice.cell_len + (used + len(GAP) if fits else 0)
+        return text
+
     def _show(self, post_id: str, post: Post) -> None:
         self.typing_until, text = 0.0, post_text(post)
+        if post.voice and not post.preview:
+            text = self._offering(text, post.buttons)
         printed = bool(self.blocks.get(post_id))
         if post.preview:
             self.live, self.blocks[post_id] = text, Styled()
@@ -139,8 +159,11 @@ class TerminalResponder(TypedResponder):
         if answer.tone is Tone.NOD:
             return
         text = styled(parse(answer.text))
-        for file in (file for file in answer.files if not file.decorative):
-            text.append(f"\n→ {harmless(str(await asyncio.to_thread(_save, file)))}", "cyan")
+        for file in answer.files:
+            if file.decorative:
+                text = await self.room.drawn(file.data) + text
+            else:
+                text.append(f"\n→ {harmless(str(await asyncio.to_thread(_save, file)))}", "cyan")
         self.room.notice(text, [button for row in answer.buttons for button in row])
 
     async def question(self, text: str, current: str) -> None:
@@ -153,10 +176,21 @@ def _save(file: File) -> Path:
     """Write into the working folder, under a name that no file has yet."""
     name = Path(Path(file.name).name)
     candidates = itertools.chain([name], (name.with_stem(f"{name.stem} ({n})") for n in itertools.count(2)))
-    path = next(path for path in candidates if not path.exists()).resolve()
+    return _write(next(path for path in candidates if not path.exists()).resolve(), file.data)
+
+
+def _keep(media: Media) -> Path:
+    """Named by what it holds, so that a greeting's picture is saved once however often it is shown."""
+    name, data = as_file(media)
+    path = (MEDIA_FOLDER / f"{hashlib.blake2b(data, digest_size=6).hexdigest()}-{name}").resolve()
+    return path if path.exists() else _write(path, data)
+
+
+def _write(path: Path, data: bytes) -> Path:
     try:
+        path.parent.mkdir(mode=0o700, exist_ok=True)
         with path.open("xb") as out:
-            out.write(file.data)
+            out.write(data)
     except OSError as error:
         raise DeliveryError("file-not-saved", path=str(path), reason=error.strerror or "") from None
     return path

@@ -87,13 +87,19 @@ class FakeDiscord(World):
             raise ValueError(f"{user.name} cannot write in {channel.name}")
         return self.post(channel, user, {"content": text}, files, reply_to=reply_to)
 
-    async def relay(self, application: User, channel: Channel, name: str, text: str) -> Message:
+    async def speak(self, user: User, channel: Channel, recording: bytes) -> Message:
+        """Send a voice message, which is flagged as one and has no text."""
+        return self.post(channel, user, {"flags": 1 << 13}, [File("voice-message.ogg", recording)])
+
+    async def relay(
+        self, application: User, channel: Channel, name: str, text: str, files: Sequence[File] = ()
+    ) -> Message:
         """Another application posts through its own webhook, as PluralKit and Tupperbox do."""
         parent = channel.parent or channel
         hook = next((h for h in self.webhooks.values() if (h.creator, h.channel) == (application, parent)), None)
         hook = hook or Webhook(self.snowflake(), secrets.token_urlsafe(51), application.name, parent, application)
         self.webhooks[hook.id] = hook
-        return self.post(channel, User(hook.id, name, True), {"content": text}, webhook=hook)
+        return self.post(channel, User(hook.id, name, True), {"content": text}, files, webhook=hook)
 
     async def type(self, user: User, channel: Channel) -> None:
         """Begin to type. A real client says so again every ten seconds or so, and never says that it has stopped."""

@@ -13,6 +13,7 @@ from yarl import URL
 from tests.rig.base import File, Json, Refusal, User, now, read_body, require, respond
 from tests.rig.fake_telegram.text import formatted, keyboard
 from tests.rig.fake_telegram.world import Chat, Message, World, user_json
+from tests.rig.media import check_photo, check_voice
 
 JSON_FIELDS = {"allowed_updates", "caption_entities", "commands", "entities", "reply_markup", "reply_parameters"}
 JSON_FIELDS |= {"ephemeral_message_parameters"}
@@ -161,6 +162,8 @@ def send(w: World, p: Json, kind: str) -> Message:
         file = file if isinstance(file, File) else p.get(p[kind].removeprefix("attach://")) or find_file(w, p[kind])
         most = 10 << 20 if kind == "photo" else w.limits.upload_bytes
         require(len(file.data) <= most, "upload_size", "Request Entity Too Large", 413)
+        if check := {"photo": check_photo, "voice": check_voice}.get(kind):
+            check(file)
     reply = p.get("reply_parameters") or p | {"message_id": p.get("reply_to_message_id")}
     optional = str(reply.get("allow_sending_without_reply")).lower() == "true"
     if (target := reply["message_id"]) and (not optional or (chat.id, int(target)) in w.messages):

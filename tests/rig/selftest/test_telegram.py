@@ -12,6 +12,7 @@ from aiogram.webhook.aiohttp_server import SimpleRequestHandler
 
 from tests.rig import FakeTelegram, File, TelegramLimits
 from tests.rig.base import Server
+from tests.rig.media import encoded, picture, wav
 from tests.rig.selftest.conftest import refused
 
 BAD = exceptions.TelegramBadRequest
@@ -104,11 +105,16 @@ async def test_webhook_delivery_checks_the_secret_and_retries(t):
 
 
 async def test_media_drafts_and_members(t):
-    upload = BufferedInputFile(b"1234", "a.bin")
+    cat, note = picture(), File("a.ogg", encoded("ogg", "libopus"))
+    upload = BufferedInputFile(cat.data, cat.name)
     photo = await t.bot.send_photo(t.chat.id, upload, caption="x" * 1024)
-    await t.bot.send_voice(t.chat.id, upload)
+    await t.bot.send_voice(t.chat.id, BufferedInputFile(note.data, note.name))
     await t.bot.send_document(t.chat.id, photo.photo[0].file_id)
-    assert [m.files for m in t.chat.replies()] == [[File("a.bin", b"1234")]] * 3
+    assert [m.files for m in t.chat.replies()] == [[cat], [note], [cat]]
+    with refused(t.fake, "voice_format", BAD):
+        await t.bot.send_voice(t.chat.id, BufferedInputFile(wav(), "a.ogg"))
+    with refused(t.fake, "photo_size", BAD):
+        await t.bot.send_photo(t.chat.id, BufferedInputFile(picture(size=(420, 20)).data, "a.png"))
     await t.bot.send_chat_action(t.chat.id, "typing")
     await t.bot.send_message_draft(t.chat.id, 1, text="so far")
     await photo.edit_reply_markup(reply_markup=keys("x"))
