@@ -3,11 +3,11 @@
 import difflib
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any, Literal, get_args, get_origin
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, SecretStr, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, SecretStr, ValidationError
 from pydantic_core import PydanticCustomError
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 
@@ -56,6 +56,12 @@ class TerminalConfig(Section):
     name: str = ""
 
 
+class PluginsConfig(Section):
+    order: list[str] = Field([], description="Steps to put first, by name. A step still follows those that it reads.")
+    disabled: list[str] = Field([], description="Installed plugins that are not to be started.")
+    settings: dict[str, dict[str, JsonValue]] = Field({}, description="Each installed plugin's own table, by its name.")
+
+
 class Config(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="INNKEEP_", env_nested_delimiter="__", env_ignore_empty=True)
 
@@ -66,6 +72,7 @@ class Config(BaseSettings):
     terminal: TerminalConfig = TerminalConfig()
     connections: dict[str, Connection] = {}
     access: AccessConfig = AccessConfig()
+    plugins: PluginsConfig = PluginsConfig()
 
     @classmethod
     def settings_customise_sources(cls, *_: Any, **sources: Any) -> tuple[PydanticBaseSettingsSource, ...]:
@@ -128,18 +135,23 @@ def _check_fallbacks(connections: Mapping[str, Connection], file: Path) -> None:
             chain.append(fallback)
 
 
+def _keys_of(kind: Any, path: Sequence[str]) -> list[str]:
+    """The keys that the section at that path takes."""
+    if get_origin(kind) is dict:
+        return _keys_of(get_args(kind)[1], path[1:])
+    if get_origin(kind):
+        return [key for each in get_args(kind) for key in _keys_of(each, path)]
+    fields = getattr(kind, "model_fields", {})
+    return _keys_of(fields[path[0]].annotation, path[1:]) if path and path[0] in fields else [*fields]
+
+
 def _explain(error: ValidationError, file: Path) -> UserError:
     """The first problem, and never its value, which may be a secret. A mistyped key goes first: it causes others."""
     problem = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
     *section, key = (str(part) for part in problem["loc"] if isinstance(part, str))
     where = {"path": str(file), "key": ".".join([*section, key])}
     if problem["type"] == "extra_forbidden":
-        sections: dict[str, type[BaseModel]] = {
-            "connections": Connection,
-            "access": AccessConfig,
-            "terminal": TerminalConfig,
-        }
-        known = list((sections.get(section[0], Account) if section else Config).model_fields)
+        known = _keys_of(Config, section)
         if close := difflib.get_close_matches(key.lower(), known, 1, 0.5):
             return UserError("config-mistyped", **where, guess=close[0])
         return UserError("config-unknown", **where, known=", ".join(known))

@@ -13,6 +13,7 @@ from innkeep.adapters.markup import parse
 from innkeep.adapters.room import DeliveryError, Post, Room
 from innkeep.bot.access import Level
 from innkeep.bot.commands import dispatch, menu
+from innkeep.bot.commands.plugins import withdraw_unfit_commands
 from innkeep.bot.hearing import Hearing
 from innkeep.bot.inn import Inn
 from innkeep.bot.locales import words
@@ -27,6 +28,7 @@ log = logging.getLogger(__name__)
 class Innkeeper:
     def __init__(self, inn: Inn) -> None:
         self._inn, self._hearing = inn, Hearing(inn)
+        withdraw_unfit_commands(inn.plugins)
         self.menu = menu()
         self._guided: TTLCache[str, bool] = TTLCache(10_000, GUIDE_SECONDS)
 

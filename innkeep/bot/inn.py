@@ -23,6 +23,7 @@ from innkeep.core.llm.models import Model, open_models
 from innkeep.core.scenes import Scenes
 from innkeep.core.store.database import Database, open_database
 from innkeep.core.tasks.running import Steps
+from innkeep.core.tasks.tasks import Tasks
 from innkeep.core.turn import Turns
 
 
@@ -42,22 +43,23 @@ class Inn:
     director: Director
     herald: Herald
     plugins: Plugins
+    tasks: Tasks
 
 
 @asynccontextmanager
 async def open_inn(config: Config) -> AsyncIterator[Inn]:
-    locales.preload()
     async with open_database(config.data_dir, config.database_url) as db, open_models(config.connections) as models:
         access, library, built_in = Access(db, config.access), Library(db), await install_built_in(db)
         await access.load()
         chats, posts, autosave = Chats(db), Posts(db), Autosave(db)
-        plugins = Plugins()
+        plugins, tasks = Plugins(), Tasks(library, models)
         scenes = Scenes(chats, library, models, Steps(db, plugins.filters, plugins.context))
         prompts, herald = Prompts(chats, scenes), Herald(chats, posts, library)
         turns = Turns(chats, scenes, autosave, prompts)
         director = Director(Crew(chats, posts, library, scenes, autosave, turns, herald, plugins.after))
         async with AsyncExitStack() as features, Background() as upkeep, aclosing(director):
-            await start_plugins(Kit(config, db, library, chats, scenes, models, upkeep, plugins), features)
+            await start_plugins(Kit(config, db, library, chats, scenes, models, tasks, upkeep, plugins), features)
+            locales.preload()
             upkeep.spawn(autosave.run())
             yield Inn(
                 config,
@@ -74,4 +76,5 @@ async def open_inn(config: Config) -> AsyncIterator[Inn]:
                 director,
                 herald,
                 plugins,
+                tasks,
             )

@@ -3,6 +3,7 @@
 A plugin is a module with `plug(kit)`, an async context manager that yields a `Plugin`.
 """
 
+import asyncio
 import graphlib
 import importlib
 import logging
@@ -10,10 +11,11 @@ import pkgutil
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
+from importlib.metadata import EntryPoint, entry_points
 from typing import TypeVar
 
 from innkeep.background import Background
-from innkeep.bot import features
+from innkeep.bot import features, locales
 from innkeep.bot.config import Config
 from innkeep.bot.play.after import AfterStep
 from innkeep.core.chats.chats import Chats
@@ -25,8 +27,10 @@ from innkeep.core.store.database import Database
 from innkeep.core.tasks.moments import Moment
 from innkeep.core.tasks.running import in_order
 from innkeep.core.tasks.steps import ContextStep, HistoryFilter, Step
+from innkeep.core.tasks.tasks import Tasks
 
 ENTRY_POINTS = "innkeep.plugins"
+START_SECONDS = 30
 
 T = TypeVar("T")
 ToolSet = Callable[[Moment], Sequence[Tool]]
@@ -46,7 +50,7 @@ class Plugins:
 
     def __init__(self) -> None:
         self.running: dict[str, Plugin] = {}
-        self.failed: dict[str, str] = {}  # The kind of fault, by name.
+        self.packages: dict[str, str] = {}  # Of the installed ones by name, those that failed to start too.
         self.tools: dict[str, ToolSet] = {}
         self.filters: list[HistoryFilter] = []
         self.context: list[ContextStep] = []
@@ -56,7 +60,9 @@ class Plugins:
         return next(each.service for each in self.running.values() if isinstance(each.service, kind))
 
     def add(self, name: str, plugin: Plugin, order: Sequence[str]) -> None:
-        """Raises ValueError, and adds nothing, if a step's name is taken or it reads a step that reads it."""
+        """Raises ValueError, and adds nothing, if a name is taken or a step reads one that reads it."""
+        if name in self.running:
+            raise ValueError(f"Two plugins are called {name}")
         steps = [step for each in (*self.running.values(), plugin) for step in each.steps]
         steps.sort(key=lambda step: order.index(step.name) if step.name in order else len(order))
         context = [step for step in steps if isinstance(step, ContextStep)]
@@ -82,13 +88,36 @@ class Kit:
     chats: Chats
     scenes: Scenes
     models: Mapping[str, Model]
+    tasks: Tasks
     background: Background  # For work that nobody waits for. It is cancelled when the bot stops.
     plugins: Plugins
 
 
 async def start_plugins(kit: Kit, stack: AsyncExitStack) -> None:
     """They run until `stack` is closed. An installed one that fails is skipped and reported."""
-    plugins = kit.plugins
+    plugins, settings = kit.plugins, kit.config.plugins
     for found in pkgutil.iter_modules(features.__path__):
         module = importlib.import_module(f"{features.__name__}.{found.name}")
-        plugins.add(found.name, await stack.enter_async_context(module.plug(kit)), ())
+        plugins.add(found.name, await stack.enter_async_context(module.plug(kit)), settings.order)
+    for point in sorted(entry_points(group=ENTRY_POINTS), key=lambda each: each.name):
+        if point.name not in settings.disabled:
+            plugins.packages[point.name] = package = point.module.partition(".")[0]
+            try:
+                await _start_installed(kit, stack, point, package)
+            except Exception:
+                log.exception("The plugin %s failed to start, and is skipped", point.name)
+
+
+async def _start_installed(kit: Kit, stack: AsyncExitStack, point: EntryPoint, package: str) -> None:
+    async with AsyncExitStack() as own, asyncio.timeout(START_SECONDS):
+        plugin = await own.enter_async_context(point.load().plug(kit))
+        locales.add_package(package)
+        kit.plugins.add(point.name, plugin, kit.config.plugins.order)
+        stack.push_async_callback(_stop_installed, point.name, own.pop_all())
+
+
+async def _stop_installed(name: str, own: AsyncExitStack) -> None:
+    try:
+        await own.aclose()
+    except Exception:
+        log.exception("The plugin %s failed to stop", name)

@@ -7,13 +7,23 @@ from fluent.runtime import FluentBundle, FluentResource
 
 DEFAULT_LOCALE = "en"
 
+_roots = {__name__: files(__name__)}
+
+
+def add_package(package: str) -> None:
+    """Take in a plugin's `locales` folder, if it has one. It cannot change a message that exists."""
+    if (folder := files(package) / "locales").is_dir() and package not in _roots:
+        _roots[package] = folder
+        _bundle.cache_clear()
+
 
 @functools.cache
 def _bundle(locale: str, topic: str) -> FluentBundle:
     bundle = FluentBundle([locale], use_isolating=False)
-    for file in (files(__name__) / locale).iterdir():
-        if file.name.startswith(f"{topic}."):
-            bundle.add_resource(FluentResource(file.read_text("utf-8")))
+    for folder in (root / locale for root in _roots.values()):
+        for file in folder.iterdir() if folder.is_dir() else ():
+            if file.name.startswith(f"{topic}."):
+                bundle.add_resource(FluentResource(file.read_text("utf-8")))
     return bundle
 
 

@@ -1,3 +1,12 @@
 step-late = The step “{ $step }” took longer than { $seconds } seconds, so it was skipped.
 step-skipped = The step “{ $step }” was skipped.
 step-failed = The step “{ $step }” failed, so it was skipped. The bot's log has the cause.
+
+step-filters = **On the history**, in this order
+step-context = **Before the reply**, side by side; their texts go into the prompt in this order
+step-after = **After the reply**, in this order
+step-line = { $number }. { $step }
+step-reading = { $number }. { $step }, once it has the results of: { $reads }
+step-plugin = The plugin { $name } is running.
+step-plugin-failed = ⚠️ The plugin { $name } failed to start, and is skipped. The bot's log has the cause.
+step-order = A step runs only in chats that have its feature on. The operator sets the order in the config, as `plugins.order`.
