@@ -108,7 +108,7 @@ async def use_model(
     await call.chat()
     if not model:
         return await _choose(call, connection, None) if connection else await list_models(call)
-    found = await _look_up(call, connection, model)
+    found = await look_up(call, connection, model)
     if len(found) == 1:
         return await _choose(call, *found[0])
     buttons = [button(offer.label, "model use", model=offer.value) for offer in found[:MOST_BUTTONS]]
@@ -130,7 +130,7 @@ async def _describe(call: Call, settings: ChatSettings, key: str) -> str:
     return say(key, model=model_name(facts.model) or "?", connection=connection, context=facts.context)
 
 
-async def _look_up(call: Call, connection: str | None, text: str) -> list[Offer]:
+async def look_up(call: Call, connection: str | None, text: str) -> list[Offer]:
     """The model of that name or, failing that, all whose names contain it. Only a listed model can be chosen."""
     connections = [connection] if connection and not text.startswith("#") else await _connections(call)
     offers = await _offers(call, connections, LIST_SECONDS)

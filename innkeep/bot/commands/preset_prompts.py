@@ -23,6 +23,7 @@ from innkeep.core.store.tables import Json
 from innkeep.errors import UserError
 
 State = Literal["on", "off"]
+Reach = Literal["on", "off", "writer-only"]
 
 FORM_CHARACTERS = 4000  # The most that a form holds everywhere.
 LOOSE_PROMPTS = {
@@ -46,6 +47,7 @@ class Prompt:
     on: bool = True
     slot: bool = False  # The card, the lore or the chat fills it.
     loose: bool = False
+    writer_only: bool = False
 
     @property
     def value(self) -> str:
@@ -53,7 +55,11 @@ class Prompt:
 
     @property
     def label(self) -> str:
-        return words("preset-prompt-label", name=self.name, state="on" if self.on else "off")
+        return words("preset-prompt-label", name=self.name, state=self.state)
+
+    @property
+    def state(self) -> Reach:
+        return "off" if not self.on else "writer-only" if self.writer_only else "on"
 
 
 class Prompts(Picker[Prompt]):
@@ -99,12 +105,21 @@ async def list_prompts(call: Call, page: int = 1, turned: Flag = 0) -> Answer:
 
 @command("preset toggle", Level.GAME_MASTER)
 async def toggle_prompt(
-    call: Call, prompt: Annotated[Prompt, Prompts(with_loose=False)], state: State | None = None, page: Flag = 0
+    call: Call, prompt: Annotated[Prompt, Prompts(with_loose=False)], state: Reach | None = None, page: Flag = 0
 ) -> Answer:
     """`page` is that of the list whose button was pressed."""
-    on = state == "on" if state else not prompt.on
-    news = await tune(call, await chat_tuning(call), lambda preset: switch_prompt(preset, prompt.identifier, on))
-    lines = [*news, say("preset-prompt-on" if on else "preset-prompt-off", name=prompt.name)]
+    on = state != "off" if state else not prompt.on
+    # Switching a prompt off and on again, by a button or by flipping it, keeps its mark.
+    writer_only = state == "writer-only" if state and on and not page else prompt.writer_only
+
+    def switch(preset: Json) -> None:
+        switch_prompt(preset, prompt.identifier, on)
+        if writer_only != prompt.writer_only:
+            prompt_in(preset, prompt.identifier)["plugin_extra"] = writer_only
+
+    news = await tune(call, await chat_tuning(call), switch)
+    key = "preset-prompt-off" if not on else "preset-prompt-writer-only" if writer_only else "preset-prompt-on"
+    lines = [*news, say(key, name=prompt.name)]
     if not on and prompt.identifier in NEEDED_SLOTS:
         lines.append(say("preset-slot-off", slot=NEEDED_SLOTS[prompt.identifier]))
     listed = await list_prompts(call, page, turned=1) if page else Answer("")
@@ -151,7 +166,14 @@ async def set_layout(call: Call, layout: Literal["stable", "exact"]) -> Answer:
 
 def _ordered(preset: Preset) -> list[Prompt]:
     return [
-        Prompt(each.identifier, each.name.strip() or each.identifier or "?", each.content, on, each.marker)
+        Prompt(
+            each.identifier,
+            each.name.strip() or each.identifier or "?",
+            each.content,
+            on,
+            each.marker,
+            writer_only=each.writer_only,
+        )
         for each, on in preset.listed_prompts
     ]
 

@@ -1,5 +1,6 @@
 """Functions that a model may call."""
 
+import asyncio
 import logging
 import secrets
 from collections.abc import Awaitable, Callable, Sequence
@@ -27,7 +28,8 @@ class Tool:
     description: str
     arguments: type[BaseModel]
     run: Callable[[Any], Awaitable[str]]  # It is given the arguments, validated.
-    ends: bool = False  # Once it has run without refusing, the model is not asked again.
+    ends: bool = False  # Once it has run without refusing, the model calls no more tools.
+    seconds: float = 120
 
     @property
     def spec(self) -> ToolSpec:
@@ -67,7 +69,10 @@ async def _run(tool: Tool, call: ToolCall, cut: bool) -> str:
     except ValueError as error:
         raise ToolError(f"The arguments cannot be used ({reason(error)}).") from None
     try:
-        return await tool.run(arguments)
+        async with asyncio.timeout(tool.seconds):
+            return await tool.run(arguments)
+    except TimeoutError:
+        raise ToolError("The tool took too long. Go on without it.") from None
     except ToolError:
         raise
     except UserError as error:

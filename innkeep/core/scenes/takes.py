@@ -6,11 +6,12 @@ from dataclasses import replace
 
 from innkeep.core.chats.snapshots import veiled
 from innkeep.core.chats.witnesses import ALOUD
-from innkeep.core.llm.backend import Facts, Usage
+from innkeep.core.llm.backend import Delta, Facts, Usage
 from innkeep.core.llm.models import Model
 from innkeep.core.llm.queue import Ticket
 from innkeep.core.llm.tools import Tool
-from innkeep.core.prompt.scene import Action, Line, Prompt, Request, Scene
+from innkeep.core.prompt.scene import Action, Injection, Line, Prompt, Request, Scene
+from innkeep.core.scenes.calling import Calling
 from innkeep.core.scenes.cues import Cue
 from innkeep.core.scenes.history import with_history
 from innkeep.core.scenes.progress import Progress
@@ -41,11 +42,16 @@ class Take:
         self.ticket = Ticket(setup.chat.space, setup.chat.id, cue.by or cue.person)
         self.tools: Sequence[Tool] = ()  # These three are the steps' to fill.
         self.notices, self.progress = list[Notice](), Progress()
+        self._calling: Calling | None = None
         self._prepare = steps(self)
 
     async def build(self, facts: Facts | None = None) -> Request:
         """Build the prompt for the chat's model, or again for what an overflow or a fallback has taught."""
-        scene, prompt = await self._prepare(await self.scene(facts))
+        scene = await self.scene(facts)
+        if calling := self._calling:
+            manual = [Injection(calling.manual)] if scene.templates else []  # In raw text it must precede the cue.
+            scene = replace(scene, context=scene.context - calling.tokens(self.facts), injections=manual)
+        scene, prompt = await self._prepare(scene)
         self.lines = scene.history
         known = scene.state.get("variables", scene.metadata.variables)
         self.prompt, self.built = replace(prompt, state=veiled(prompt.state, known)), True
@@ -63,16 +69,26 @@ class Take:
 
     async def stream(self) -> AsyncGenerator[Reply]:
         """The whole reply so far, each time that it grows, and once more when it is finished."""
-        raw = thought = ""
-        deltas = self._model.stream(self.prompt.request, self.ticket, self.setup.settings.model, self.build)
-        async with aclosing(deltas):
-            async for delta in deltas:
-                raw, thought = raw + delta.text, thought + delta.reasoning
-                self.usage, self.out_of_tokens = delta.usage or self.usage, delta.out_of_tokens or self.out_of_tokens
-                if (reply := self._read(raw, thought, finished=False)).stopped:
-                    break
-                yield reply
-        reply = self._read(raw, thought, finished=True)
+        # Nothing may follow a message that is being continued, so no tool's result can.
+        calling = self._calling = Calling(self.tools) if self.tools and not self.prompt.reader.before else None
+        reply = Reply("", "", stopped=False)
+        while True:
+            earlier, raw, thought, last = reply, "", "", Delta()
+            deltas = self._model.stream(await self._request(), self.ticket, self.setup.settings.model, self._request)
+            async with aclosing(deltas):
+                async for last in deltas:
+                    raw, thought, self.out_of_tokens = raw + last.text, thought + last.reasoning, last.out_of_tokens
+                    if (reply := self._read(earlier, raw, thought, finished=False)).stopped:
+                        break
+                    yield reply
+            self.usage = self.usage.plus(last.usage) if last.usage else self.usage
+            reply = self._read(earlier, raw, thought, finished=True)
+            if not (calling and last.calls and calling.choice == "auto"):
+                break
+            yield reply
+            names = dict.fromkeys(tool.name for tool in self.tools for call in last.calls if call.name == tool.name)
+            self.progress.set("tools", Notice("task-calling", {"tools": ", ".join(names)}))
+            await calling.answer(reply.text.removeprefix(earlier.text).strip(), last)
         if not self.out_of_tokens:
             tags = self.prompt.reader.tags
             self._habits[self.facts.model] = any(end in raw and start not in raw for start, end in tags)
@@ -94,10 +110,23 @@ class Take:
             return UserError("model-only-thought")
         return UserError("model-out-of-turn" if self._dropped else "model-empty")
 
-    def _read(self, raw: str, thought: str, *, finished: bool) -> Reply:
+    async def _request(self, facts: Facts | None = None) -> Request:
+        """The prompt, with the tools and their results so far. It is built again for new `facts`, or to make room."""
+        calling, prompt = self._calling, self.prompt
+        free = self.facts.context - sum(prompt.tokens.values()) - prompt.request.max_tokens
+        if facts or (calling and (prompt.request.text is not None or calling.tokens(self.facts) > free)):
+            await self.build(facts or self.facts)
+        return calling.added_to(self.prompt.request, self.facts) if calling else self.prompt.request
+
+    def _read(self, earlier: Reply, raw: str, thought: str, *, finished: bool) -> Reply:
+        """`earlier` is what was written before the last call of a tool."""
         reader = self.prompt.reader
         unsure = (not finished or self.out_of_tokens) and not thought and not reader.before
         if unsure and self._habits.get(self.facts.model):
             reader = replace(reader, thinking=True)
+        if earlier.text:
+            reader, raw = replace(reader, before=earlier.text, joint="\n\n"), raw.lstrip()
         reply = reader.read(raw, finished=finished)
-        return reply._replace(reasoning="\n\n".join(filter(None, (thought.strip(), reply.reasoning))))
+        return reply._replace(
+            reasoning="\n\n".join(filter(None, (earlier.reasoning, thought.strip(), reply.reasoning)))
+        )

@@ -50,6 +50,7 @@ preset-prompts = **Prompts of { $name }** ({ $on } of { $count } on). A button s
 preset-no-prompts = **{ $name }** is a text completion preset, which has no prompts. `/system` and `/preset templates` set what is sent.
 preset-prompt-label = { $state ->
         [on] ✅
+        [writer-only] ✍️
        *[off] ⬜
     } { $name }
 preset-prompt-line = { $name } · { $length ->
@@ -60,6 +61,7 @@ preset-prompt-line = { $name } · { $length ->
 preset-prompt-slot = { $name } · a slot
 preset-prompt-unknown = The preset in use has no prompt “{ $name }”. `/preset prompts` lists them.
 preset-prompt-on = **{ $name }** is on.
+preset-prompt-writer-only = **{ $name }** is on for the writer only. Memory, agents and other tasks that use this preset do not get it.
 preset-prompt-off = **{ $name }** is off.
 preset-slot-off = ⚠️ { $slot ->
         [history] Without it, the model sees none of the story.
