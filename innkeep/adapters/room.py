@@ -72,6 +72,11 @@ class Room(ABC):
     def platform(self) -> str:
         return self.key.partition(":")[0]
 
+    @property
+    def places(self) -> list[str]:
+        """What a list of allowed rooms may call a shared room: itself first, then what it lies in."""
+        return [self.key]
+
     def measure(self, text: Text) -> int:
         return len(plain(text))
 

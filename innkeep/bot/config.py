@@ -1,38 +1,22 @@
 """The operator's settings: a TOML file, with the environment laid over it."""
 
 import difflib
-import re
 import tomllib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal, get_args, get_origin
+from typing import Any, Literal, get_args, get_origin
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, SecretStr, ValidationError
-from pydantic_core import PydanticCustomError
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 
-from innkeep.bot.locales import words
+from innkeep.bot.control.settings import AccessConfig, MonitoringConfig, QuotasConfig
 from innkeep.core.llm.connection import Connection
 from innkeep.errors import UserError
 
 DEFAULT_PATH = Path("innkeep.toml")
-PERSON = re.compile(r"(discord|telegram):\d+", re.ASCII)
-SUBJECT = re.compile(r"(discord(:role|:guild)?:|telegram:|telegram:chat:-)\d+", re.ASCII)
 
 Platform = Literal["discord", "telegram"]
 PLATFORMS: tuple[Platform, ...] = get_args(Platform)
-
-
-def _shaped(pattern: re.Pattern[str], key: str) -> BeforeValidator:
-    def check(value: object) -> object:
-        if not pattern.fullmatch(str(value).strip()):
-            raise PydanticCustomError("subject", "{advice}", {"advice": words(key)})
-        return value
-
-    return BeforeValidator(check)
-
-
-Subjects = list[Annotated[str, _shaped(SUBJECT, "config-not-a-subject")]]
 
 
 class Section(BaseModel):
@@ -42,14 +26,6 @@ class Section(BaseModel):
 class Account(Section):
     token: SecretStr
     api_url: str | None = None
-
-
-class AccessConfig(Section):
-    owners: list[Annotated[str, _shaped(PERSON, "config-not-a-person")]] = []
-    game_masters: Subjects = []
-    players: Subjects = []
-    contact: str = ""
-    adult_in_private: bool = False
 
 
 class TerminalConfig(Section):
@@ -72,6 +48,8 @@ class Config(BaseSettings):
     terminal: TerminalConfig = TerminalConfig()
     connections: dict[str, Connection] = {}
     access: AccessConfig = AccessConfig()
+    quotas: QuotasConfig = QuotasConfig()
+    monitoring: MonitoringConfig = MonitoringConfig()
     plugins: PluginsConfig = PluginsConfig()
 
     @classmethod
@@ -115,6 +93,8 @@ def load_config(path: Path | None) -> Config:
     except ValueError:  # pydantic-settings could not read a variable as JSON.
         raise UserError("config-environment") from None
     _check_fallbacks(config.connections, file)
+    if unknown := sorted(config.access.connections.keys() - config.connections.keys()):
+        raise UserError("config-no-such-connection", path=str(file), name=unknown[0])
     config.data_dir = file.parent / config.data_dir.expanduser()
     for name, connection in config.connections.items():
         if connection.kind == "embedded" and connection.model.lower().endswith(".gguf"):
@@ -148,7 +128,7 @@ def _keys_of(kind: Any, path: Sequence[str]) -> list[str]:
 def _explain(error: ValidationError, file: Path) -> UserError:
     """The first problem, and never its value, which may be a secret. A mistyped key goes first: it causes others."""
     problem = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
-    *section, key = (str(part) for part in problem["loc"] if isinstance(part, str))
+    *section, key = (str(part) for part in problem["loc"] if isinstance(part, str) and part != "[key]")
     where = {"path": str(file), "key": ".".join([*section, key])}
     if problem["type"] == "extra_forbidden":
         known = _keys_of(Config, section)

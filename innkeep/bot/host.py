@@ -34,6 +34,7 @@ class Innkeeper:
 
     async def serve(self, *adapters: Adapter) -> None:
         """Run the adapters until one of them ends or fails."""
+        self._inn.access.members.adapters = {adapter.platform: adapter for adapter in adapters}
         tasks = [asyncio.create_task(adapter.run()) for adapter in adapters]
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -50,6 +51,8 @@ class Innkeeper:
 
     async def handle(self, event: Event) -> None:
         inn = self._inn
+        if isinstance(event, Said | Edited | Command) and event.person:
+            await inn.access.recognise(event.room, event.person)
         match event:
             case Said():
                 await self._hear(event)
@@ -67,13 +70,14 @@ class Innkeeper:
                 await dispatch.run(inn, event)
             case Moved(old, new) if old.space and new.space:
                 await move_space(inn.db, old.space, new.space, old.key, new.key)
-                await inn.access.load()
+                await inn.access.changed()
                 if chat := await inn.chats.current(new.space, new.key):
                     inn.director.wake(new, chat.id)  # A round's timer would go off in the old room.
                 if old.space in inn.access.configured:
                     log.warning(words("access-moved", old=old.space, new=new.space))
 
     async def suggest(self, room: Room, person: Person, command: str, option: str, typed: str) -> list[Choice]:
+        await self._inn.access.recognise(room, person)
         return await dispatch.suggest(self._inn, room, person, command, option, typed)
 
     async def room_showing(self, key_prefix: str, post_id: str) -> str | None:

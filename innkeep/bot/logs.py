@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from innkeep.errors import UserError
+from innkeep.errors import StorageError, UserError
 
 LIBRARIES = ("aiogram", "alembic", "apscheduler", "discord", "httpcore", "httpx")
 
@@ -21,7 +21,9 @@ class Discreet(logging.Formatter):
         lines, seen, error = [], set(), ei[1]
         while error and id(error) not in seen:
             seen.add(id(error))
-            detail = error.key if isinstance(error, UserError) else getattr(error, "sqlite_errorname", "")
+            detail = (
+                error.key if isinstance(error, UserError | StorageError) else getattr(error, "sqlite_errorname", "")
+            )
             lines += [*traceback.format_tb(error.__traceback__), f"{type(error).__qualname__} {detail}\n"]
             error = error.__cause__ or (None if error.__suppress_context__ else error.__context__)
         return "".join(lines).rstrip()

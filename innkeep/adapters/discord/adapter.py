@@ -13,11 +13,12 @@ from innkeep.adapters.commands import Attachment, Mention, unpack_action
 from innkeep.adapters.discord import commands, proxies
 from innkeep.adapters.discord.api import delivering, log_in, new_client
 from innkeep.adapters.discord.arrows import Arrows
-from innkeep.adapters.discord.people import person
+from innkeep.adapters.discord.people import fetch_roles, person
 from innkeep.adapters.discord.responders import InteractionResponder, MessageResponder
 from innkeep.adapters.discord.room import DiscordRoom, Shared
 from innkeep.adapters.events import Command, Deleted, Edited, Person, Proxied, Said, Typing
 from innkeep.adapters.media import Enclosures, pictures_among
+from innkeep.adapters.pacing import Priority, paced
 from innkeep.adapters.typed import TypedInput
 from innkeep.background import Background
 from innkeep.errors import UserError
@@ -60,6 +61,10 @@ class DiscordAdapter:
     def room(self, key: str) -> DiscordRoom:
         _, guild_id, channel_id = key.split(":")
         return self._shared.room(int(guild_id), int(channel_id))
+
+    async def roles_of(self, person: str, space: str) -> frozenset[str] | None:
+        async with paced(Priority.URGENT, self._shared.signed):
+            return await fetch_roles(self._client, int(space.rpartition(":")[2]), int(person.rpartition(":")[2]))
 
     async def on_message(self, message: discord.Message) -> None:
         enclosed = self._enclosed(message)

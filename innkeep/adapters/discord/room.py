@@ -59,6 +59,13 @@ class DiscordRoom(Room):
         self._with_arrows: str | None = None
         self._deleted: deque[str] = deque(maxlen=20)
 
+    @property
+    def places(self) -> list[str]:
+        channel = self._shared.client.get_channel(self._channel.id) or self._fetched
+        parent = channel.parent if isinstance(channel, discord.Thread) else channel
+        ids = (self._channel.id, getattr(parent, "id", None), getattr(parent, "category_id", None))
+        return [f"discord:channel:{each}" for each in ids if each]
+
     def measure(self, text: Text) -> int:
         return len(render(text).encode("utf-16-le")) // 2
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from aiogram.enums import ChatMemberStatus, ChatType
+from aiogram.exceptions import TelegramBadRequest
 from aiogram.types import (
     BotCommand,
     CallbackQuery,
@@ -63,6 +64,16 @@ class TelegramAdapter:
     def room(self, key: str) -> TelegramRoom:
         _, chat_id, topic = key.split(":")
         return self._room(int(chat_id), int(topic))
+
+    async def roles_of(self, person: str, space: str) -> frozenset[str] | None:
+        chat_id, user_id = int(space.rpartition(":")[2]), int(person.rpartition(":")[2])
+        with delivering():
+            try:
+                member = await self._api.bot.get_chat_member(chat_id, user_id)
+            except TelegramBadRequest:  # Its word for someone whom the group has never seen.
+                return None
+        gone = member.status in (ChatMemberStatus.LEFT, ChatMemberStatus.KICKED)
+        return None if gone or not getattr(member, "is_member", True) else frozenset()
 
     def _menu(self) -> list[BotCommand]:
         """Telegram has no subcommands, so a group is one entry, which offers its members as buttons."""

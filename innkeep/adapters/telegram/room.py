@@ -24,6 +24,7 @@ PRIVATE = Capabilities(text_limit=3850, preview_seconds=1.1, drafts=True)
 GROUP = Capabilities(text_limit=3850, preview_seconds=4)
 POSITION = "position"  # The action of the button between the arrows, which only informs.
 NAME_LENGTH = 64
+GENERAL_TOPIC = 1  # Its number in links. Its messages carry none.
 ADMIN_CHECK_SECONDS = 60
 REFUSAL_SECONDS = 60
 
@@ -79,6 +80,10 @@ class TelegramRoom(Room):
         self._draft_id = next(_draft_ids)
         self._with_arrows: dict[str, Post] = {}
         self._losing_arrows: set[str] = set()
+
+    @property
+    def places(self) -> list[str]:
+        return [f"{self.space}:topic:{self.where['message_thread_id'] or GENERAL_TOPIC}"]
 
     def measure(self, text: Text) -> int:
         return measure(text, self.can.text_limit)

@@ -44,6 +44,9 @@ class TerminalAdapter:
     def room(self, key: str) -> TerminalRoom:
         return self._room
 
+    async def roles_of(self, person: str, space: str) -> None:
+        """The terminal has no groups to be in."""
+
     async def run(self) -> None:
         """Returns when the player leaves or the pipe ends."""
         async with self._background:

@@ -8,7 +8,7 @@ from innkeep.adapters.commands import Attachment, Mention, OptionKind, Value
 from innkeep.adapters.events import Command
 from innkeep.bot.commands.call import Viewer
 from innkeep.bot.commands.registry import Declaration, Finder, Option
-from innkeep.bot.config import SUBJECT
+from innkeep.bot.control.settings import SUBJECT
 from innkeep.bot.locales import words
 from innkeep.errors import UserError
 

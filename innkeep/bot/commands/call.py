@@ -8,6 +8,8 @@ from innkeep.adapters.answers import Answer, Button, Form, Responder, Tone
 from innkeep.adapters.events import Person
 from innkeep.adapters.room import Room
 from innkeep.bot.access import Level, Standing
+from innkeep.bot.control.audit import audit
+from innkeep.bot.control.settings import Feature
 from innkeep.bot.inn import Inn
 from innkeep.bot.play.director import Hold
 from innkeep.bot.wording import say
@@ -50,6 +52,10 @@ class Viewer:
         """Those whose documents lists and choices may name."""
         return self.spaces(kind)
 
+    def check_feature(self, feature: Feature) -> None:
+        """Refuse, if the operator keeps that feature for certain roles and they have none of them."""
+        self.inn.access.check_feature(self.standing, feature)
+
     async def current_chat(self) -> Chat | None:
         return await self.inn.chats.current(self.standing.space, self.room.key)
 
@@ -76,6 +82,10 @@ class Call(Viewer):
     async def reader(self) -> str:
         """Whose whispers the answer may show."""
         return self.standing.author.person if await self.responder.is_private() else NOBODY
+
+    async def audit(self, action: str, subject: str, space: str = "") -> None:
+        """Record a grant or a deletion, once it is done. `space` is where, if not in this room's."""
+        await audit(self.inn.db, space or self.standing.space, self.person, action, subject)
 
     async def chat(self) -> Chat:
         if chat := await self.current_chat():

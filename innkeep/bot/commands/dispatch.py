@@ -61,7 +61,7 @@ async def _outcome(call: Call, command: Command) -> Outcome:
     if not (declared or members) and call.room.space and call.standing.level is Level.STRANGER:
         return None  # Likely meant for another bot.
     if call.standing.level < (declared.level if declared else Level.PLAYER):
-        return _refusal(call)
+        return _refusal(call, declared.level if declared else Level.PLAYER)
     if command.id and call.standing.level > Level.STRANGER and not await first_sight(call.inn.db, command.id):
         return None
     if not declared:
@@ -113,15 +113,17 @@ def _stand_in(call: Call, command: Command, members: list[Declaration]) -> Decla
     return show if runs else None
 
 
-def _refusal(call: Call) -> Answer:
-    key = "access-stranger" if call.standing.level is Level.STRANGER else "access-too-low"
+def _refusal(call: Call, needed: Level) -> Answer:
+    key = "access-owners-only" if needed is Level.OWNER else "access-too-low"
+    if call.standing.level is Level.STRANGER:
+        key = call.standing.barred or "access-stranger"
     return Answer(say(key, contact=call.inn.access.contact(call.room), id=call.person.id), tone=Tone.REFUSAL)
 
 
 def _group(call: Call, name: str, members: list[Declaration]) -> Answer:
     """A group's bare name offers what is in it."""
     if not (open_to_them := [each for each in members if each.level <= call.standing.level]):
-        return _refusal(call)
+        return _refusal(call, min(each.level for each in members))
     lines = [say("help-line", name=each.name, description=words(each.key)) for each in open_to_them]
     buttons = [Button(each.name.removeprefix(f"{name} "), each.name) for each in open_to_them]
     return Answer("\n".join(lines), rows(buttons[:25], 3 if len(buttons) <= 15 else 5))

@@ -40,6 +40,7 @@ async def delete_document(call: Call, document: Document, warning: str = "") -> 
         question = say("library-ask-delete", kind=kind_word(document.kind), name=document.name)
         raise Question(f"{question} {warning}".strip(), words("library-delete-button"))
     await keeping.remove(call.inn.library, document)
+    await call.audit(f"{document.kind} delete", document.name, document.space)
     return Answer(say("library-deleted", name=document.name), replaces=True)
 
 
@@ -56,6 +57,7 @@ async def share_document(call: Call, document: Document) -> Answer:
     if notes and not call.agreed:
         raise Question(" ".join([say("library-ask-share", name=document.name), *notes]), words("library-share-button"))
     await sharing.share(library, document)
+    await call.audit(f"{document.kind} share", document.name, document.space)
     return Answer(say("library-shared", name=document.name), replaces=True)
 
 
@@ -67,4 +69,5 @@ async def unshare_document(call: Call, document: Document) -> Answer:
     if not call.agreed:
         raise Question(say("library-ask-unshare", name=published.name), words("library-unshare-button"))
     spaces = await sharing.unshare(call.inn.library, published)
+    await call.audit(f"{published.kind} unshare", published.name, call.standing.own_space)
     return Answer(say("library-unshared", name=published.name, spaces=spaces), replaces=True)

@@ -115,6 +115,7 @@ async def remove(call: Call, book: NamedBook, entry: str = "", row: Row = None, 
         return confirm(say("lore-ask-remove", entry=_name(chosen), name=book.name), words("lore-remove-button"), agreed)
     patch = [{"op": "remove", "path": pointer(await books.path_to(call.inn.library, chosen))}]
     await revise(call.inn.library, book, call.standing.author, patch, seen)
+    await call.audit("lore remove", book.name, book.space)
     return Answer(say("lore-removed", entry=_name(chosen), name=book.name), replaces=True)
 
 

@@ -9,11 +9,37 @@ down_revision = "0001"
 
 def upgrade() -> None:
     op.create_table(
+        "audit",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("at", sa.Double(), nullable=False),
+        sa.Column("space", sa.Text(), nullable=False),
+        sa.Column("person", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("action", sa.Text(), nullable=False),
+        sa.Column("subject", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_audit")),
+    )
+    op.create_index(op.f("ix_audit_space_id"), "audit", ["space", "id"], unique=False)
+    op.create_table(
+        "blocks",
+        sa.Column("space", sa.Text(), nullable=False),
+        sa.Column("subject", sa.Text(), nullable=False),
+        sa.Column("level", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("space", "subject", name=op.f("pk_blocks")),
+    )
+    op.create_table(
         "jobs",
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("ran_at", sa.Double(), nullable=False),
         sa.Column("taken_until", sa.Double(), nullable=False),
         sa.PrimaryKeyConstraint("name", name=op.f("pk_jobs")),
+    )
+    op.create_table(
+        "open_rooms",
+        sa.Column("space", sa.Text(), nullable=False),
+        sa.Column("place", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("space", "place", name=op.f("pk_open_rooms")),
     )
     op.create_table(
         "processes",
@@ -23,6 +49,27 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("name", name=op.f("pk_processes")),
         info={"passing": True},
     )
+    op.create_table(
+        "recent_replies",
+        sa.Column("space", sa.Text(), nullable=False),
+        sa.Column("person", sa.Text(), nullable=False),
+        sa.Column("at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("space", "person", "at", name=op.f("pk_recent_replies")),
+    )
+    op.create_table(
+        "spending",
+        sa.Column("space", sa.Text(), nullable=False),
+        sa.Column("day", sa.Integer(), nullable=False),
+        sa.Column("person", sa.Text(), nullable=False),
+        sa.Column("purpose", sa.Text(), nullable=False),
+        sa.Column("calls", sa.Integer(), nullable=False),
+        sa.Column("estimated", sa.Integer(), nullable=False),
+        sa.Column("prompt_tokens", sa.BigInteger(), nullable=False),
+        sa.Column("cached_tokens", sa.BigInteger(), nullable=False),
+        sa.Column("reply_tokens", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("space", "day", "person", "purpose", name=op.f("pk_spending")),
+    )
+    op.create_index(op.f("ix_spending_person_day"), "spending", ["person", "day"], unique=False)
     op.create_table(
         "leases",
         sa.Column("chat_id", sa.Integer(), nullable=False),
