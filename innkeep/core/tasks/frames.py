@@ -3,11 +3,11 @@
 import functools
 import secrets
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
 
 from innkeep.core.formats.presets import PROMPT_ORDER_ID, Preset
 from innkeep.core.llm.backend import Facts
+from innkeep.core.lore.trace import LoreTrace
 from innkeep.core.prompt.build import build_prompt
 from innkeep.core.prompt.scene import Action, ChatMessage, Scene
 
@@ -15,9 +15,11 @@ from innkeep.core.prompt.scene import Action, ChatMessage, Scene
 SLOTS = ("charDescription", "charPersonality", "scenario", "personaDescription", "worldInfoBefore", "worldInfoAfter")
 
 
-class Frame(NamedTuple):
+@dataclass(frozen=True)
+class Frame:
     before: Sequence[ChatMessage] = ()
     after: Sequence[ChatMessage] = ()
+    lore: LoreTrace = field(default_factory=LoreTrace)
 
 
 @functools.cache
@@ -41,11 +43,12 @@ def lean_preset() -> Preset:
 def build_frame(scene: Scene, preset: Preset, facts: Facts) -> Frame:
     """Built around a stand-in, so that many calls can share it and no macro in their messages is ever run."""
     stand_in = ChatMessage("user", secrets.token_hex())
-    scene = replace(scene, preset=preset if preset.prompts else lean_preset(), task=[stand_in], templates=None)
+    scene = replace(scene, preset=preset if preset.prompts else lean_preset(), task=[stand_in])
     scene = replace(scene, context=facts.context, count=facts.count_tokens, model=facts.model)
-    messages = list(build_prompt(replace(scene, action=Action.REPLY, hint="", system_prompt="")).request.messages)
+    prompt = build_prompt(replace(scene, action=Action.REPLY, hint="", system_prompt=""))
+    messages = list(prompt.request.messages)
     at = messages.index(stand_in)
     before, after = messages[:at], messages[at + 1 :]
     while after and after[-1].role == "assistant":  # The opening of the story's reply is none of a task's.
         after.pop()
-    return Frame(before, after)
+    return Frame(before, after, prompt.lore)

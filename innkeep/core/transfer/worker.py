@@ -32,19 +32,19 @@ async def read_off_the_loop(data: bytes, file_name: str) -> Contents:
     return await in_worker(read_file, data, file_name)
 
 
-async def in_worker(function: Callable[..., T], *arguments: Any) -> T:
+async def in_worker(function: Callable[..., T], *arguments: Any, seconds: float = SECONDS) -> T:
     """Call a module's function in a new process, which gives all its memory back when it ends."""
-    result, error = await asyncio.get_running_loop().run_in_executor(_waiters, _ask, (function, arguments))
+    result, error = await asyncio.get_running_loop().run_in_executor(_waiters, _ask, (function, arguments), seconds)
     if error:
         raise error
     return cast(T, result)
 
 
-def _ask(job: object) -> Any:
+def _ask(job: object, seconds: float) -> Any:
     command = [sys.executable, "-P", "-m", __name__]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         assert process.stdin and process.stdout
-        deadline = threading.Timer(SECONDS, process.kill)
+        deadline = threading.Timer(seconds, process.kill)
         deadline.start()
         try:
             with process.stdin:

@@ -27,6 +27,7 @@ _tls = functools.cache(httpx.create_ssl_context)
 class Download:
     name: str
     data: bytes = field(repr=False)
+    content_type: str = ""
 
 
 def _direct() -> httpx.AsyncBaseTransport:
@@ -68,7 +69,8 @@ class Web:
                     return read_link(str(url.join(response.headers["Location"])))
                 if response.status_code != httpx.codes.OK:
                     raise UserError("file-link-refused", host=url.host, status=str(response.status_code))
-                return Download(_file_name(url, response), await self._body(response))
+                content_type = response.headers.get("Content-Type", "")
+                return Download(_file_name(url, response), await self._body(response), content_type)
             finally:
                 await response.aclose()
 
