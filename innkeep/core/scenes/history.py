@@ -10,12 +10,15 @@ from sqlalchemy import Select, bindparam
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from innkeep.core.chats.snapshots import BEFORE, CONFIDED, REACH, snapshot
+from innkeep.core.chats.squashes import TOLD, known_squashes
 from innkeep.core.chats.whispers import heard
 from innkeep.core.chats.witnesses import Viewpoint
 from innkeep.core.prompt.scene import Action, Line, Scene
 from innkeep.core.scenes.cues import Cue
 from innkeep.core.scenes.voices import with_voices
 from innkeep.core.store.tables import Message, Role, Whisper
+from innkeep.core.store.tables.squashes import Squash
+from innkeep.core.text.sealing import sealed
 
 PAGE = 250  # Messages read at a time.
 SPARE = 1.2  # A little more is read than can fit, so that the window is always full.
@@ -29,15 +32,19 @@ _LINES = (
 )
 
 
-async def with_history(session: AsyncSession, scene: Scene, cue: Cue, viewpoint: Viewpoint) -> Scene:
+async def with_history(session: AsyncSession, scene: Scene, cue: Cue, viewpoint: Viewpoint, *, squashed: bool) -> Scene:
     """The scene with what is known of the story at that cue, and the snapshot that it left."""
     below, speaker_id = cue.below, cue.speaker.document.id
     characters = SPARE * scene.context / scene.count.plain
-    rows, whole = await _newest_first(session, viewpoint, scene.chat_id, below, characters)
+    squashes = await known_squashes(session, scene.chat_id, viewpoint, below - 1) if squashed else []
+    rows, oldest = await _newest_first(session, viewpoint, scene.chat_id, below, characters, squashes)
     history = [
         Line(depth, role, name, text, role is Role.CHARACTER and card_id != speaker_id and name != scene.card.name)
         for depth, role, name, text, card_id, *_ in reversed(rows)
     ]
+    if told := [each for each in squashes if each.last >= oldest]:
+        history += [Line(each.last, Role.NARRATOR, "", sealed(TOLD.format(each.text))) for each in told]
+        history.sort(key=lambda line: line.depth)
     said_at = [row.created_at for row in rows[:REACH] if row.role is Role.PLAYER]
     idle = said_at[0] - said_at[1] if len(said_at) > 1 else 0
     state = await snapshot(session, scene.chat_id, below, viewpoint, scene.context)
@@ -47,11 +54,11 @@ async def with_history(session: AsyncSession, scene: Scene, cue: Cue, viewpoint:
     )
     if viewpoint.confidant:
         end = below - (scene.action is Action.CONTINUE)  # Nothing may follow a message that is being continued.
-        whispers = await heard(session, scene.chat_id, viewpoint, -1 if whole else rows[-1].depth, end)
+        whispers = await heard(session, scene.chat_id, viewpoint, oldest, end)
         scene = _overhearing(scene, whispers, cue.whisper_id)
     if viewpoint.late:  # What an imported story had reached was reached without them.
         scene = replace(scene, metadata=scene.metadata.model_copy(update={"variables": {}, "timed_lore": {}}))
-    return scene if viewpoint.seat is None else replace(scene, length=below)
+    return scene if viewpoint.seat is None and not squashes else replace(scene, length=below)
 
 
 def _overhearing(scene: Scene, whispers: Sequence[Whisper], answering: int | None) -> Scene:
@@ -77,16 +84,19 @@ def _lines(viewpoint: Viewpoint) -> Select[*tuple[Any, ...]]:
 
 
 async def _newest_first(
-    session: AsyncSession, viewpoint: Viewpoint, chat_id: int, below: int, characters: float
-) -> tuple[list[Any], bool]:
-    """The rows, and whether they go back to the beginning."""
+    session: AsyncSession, viewpoint: Viewpoint, chat_id: int, below: int, characters: float, squashes: Sequence[Squash]
+) -> tuple[list[Any], int]:
+    """The rows that are not squashed, and the depth back to which the story was read: -1 for its beginning."""
     connection = await session.connection()
     rows: list[Any] = []
     while True:
         page = (await connection.execute(_lines(viewpoint), {"chat": chat_id, "below": below})).all()
-        rows += page
-        if len(page) < PAGE:
-            return rows, True
-        below, characters = page[-1].depth, characters - sum(len(row.text) + 1 for row in page)
+        met = next((each for each in squashes if page and page[-1].depth <= each.last < below), None)
+        kept = [row for row in page if row.depth > met.last] if met else page
+        rows += kept
+        if len(page) < PAGE and not met:
+            return rows, -1
+        below = met.first if met else page[-1].depth
+        characters -= sum(len(row.text) + 1 for row in kept) + len(met.text if met else "")
         if characters <= 0:
-            return rows, False
+            return rows, below

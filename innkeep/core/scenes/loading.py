@@ -62,7 +62,7 @@ async def load_setup(chats: Chats, library: Library, chat_id: int) -> Setup:
         bindings = await bound(session, chat.space, chat.id, holders)
         space = await space_settings(session, chat.space)
     settings = settings_of(chat)
-    bindings = [pair for pair in bindings if pair[1].kind in (*VIEWS, Kind.LOREBOOK)]
+    prompted = [each for _, each in bindings if each.kind in (*VIEWS, Kind.LOREBOOK)]  # Features compile their own.
     return Setup(
         chat,
         settings,
@@ -74,7 +74,7 @@ async def load_setup(chats: Chats, library: Library, chat_id: int) -> Setup:
         ],
         players,
         bindings,
-        {each.id: await library.compiled(each, VIEWS.get(each.kind) or BookNamed(each.name)) for _, each in bindings},
+        {each.id: await library.compiled(each, VIEWS.get(each.kind) or BookNamed(each.name)) for each in prompted},
         space.rows,
     )
 

@@ -62,7 +62,11 @@ class Setup:
         card_id = speaker.document.id if speaker else None
         worn = self.players.get(person or "") or next(iter(self.players.values()), Worn(NOBODY))
         chosen = in_force(self.bound, self.settings, card_id)
-        views = {kind: self.compiled[document.id] for kind, document in chosen.documents.items()}
+        views = {
+            kind: self.compiled[document.id]
+            for kind, document in chosen.documents.items()
+            if document.id in self.compiled
+        }
         carried = speaker.character.presets.get(chosen.card_preset) if speaker else None
         preset = carried or views.get(Kind.PRESET) or built_in_preset()
         space_books, chat_books, persona_books, books = self._stacked(Kind.LOREBOOK, worn.document_id, card_id)

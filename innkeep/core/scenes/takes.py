@@ -5,6 +5,7 @@ from contextlib import aclosing
 from dataclasses import replace
 
 from innkeep.core.chats.snapshots import veiled
+from innkeep.core.chats.squashes import ever_squashed
 from innkeep.core.chats.witnesses import ALOUD
 from innkeep.core.llm.backend import Delta, Facts, Usage
 from innkeep.core.llm.models import Model
@@ -65,7 +66,7 @@ class Take:
             setup.scene(cue.speaker, cue.person, self.facts), action=cue.action, hint=cue.hint, seed=cue.seed
         )
         async with self._db.read() as session:
-            return await with_history(session, scene, cue, self.viewpoint)
+            return await with_history(session, scene, cue, self.viewpoint, squashed=ever_squashed(setup.chat))
 
     async def stream(self) -> AsyncGenerator[Reply]:
         """The whole reply so far, each time that it grows, and once more when it is finished."""

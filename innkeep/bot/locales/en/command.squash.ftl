@@ -1,0 +1,11 @@
+command-squash = Put a summary in place of old messages
+command-squash-show = List this chat's summaries
+command-squash-new = Have the model sum up old messages. They stay stored
+    .first = The first of them, such as #1. Usually the first that has no summary
+    .last = The last of them. Usually all but the latest ten
+command-squash-edit = Rewrite a summary
+    .message = Any message that it covers. Usually the latest summary
+    .text = The new summary. Leave it out to edit in a form
+    .file = The new summary, as a text file
+command-squash-undo = Drop a summary, so that the model reads its messages again
+    .message = Any message that it covers. Usually the latest summary

@@ -1,0 +1,1 @@
+"""Replacing a stretch of old messages with a summary."""
