@@ -132,6 +132,10 @@ class Room(ABC):
         """A new thread or topic next to this room. None where there are none, or the bot may not make one."""
         return None
 
+    async def open_private(self, title: str, person_id: str) -> "Room | None":
+        """As `open_beside`, for a thread that is for one person and the bot. It is in the same space."""
+        return None
+
     async def draft(self, post: Post) -> None:
         """Where the room `can.drafts`: show a passing preview, which the next post replaces."""
         raise NotImplementedError

@@ -152,6 +152,20 @@ class DiscordRoom(Room):
             thread = await parent.create_thread(name=title[:100], type=discord.ChannelType.public_thread)
         return self._shared.room(self._guild_id, thread.id)
 
+    async def open_private(self, title: str, person_id: str) -> Room | None:
+        if not isinstance(parent := await self._parent(), discord.TextChannel):
+            return None
+        rights = parent.permissions_for(parent.guild.me)
+        if not (rights.create_private_threads and rights.send_messages_in_threads):
+            return None
+        async with self.calling():
+            thread = await parent.create_thread(
+                name=title[:100], type=discord.ChannelType.private_thread, invitable=False
+            )
+        async with self.calling():
+            await thread.add_user(discord.Object(int(person_id.removeprefix("discord:"))))
+        return self._shared.room(self._guild_id, thread.id)
+
     async def say(self, **message: Any) -> discord.Message:
         """Send as the bot itself."""
         async with self.calling(self._writes):

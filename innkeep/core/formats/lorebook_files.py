@@ -32,7 +32,7 @@ BLANK_ENTRY: Json = {
 
 def read_lorebook(body: Json, stem: str) -> Contents | None:
     if body.get("spec") == "lorebook_v3":
-        return _converted("lorebook_v3", mapping(body.get("data")), stem, _from_character_book)
+        return _converted("lorebook_v3", mapping(body.get("data")), stem, from_character_book)
     if "lorebookVersion" in body:
         return _converted("novelai", body, stem, _from_novelai)
     if body.get("kind") == "memory":
@@ -42,7 +42,7 @@ def read_lorebook(body: Json, stem: str) -> Contents | None:
     entries = body.get("entries")
     if isinstance(entries, list):
         in_world_info = any("key" in entry and "keys" not in entry for entry in objects(entries))
-        return _converted("character_book", body, stem, dict if in_world_info else _from_character_book)
+        return _converted("character_book", body, stem, dict if in_world_info else from_character_book)
     return _contents("world_info", body, stem) if isinstance(entries, dict) else None
 
 
@@ -73,7 +73,7 @@ def _converted(form: str, book: Json, stem: str, respell: Callable[[Json], Json]
     entries = objects(book.get(under))
     contents = _contents(form, kept | {"entries": _numbered(map(respell, entries))}, stem)
     contents.repairs.insert(0, remark("file-converted-book"))
-    if respell is _from_character_book:
+    if respell is from_character_book:
         contents.repairs.extend(entry_repairs(entries, in_card=True))
     return contents
 
@@ -91,7 +91,7 @@ def _numbered(entries: Iterable[Json]) -> Json:
     return {str(uid): BLANK_ENTRY | {"displayIndex": uid} | entry | {"uid": uid} for uid, entry in enumerate(given)}
 
 
-def _from_character_book(entry: Json) -> Json:
+def from_character_book(entry: Json) -> Json:
     unknown = {name: value for name, value in entry.items() if name not in RESPELLED}
     keys = {"key": keywords(entry.get("keys")), "keysecondary": keywords(entry.get("secondary_keys"))}
     return unknown | as_world_info(entry, 0) | keys

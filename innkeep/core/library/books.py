@@ -27,6 +27,11 @@ def sheet_of(book: Document) -> Sheet:
     return CARD_ENTRY if book.kind is Kind.CARD else BOOK_ENTRY
 
 
+def title_of(sheet: Sheet, entry: Json) -> str:
+    named = sheet.read(entry, "title") or str(entry.get("name") or "")
+    return named or sheet.read(entry, "keys") or sheet.read(entry, "content")
+
+
 def stands_in_for_own(book: Document, card: Card) -> bool:
     """Whether it is the file that SillyTavern made of the card's own book, and plays in its place.
 
@@ -51,7 +56,7 @@ class BookEntry:
 
     @property
     def title(self) -> str:
-        return self.read("title") or str(self.body.get("name") or "") or self.read("keys") or self.read("content")
+        return title_of(sheet_of(self.book), self.body)
 
     def read(self, field: str) -> str:
         return sheet_of(self.book).read(self.body, field)
@@ -113,13 +118,18 @@ async def add_entry(library: Library, book: Document, editor: Editor, fields: di
         count, row = (await stored.session.execute(rows)).one()
         limits.check_count(count + 1, limits.ENTRIES)
         uid = await _free_uid(stored)
-        blank = card_entry(uid, [], "") | {"insertion_order": 100, "position": "before_char"}
-        entry = blank if book.kind is Kind.CARD else BLANK_ENTRY | {"uid": uid, "displayIndex": uid}
+        entry = blank_entry(book.kind, uid)
         for name, text in fields.items():
             sheet_of(book).write(entry, name, text)
         key = str(uid) if stored.keyed else None
         await record(stored, editor, [_adding(stored, key or END, entry)])
         return BookEntry(book, row or 0, key, entry)
+
+
+def blank_entry(kind: Kind, uid: int) -> Json:
+    if kind is Kind.CARD:
+        return card_entry(uid, [], "") | {"insertion_order": 100, "position": "before_char"}
+    return BLANK_ENTRY | {"uid": uid, "displayIndex": uid}
 
 
 def _adding(stored: Stored, key: str, entry: Json) -> Json:

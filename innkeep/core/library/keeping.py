@@ -20,7 +20,7 @@ from innkeep.core.library.documents import (
 )
 from innkeep.core.library.entries import dig
 from innkeep.core.library.patches import Patch, Path, path_of, pointer
-from innkeep.core.library.patching import AVATAR, IMAGE, NAME
+from innkeep.core.library.patching import AVATAR, BLOBS, IMAGE, NAME, is_beside
 from innkeep.core.library.revisions import Editor, opened, record
 from innkeep.core.store.tables import Blob, Document, Json, Kind, Revision
 from innkeep.errors import UserError
@@ -79,12 +79,21 @@ async def remove(library: Library, document: Document) -> None:
 
 
 async def erase(session: AsyncSession, document: Document) -> None:
-    inverses = await session.scalars(select(Revision.inverse).filter_by(document_id=document.id))
-    earlier = [step["value"] for steps in inverses for step in steps if path_of(step) in ((IMAGE,), (AVATAR,))]
+    earlier = await remembered_blobs(session, document)
     await session.execute(
         delete(Document).where((Document.id == document.id) | (Document.space == card_space(document.id)))
     )
-    for digest in filter(None, {document.image, document.avatar, document.assets, *earlier}):
+    await drop_unused_blobs(session, {document.image, document.avatar, document.assets, *earlier})
+
+
+async def remembered_blobs(session: AsyncSession, document: Document) -> set[str | None]:
+    """The pictures and archives that a rollback could bring back."""
+    inverses = await session.scalars(select(Revision.inverse).filter_by(document_id=document.id))
+    return {step["value"] for steps in inverses for step in steps if is_beside(step) and path_of(step)[0] in BLOBS}
+
+
+async def drop_unused_blobs(session: AsyncSession, digests: set[str | None]) -> None:
+    for digest in filter(None, digests):
         shown = exists().where((Document.image == digest) | (Document.avatar == digest) | (Document.assets == digest))
         remembered = exists().where(cast(Revision.inverse, Text).contains(digest))
         await session.execute(delete(Blob).where(Blob.digest == digest, ~shown, ~remembered))

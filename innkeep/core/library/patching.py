@@ -21,8 +21,14 @@ from innkeep.core.store.tables import Document, Entry, Json
 from innkeep.errors import UserError
 
 # What the library keeps beside a document is patched as if it were in it, so that it has a history too.
-NAME, IMAGE, AVATAR = "@name", "@image", "@avatar"
-BESIDE = {NAME: "name", IMAGE: "image", AVATAR: "avatar"}
+NAME, IMAGE, AVATAR, ASSETS = "@name", "@image", "@avatar", "@assets"
+EDITION = "@edition"  # Which of its author's versions a card was last updated to. It is kept in the card's source.
+BLOBS = {IMAGE: "image", AVATAR: "avatar", ASSETS: "assets"}
+BESIDE = {NAME: "name", **BLOBS}
+
+
+def is_beside(operation: Json) -> bool:
+    return operation["op"] == "replace" and operation["path"].removeprefix("/") in (*BESIDE, EDITION)
 
 
 class Stored:
@@ -49,7 +55,7 @@ class Stored:
     async def apply(self, operation: Json) -> Patch:
         """Returns the steps that take it back: none, if it changed nothing."""
         path = path_of(operation)
-        if len(path) == 1 and path[0] in BESIDE and operation["op"] == "replace":
+        if is_beside(operation):
             return await self._set_beside(path[0], operation["value"])
         if "from" in operation or _holds_entries(path):
             return await self._apply_to_whole(operation)
@@ -117,11 +123,15 @@ class Stored:
         await self.session.execute(update(Document).filter_by(id=self.document.id).values(body=body))
 
     async def _set_beside(self, key: str, value: Any) -> Patch:
-        document, old = self.document, getattr(self.document, BESIDE[key])
+        document = self.document
+        old = document.source.get(key) if key == EDITION else getattr(document, BESIDE[key])
         if key == NAME:  # An old name may have been taken since.
             value = await free_name(self.session, document.space, document.kind, value, but=document.id)
             document.folded_name = fold(value)
-        setattr(document, BESIDE[key], value)
+        if key == EDITION:
+            document.source = document.source | {key: value}
+        else:
+            setattr(document, BESIDE[key], value)
         return [] if value == old else [{"op": "replace", "path": pointer([key]), "value": old}]
 
 

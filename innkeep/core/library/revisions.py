@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from typing import Any, Protocol
 
-from sqlalchemy import select
+from sqlalchemy import Text, cast, func, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from innkeep.core.library.documents import READ_ONLY, Library, read_body
@@ -14,6 +14,8 @@ from innkeep.core.library.patches import Patch, Path, difference, overlap, path_
 from innkeep.core.library.patching import Stored
 from innkeep.core.store.tables import Document, Json, Revision
 from innkeep.errors import UserError
+
+REAL = cast(Revision.inverse, Text) != "[]"  # Otherwise it only marks where a history that was cleared begins.
 
 
 class Editor(Protocol):
@@ -61,6 +63,9 @@ async def roll_back(library: Library, document: Document, editor: Editor, number
         if not 0 <= number <= stored.document.revision:
             raise UserError("library-unknown-revision", name=document.name, first=0, last=stored.document.revision)
         later = await _since(stored.session, document, number)
+        forgotten = number and later and not await stored.session.get(Revision, (document.id, number))
+        if forgotten or not all(each.inverse for each in later):
+            raise UserError("history-forgotten", name=document.name, number=number)
         if seen is not None and later and later[-1].number > seen:
             raise ConflictError(document, later[-1])
         return await record(stored, editor, [step for revision in reversed(later) for step in revision.inverse])
@@ -68,15 +73,29 @@ async def roll_back(library: Library, document: Document, editor: Editor, number
 
 async def history(library: Library, document: Document, limit: int, offset: int = 0) -> Sequence[Revision]:
     """The latest first."""
-    query = select(Revision).filter_by(document_id=document.id).order_by(Revision.number.desc())
+    query = select(Revision).filter_by(document_id=document.id).where(REAL).order_by(Revision.number.desc())
     async with library.db.read() as session:
         return (await session.scalars(query.limit(limit).offset(offset))).all()
 
 
+async def count_records(library: Library, document: Document) -> int:
+    async with library.db.read() as session:
+        return await session.scalar(select(func.count()).where(Revision.document_id == document.id, REAL)) or 0
+
+
+async def revision_before(library: Library, document: Document, number: int) -> int:
+    """Numbers have gaps where records were deleted."""
+    query = select(func.max(Revision.number)).where(Revision.document_id == document.id, Revision.number < number)
+    async with library.db.read() as session:
+        return await session.scalar(query) or 0
+
+
 async def revision_of(library: Library, document: Document, number: int) -> Revision:
     async with library.db.read() as session:
-        if found := await session.get(Revision, (document.id, number)):
+        if (found := await session.get(Revision, (document.id, number))) and found.inverse:
             return found
+    if 0 < number <= document.revision:
+        raise UserError("history-forgotten", name=document.name, number=number)
     raise UserError("library-unknown-revision", name=document.name, first=1, last=document.revision)
 
 
@@ -89,7 +108,7 @@ async def opened(library: Library, document: Document) -> AsyncIterator[Stored]:
         body = await read_body(session, document.id)
         current = await session.get_one(Document, document.id)
         yield Stored(session, current, body)
-    for column in ("revision", "name", "folded_name", "image", "avatar"):
+    for column in ("revision", "name", "folded_name", "image", "avatar", "assets", "source"):
         setattr(document, column, getattr(current, column))
 
 

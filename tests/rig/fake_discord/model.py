@@ -93,6 +93,7 @@ class Channel(Room["Message"]):
     user: User | None = None  # a DM's recipient or a thread's creator
     nsfw: bool = False
     archived: bool = False
+    members: list[User] = field(default_factory=list)  # those added to a thread
     overwrites: dict[int, tuple[int, int]] = field(default_factory=dict)
 
     def permissions(self, user: User) -> int:

@@ -93,6 +93,14 @@ def join_thread(w: World, c: Call) -> None:
     c.channel()
 
 
+@route("PUT /channels/{channel}/thread-members/{user}")
+def add_to_thread(w: World, c: Call) -> None:
+    thread = c.channel(Perm.SEND_MESSAGES_IN_THREADS)
+    require(thread.parent, "channel_type", "Cannot execute action on this channel type", code=50024)
+    require(not thread.archived, "archived_thread", "Thread is archived", code=50083)
+    thread.members.append(known(next((u for u in thread.guild.members if str(u.id) == c.args["user"]), None), "Member"))
+
+
 @route("POST /channels/{channel}/typing", "typing")
 def typing(w: World, c: Call) -> None:
     c.channel(Perm.SEND_MESSAGES_IN_THREADS if c.channel().parent else Perm.SEND_MESSAGES).typing.append(now())
