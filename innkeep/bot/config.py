@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, JsonValue, SecretStr, Validat
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 
 from innkeep.bot.control.settings import AccessConfig, MonitoringConfig, QuotasConfig
+from innkeep.core.agents.config import AgentsConfig
 from innkeep.core.llm.connection import Connection
 from innkeep.errors import UserError
 
@@ -50,6 +51,7 @@ class Config(BaseSettings):
     access: AccessConfig = AccessConfig()
     quotas: QuotasConfig = QuotasConfig()
     monitoring: MonitoringConfig = MonitoringConfig()
+    agents: AgentsConfig = AgentsConfig()
     plugins: PluginsConfig = PluginsConfig()
 
     @classmethod

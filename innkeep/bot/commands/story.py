@@ -30,7 +30,7 @@ LONGEST_SHOWN = 1500  # Longer reasoning comes as a file.
 @command("swipe")
 async def swipe(call: Call, hint: str = "") -> Answer:
     async with call.holding() as hold:
-        await _check_may_steer(call, hold)
+        await check_may_steer(call, hold)
         hold.then_play(Action.SWIPE, hint)
     return nod("story-writing")
 
@@ -48,7 +48,7 @@ async def next_swipe(call: Call) -> Answer:
 @command("continue")
 async def continue_reply(call: Call) -> Answer:
     async with call.holding() as hold:
-        await _check_may_steer(call, hold, pointing=False)
+        await check_may_steer(call, hold, pointing=False)
         hold.then_play(Action.CONTINUE)
     return nod("story-writing")
 
@@ -67,7 +67,7 @@ async def retry(call: Call, action: Literal["reply", "swipe", "continue"], head:
         if ((await call.chat()).head_id or 0) != head:
             raise UserError("turn-moved-on")
         if action != "reply":
-            await _check_may_steer(call, hold, pointing=False)
+            await check_may_steer(call, hold, pointing=False)
         hold.then_play(Action(action))
     return nod("story-writing")
 
@@ -189,7 +189,7 @@ async def _rewrite(call: Call, message_id: int, version: int, text: str) -> Answ
 async def _browse(call: Call, step: int) -> Answer:
     """Show a neighbouring swipe, which costs nothing. Past the last one, write a new one."""
     async with call.holding(steering=True) as hold:
-        await _check_may_steer(call, hold, browsing=True)
+        await check_may_steer(call, hold, browsing=True)
         async with call.inn.chats.writing(hold.chat_id) as tree:
             head = await tree.head()
             swipes = await tree.swipes(head) if head else []
@@ -205,7 +205,7 @@ async def _browse(call: Call, step: int) -> Answer:
     return nod("story-position", number=position + 1, count=len(swipes))
 
 
-async def _check_may_steer(call: Call, hold: Hold, *, pointing: bool = True, browsing: bool = False) -> None:
+async def check_may_steer(call: Call, hold: Hold, *, pointing: bool = True, browsing: bool = False) -> None:
     """An arrow acts on the message that bears it, or not at all. Otherwise, messages that wait are answered at once."""
     target = call.target if pointing else None
     if call.manages and not (target or browsing):

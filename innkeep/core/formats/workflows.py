@@ -136,7 +136,7 @@ def _staged(profile: SpecProfile) -> Workflow:
     for node in (each for each in nodes.values() if each.reviews):
         if node.final:
             raise UserError("workflow-review-last", node=node.name, stage=node.stage)
-        if all(nodes[each].reviews for each in workflow.upstream(node.name)):
+        if all(nodes[each].reviews for each in node.reads):
             raise UserError("workflow-review-nothing", node=node.name, stage=node.stage)
     return workflow
 

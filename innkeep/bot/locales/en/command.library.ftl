@@ -57,6 +57,7 @@ command-any =
     .persona = Which persona
     .preset = Which preset or template
     .script = Which script
+    .workflow = Which workflow
     .page = Which page
     .field = Which part
     .text = Its new text; leave it out to edit the old
