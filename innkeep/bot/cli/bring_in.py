@@ -1,6 +1,7 @@
 """innkeep import"""
 
 import argparse
+import functools
 import sys
 
 from innkeep.bot.access import OWNERS_SPACE
@@ -9,6 +10,7 @@ from innkeep.bot.cli.receipts import counted, print_receipt, progress
 from innkeep.bot.config import Config, load_config
 from innkeep.bot.locales import words
 from innkeep.core.chats.players import Author
+from innkeep.core.memory.files import adopt_memory
 from innkeep.core.store.database import open_database
 from innkeep.core.transfer.bring_in import Import
 from innkeep.core.transfer.receipt import CHAT, Receipt
@@ -35,5 +37,5 @@ async def _import(config: Config, found: Survey, receipt: Receipt, *, shared: bo
     owner = Author(OWNERS_SPACE, config.terminal.name or words("moving-player"))
     async with open_database(config.data_dir, config.database_url) as db:
         with progress(words("moving-importing"), len(found.items)) as advance:
-            await Import(db, owner, receipt, shared=shared).run(found, advance)
+            await Import(db, owner, receipt, shared=shared).run(found, advance, functools.partial(adopt_memory, db))
     receipt.finished = True

@@ -11,7 +11,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 
 from innkeep.bot.locales import words
 from innkeep.core.store.tables import Kind
-from innkeep.core.transfer.receipt import CHAT, MESSAGE, SETTINGS, Note, Receipt
+from innkeep.core.transfer.receipt import CHAT, MEMORY, MESSAGE, SETTINGS, Note, Receipt
 
 FILES_NAMED = 5  # Of those that share one remark. Failures are all named.
 CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
@@ -27,7 +27,7 @@ def progress(label: str, total: int) -> Iterator[Callable[[], None]]:
 
 
 def counted(counts: Counter[str]) -> str:
-    things = [thing for thing in (*Kind, CHAT, MESSAGE, SETTINGS) if counts[thing]]
+    things = [thing for thing in (*Kind, CHAT, MESSAGE, MEMORY, SETTINGS) if counts[thing]]
     return ", ".join(words(f"moving-count.{thing}", count=counts[thing]) for thing in things) or words("moving-nothing")
 
 

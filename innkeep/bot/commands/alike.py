@@ -25,7 +25,7 @@ DELETING: dict[str, Verb] = {"delete": _delete}
 SHARING: dict[str, Verb] = {"share": documents.share_document, "unshare": documents.unshare_document}
 
 
-def _declare(kind: Kind, named: Any, verbs: dict[str, Verb]) -> None:
+def declare(kind: Kind, named: Any, verbs: dict[str, Verb]) -> None:
     group, option = history.GROUPS[kind]
     for verb, run in verbs.items():
         level = Level.OWNER if verb in SHARING else Level.PLAYER  # The rest depends on whose the document is.
@@ -43,9 +43,9 @@ def _renamed(run: Verb, option: str, named: Any) -> Verb:
     return renamed
 
 
-_declare(Kind.CARD, NamedCard, NAMING | PAST | SHARING)
-_declare(Kind.LOREBOOK, NamedLorebook, NAMING | DELETING | SHARING)
-_declare(Kind.LOREBOOK, NamedBook, PAST)
-_declare(Kind.PERSONA, NamedPersona, NAMING | DELETING | PAST)
-_declare(Kind.PRESET, NamedPreset, PAST | SHARING)
-_declare(Kind.REGEX, NamedRegex, NAMING | DELETING | PAST | SHARING)
+declare(Kind.CARD, NamedCard, NAMING | PAST | SHARING)
+declare(Kind.LOREBOOK, NamedLorebook, NAMING | DELETING | SHARING)
+declare(Kind.LOREBOOK, NamedBook, PAST)
+declare(Kind.PERSONA, NamedPersona, NAMING | DELETING | PAST)
+declare(Kind.PRESET, NamedPreset, PAST | SHARING)
+declare(Kind.REGEX, NamedRegex, NAMING | DELETING | PAST | SHARING)

@@ -30,9 +30,8 @@ AnyDocument = Annotated[Document, Documents(tuple(Kind), "library-gone")]
 
 # Each kind's group of commands, and the name of its option there.
 GROUPS = {Kind.CARD: ("card", "card"), Kind.LOREBOOK: ("lore", "book"), Kind.PERSONA: ("persona", "persona")}
-GROUPS |= {Kind.REGEX: ("regex", "script"), Kind.WORKFLOW: ("agents", "workflow")} | dict.fromkeys(
-    PRESET_KINDS, ("preset", "preset")
-)
+GROUPS |= {Kind.REGEX: ("regex", "script"), Kind.WORKFLOW: ("agents", "workflow")}
+GROUPS |= {Kind.SCHEMA: ("schema", "schema")} | dict.fromkeys(PRESET_KINDS, ("preset", "preset"))
 
 
 async def show_history(call: Call, document: Document, page: int = 1, turned: Flag = 0) -> Answer:

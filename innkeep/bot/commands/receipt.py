@@ -75,6 +75,8 @@ def _next_step(document: Document, *, playing: bool) -> Button | None:
         return Button(words("file-use-button", name=name), pack_action("lore bind", book=id))
     if playing and document.kind is Kind.WORKFLOW:
         return Button(words("file-use-button", name=name), pack_action("agents use", workflow=id))
+    if playing and document.kind is Kind.SCHEMA:
+        return Button(words("file-use-button", name=name), pack_action("schema bind", schema=id))
     if playing and document.kind in PRESET_KINDS:
         return Button(words("file-use-button", name=name), pack_action("preset use", preset=id))
     return None

@@ -15,6 +15,7 @@ from innkeep.core.formats.contents import Contents, Found, Holds, remark
 from innkeep.core.formats.decoding import check_nesting, read_json, read_yaml
 from innkeep.core.formats.loose import mapping, name_in
 from innkeep.core.formats.lorebook_files import read_lorebook
+from innkeep.core.formats.memory_schemas import read_schema
 from innkeep.core.formats.persona_files import read_personas
 from innkeep.core.formats.pictures import PHOTO_SIGNATURES
 from innkeep.core.formats.preset_files import read_preset, read_scripts
@@ -112,6 +113,8 @@ def _recognise(value: Any, stem: str) -> Contents:
     scripts = value if isinstance(value, list) else [value]
     if scripts and all("findRegex" in mapping(script) for script in scripts):
         return read_scripts(scripts, stem)
+    if schema := read_schema(value, stem):
+        return schema
     body = mapping(value)
     if has_card_spec(body) or "first_mes" in body or "char_name" in body:
         readers = [read_card]

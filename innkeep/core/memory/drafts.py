@@ -62,7 +62,8 @@ class Draft:
                 said = said.model_copy(update={"fields": {}, "creates": said.creates and each.releases})
             changes = each.model_dump(exclude_defaults=True) | {"fields": said.fields | each.fields}
             said = said.model_copy(update=changes)
-        self.said, self.forgotten = said, said.forgets_up_to is not None and not said.creates
+        # A summary is forgotten by forgetting what it sums up.
+        self.said, self.forgotten = said, said.forgets_up_to is not None and not said.creates and not self.level
 
     def node(self) -> Node:
         said = self.said

@@ -91,6 +91,10 @@ class Graph:
     def find(self, any_id: str) -> Node | None:
         return self.nodes.get(self._ids.get(any_id, any_id))
 
+    @cached_property
+    def pinned(self) -> list[Node]:
+        return sorted((node for node in self.nodes.values() if node.pinned), key=story_order)
+
     def tops(self) -> list[Node]:
         """The nodes that no summary hides, in the story's order."""
         return sorted((node for node in self.nodes.values() if node.parent is None), key=story_order)

@@ -13,6 +13,7 @@ from innkeep.core.memory.graph import Graph, Source
 from innkeep.core.memory.operations import Entry, Operation, dump_operations, load_operations
 from innkeep.core.memory.tally import Tally
 from innkeep.core.store.database import Database
+from innkeep.core.store.tables import Json
 from innkeep.core.store.tables.memory import MemoryEntry, Origin
 
 CHATS_KEPT = 200
@@ -33,11 +34,12 @@ def audience(*viewpoints: Viewpoint) -> Audience:
     return frozenset(Viewpoint(each.seat, True, each.late) for each in viewpoints if each.partial)
 
 
+def entry_row(chat_id: int, origin: Origin, source: Source, operations: Sequence[Operation]) -> Json:
+    return {"chat_id": chat_id, "origin": origin, **source._asdict(), "operations": dump_operations(operations)}
+
+
 def new_entry(chat_id: int, origin: Origin, source: Source, operations: Sequence[Operation]) -> MemoryEntry:
-    entry = MemoryEntry(chat_id=chat_id, origin=origin, first=source.first, last=source.last)
-    entry.witnesses = None if source.witnesses is None else list(source.witnesses)
-    entry.operations = dump_operations(operations)
-    return entry
+    return MemoryEntry(**entry_row(chat_id, origin, source, operations))
 
 
 class Ledger:
@@ -126,10 +128,10 @@ def _extended(
 
 
 def _known(entries: Iterable[Entry], who: Audience, below: int | None) -> Iterable[Entry]:
-    """Summaries and corrections need no witness: they count only where their nodes do."""
+    """Summaries and most corrections name no witness: they count only where their nodes do."""
     for entry in entries:
         first, last, witnesses = entry.source
-        public = entry.origin is not Origin.EXTRACTION or first < 0
+        public = witnesses is None and (entry.origin is not Origin.EXTRACTION or first < 0)
         seats = None if witnesses is None else list(witnesses)
         if (below is None or last < below) and (public or all(each.among(seats) for each in who)):
             yield entry

@@ -48,7 +48,7 @@ class Rollup(_Operation):
     title: str = ""
     fields: dict[str, str]
     level: int
-    children: dict[str, str]  # Their digests, by id.
+    children: dict[str, str] = Field(min_length=1)  # Their digests, by id.
 
 
 class Correction(_Operation):

@@ -1,8 +1,9 @@
 """Importing many files at once: documents first, then the settings and the chats that refer to them."""
 
+import asyncio
 import hashlib
 from collections import defaultdict
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -24,13 +25,13 @@ from innkeep.core.transfer import layout
 from innkeep.core.transfer.chats import Group, Shelf, arrive, load_shelf, settle
 from innkeep.core.transfer.documents import Kept, store
 from innkeep.core.transfer.layout import Part
-from innkeep.core.transfer.parsing import Parsed, Workers
-from innkeep.core.transfer.receipt import CHAT, MESSAGE, SETTINGS, Receipt
+from innkeep.core.transfer.parsing import Parsed, Workers, read_item
+from innkeep.core.transfer.receipt import CHAT, MEMORY, MESSAGE, SETTINGS, Receipt
 from innkeep.core.transfer.settings import take_settings
 from innkeep.core.transfer.sources import Item, Survey, trouble
 from innkeep.errors import UserError
 
-SHAREABLE = (Kind.CARD, Kind.LOREBOOK, Kind.WORKFLOW, *PRESET_KINDS)
+SHAREABLE = (Kind.CARD, Kind.LOREBOOK, Kind.WORKFLOW, Kind.SCHEMA, *PRESET_KINDS)
 SLICE_DOCUMENTS, SLICE_ENTRIES, SLICE_BYTES = 16, 1000, 8 << 20
 FILE_FAULTS = (UserError, ValueError, OverflowError, DataError)  # Unlike a full disk, these concern one file.
 
@@ -43,6 +44,7 @@ class KnownChat:
 
 
 KnownChats = defaultdict[str, list[KnownChat]]  # By digest.
+Remember = Callable[[int, bytes], Awaitable[None]]  # Gives a chat the memory in a file.
 
 
 class Import:
@@ -55,15 +57,34 @@ class Import:
         self._groups: defaultdict[str, list[Group]] = defaultdict(list)
         self._everything: Shelf | None = None
         self._fresh: set[int] = set()
+        self._new_chats: dict[str, int | None] = {}  # By the file's label. None if the chat was here already.
 
-    async def run(self, survey: Survey, advance: Callable[[], None]) -> None:
+    async def run(self, survey: Survey, advance: Callable[[], None], remember: Remember) -> None:
         self._receipt.failures += survey.failures
         self._receipt.left_out |= survey.left_out
         chats = [item for item in survey.items if item.path.suffix.lower() == ".jsonl"]
-        others = [item for item in survey.items if item.path.suffix.lower() != ".jsonl"]
+        others = [
+            item for item in survey.items if item.path.suffix.lower() != ".jsonl" and item.part is not Part.MEMORY
+        ]
         with closing(Workers()) as workers:
             later = await self._documents(workers.parse(others), advance)
             await self._chats(workers.parse(sorted(chain(chats, later), key=lambda item: item.root)), advance)
+        # Where a chat has Luker's old file and its new log, the log sorts later, and wins.
+        memories = sorted((item for item in survey.items if item.part is Part.MEMORY), key=lambda item: item.label)
+        for chat_file, item in {layout.MEMORY.sub(".jsonl", item.label): item for item in memories}.items():
+            await self._memory(item, chat_file, remember)
+            advance()
+
+    async def _memory(self, item: Item, chat_file: str, remember: Remember) -> None:
+        """A chat that was here already keeps the memory that it has."""
+        try:
+            if chat_file not in self._new_chats:
+                raise UserError("moving-memory-alone")
+            if chat_id := self._new_chats[chat_file]:
+                await remember(chat_id, await asyncio.to_thread(read_item, item))
+                self._receipt.added[MEMORY] += 1
+        except (*FILE_FAULTS, OSError) as error:
+            self._receipt.failures.append((item.label, trouble(error)))
 
     async def _documents(self, files: AsyncIterator[tuple[Item, Parsed]], advance: Callable[[], None]) -> list[Item]:
         """Returns the files that turn out to be chats, which have to wait."""
@@ -179,8 +200,10 @@ class Import:
         # Two cards may each have a chat with the same name and words. One that came alone may be either's.
         twin = next((each for each in known[digest] if not (folder and each.folder) or each.folder == folder), None)
         tally = self._receipt.known if twin else self._receipt.added
+        self._new_chats.setdefault(item.label, None)
         if not twin:
             chat = await settle(self._db, shelf, self._space, self._owner, arrival, digest)
+            self._new_chats[item.label] = chat.id
             known[digest].append(twin := KnownChat(chat.id, folder, bool(arrival.cast.members)))
             self._receipt.repairs += [(item.label, each) for each in arrival.remarks]
         elif arrival.cast.members and not twin.has_cast:

@@ -24,6 +24,7 @@ FOLDERS = {
     Kind.REASONING: "reasoning",
     Kind.GROUP: "groups",
     Kind.WORKFLOW: "workflows",
+    Kind.SCHEMA: "memory schemas",
 }
 KNOWN_FOLDERS = {*FOLDERS.values(), *PRESET_FOLDERS, CHATS, GROUP_CHATS, AVATARS}
 OTHER_PARTS = {  # Of a data folder. Innkeep has no use for them.
@@ -34,6 +35,7 @@ SUFFIXES = {".png", ".json", ".jsonl", ".charx", ".byaf", ".yaml", ".yml", ".web
 SUFFIXES |= {".settings"}
 SECRETS = re.compile(r"secrets(_migration_\d+)?\.json(\..*)?", re.IGNORECASE)
 SIDECAR = re.compile(r"\.(luker-)?state\..+\.json$")  # Where Luker's extensions keep what they have worked out.
+MEMORY = re.compile(r"\.luker-state\.memory_graph(__floor_log)?\.json$")  # One of those, after its chat's name.
 FORBIDDEN = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*]')
 DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 NAME_BYTES = 220
@@ -43,6 +45,7 @@ class Part(Enum):
     FILE = auto()  # Its content tells what it is.
     SETTINGS = auto()
     AVATAR = auto()
+    MEMORY = auto()
 
 
 @dataclass
@@ -77,12 +80,14 @@ def is_clutter(name: str) -> bool:
 def part_of(path: PurePosixPath) -> Part:
     if path.parent.name == AVATARS:
         return Part.AVATAR
+    if MEMORY.search(path.name):
+        return Part.MEMORY
     return Part.SETTINGS if path.name == SETTINGS and path.parent.name not in KNOWN_FOLDERS else Part.FILE
 
 
 def root_of(path: PurePosixPath) -> PurePosixPath:
     """The data folder that a file is in, or else its own folder."""
-    if path.parent.parent.name == CHATS and path.suffix == ".jsonl":
+    if path.parent.parent.name == CHATS and (path.suffix == ".jsonl" or MEMORY.search(path.name)):
         return path.parent.parent.parent
     return next((folder.parent for folder in path.parents[:2] if folder.name in KNOWN_FOLDERS), path.parent)
 
@@ -128,7 +133,7 @@ def _unwanted(path: PurePosixPath, roots: set[PurePosixPath], sprites: set[PureP
             return each.name
         if each in sprites:
             return "characters/*/"
-    if SIDECAR.search(path.name):
+    if SIDECAR.search(path.name) and not MEMORY.search(path.name):
         return "*state.*.json"
     wanted = path.suffix.lower() in SUFFIXES or path.parent.name == AVATARS
     return None if wanted else f"*{path.suffix}" if path.suffix else path.name

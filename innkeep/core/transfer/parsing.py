@@ -70,7 +70,7 @@ class Workers:
 
 def parse(item: Item) -> Parsed:
     try:
-        data = _read(item)
+        data = read_item(item)
         if item.part is Part.AVATAR:
             return read_picture(data)
         if item.part is Part.SETTINGS and (settings := read_settings(read_json(data))):
@@ -83,7 +83,7 @@ def parse(item: Item) -> Parsed:
         return trouble(error)
 
 
-def _read(item: Item) -> bytes:
+def read_item(item: Item) -> bytes:
     if item.zipped:
         return _archive(item.file).read(str(item.path), limits.FILE_MEGABYTES)
     if item.file.is_symlink() and SECRETS.fullmatch(item.file.resolve().name):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from innkeep.core.formats.contents import Remark
 
-CHAT, MESSAGE, SETTINGS = "chat", "message", "settings"  # Counted beside the kinds of document.
+CHAT, MESSAGE, MEMORY, SETTINGS = "chat", "message", "memory", "settings"  # Counted beside the kinds of document.
 
 Note = tuple[str, Remark]  # With the file that it is about.
 

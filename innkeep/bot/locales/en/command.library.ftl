@@ -57,6 +57,7 @@ command-any =
     .persona = Which persona
     .preset = Which preset or template
     .script = Which script
+    .schema = Which schema
     .workflow = Which workflow
     .page = Which page
     .field = Which part

@@ -28,6 +28,7 @@ moving-failed =
         [one] 1 file was skipped:
        *[other] { $count } files were skipped:
     }
+moving-memory-alone = It is the memory of a chat that is not beside it. Open that chat and give the file to /memory import.
 moving-count =
     .card = { $count } { $count ->
         [one] card
@@ -56,6 +57,14 @@ moving-count =
     .sysprompt = { $count } { $count ->
         [one] system prompt
        *[other] system prompts
+    }
+    .schema = { $count } { $count ->
+        [one] memory schema
+       *[other] memory schemas
+    }
+    .memory = { $count } { $count ->
+        [one] memory graph
+       *[other] memory graphs
     }
     .workflow = { $count } { $count ->
         [one] workflow

@@ -41,3 +41,4 @@ class MemoryRebuild(Base):
     chat_id: Mapped[int] = mapped_column(ForeignKey("chats.id", ondelete="CASCADE"), primary_key=True)
     space: Mapped[str]
     person: Mapped[str]  # Whose calls they are.
+    taken_until: Mapped[float]  # Until then, no other process takes it up.

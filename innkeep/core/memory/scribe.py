@@ -1,0 +1,173 @@
+"""Memory's work in the background: one model call at a time, until nothing is due."""
+
+import asyncio
+from dataclasses import dataclass, field, replace
+
+from sqlalchemy import delete, exists, select
+
+from innkeep.core.chats.anchors import stamp
+from innkeep.core.chats.witnesses import ALOUD, Viewpoint
+from innkeep.core.formats.memory_schemas import Schema
+from innkeep.core.llm.queue import Ticket
+from innkeep.core.memory.batches import Batch, Gap, gaps, next_batch, without_imported
+from innkeep.core.memory.compression import Group, due_groups, sum_up
+from innkeep.core.memory.extraction import Extractor
+from innkeep.core.memory.graph import Source
+from innkeep.core.memory.ledger import Audience, Graphs, Ledger, audience, new_entry
+from innkeep.core.memory.operations import Operation
+from innkeep.core.memory.settings import memory_settings
+from innkeep.core.scenes.setup import Setup
+from innkeep.core.store.database import Database
+from innkeep.core.store.tables import CastMember, Chat, Message
+from innkeep.core.store.tables.memory import MemoryEntry, Origin
+from innkeep.core.tasks.task import Task, TaskFailed
+from innkeep.core.tasks.tasks import Tasks
+
+REPLY_TOKENS = 1200
+
+
+@dataclass
+class Snags:
+    """What went wrong in one chat. Work that failed goes last, so that it holds nothing else up."""
+
+    batches: dict[int, int] = field(default_factory=dict)  # The last depth, by the first.
+    groups: set[str] = field(default_factory=set)
+    redone: set[int] = field(default_factory=set)  # The first depths of entries that were redone for a lost name.
+
+    def forgive(self) -> bool:
+        """Let what failed be tried again. False if nothing had."""
+        failed = bool(self.batches or self.groups)
+        self.batches, self.groups = {}, set()
+        return failed
+
+
+async def open_gaps(db: Database, chat_id: int, ledger: Ledger, *, whole: bool = False) -> list[Gap]:
+    """Imported messages are left out, unless the `whole` story is wanted or has been."""
+    async with db.read() as session:
+        if not (chat := await session.get(Chat, chat_id)):
+            return []
+        if memory_settings(chat).mode == "off" and not whole:  # It was switched off while work was under way.
+            return []
+        head = await session.scalar(select(Message.depth).filter_by(id=chat.head_id))
+        found = [*gaps(ledger.entries.values(), head or 0)]
+        if "header" in chat.source and not (whole or memory_settings(chat).whole):
+            found = [await without_imported(session, chat_id, gap) for gap in found]
+    return [gap for gap in found if gap.first <= gap.last]
+
+
+@dataclass
+class Scribe:
+    """For one stint of work on one chat."""
+
+    db: Database
+    graphs: Graphs
+    tasks: Tasks
+    setup: Setup
+    schema: Schema
+    ticket: Ticket
+    replies: int  # In a batch.
+    snags: Snags
+    viewpoint: Viewpoint = ALOUD  # Whose graph is compressed.
+    thorough: bool = False  # A rebuild: it reads imported messages, and does not wait for a batch to fill.
+    stored: int = 0  # Entries.
+
+    async def step(self) -> bool:
+        """Do the next thing that is due. False if there was none. Raises UserError if the model fails."""
+        ledger = await self.graphs.ledger(self.setup.chat.id)
+        spans = await open_gaps(self.db, self.setup.chat.id, ledger, whole=self.thorough)
+        if await self._extract(ledger, self._without_snags(spans)):
+            return True
+        if await self._compress(ledger, spans):
+            return True
+        return not any(not gap.growing for gap in spans) and await self._drop_unfounded(ledger)
+
+    def _without_snags(self, spans: list[Gap]) -> list[Gap]:
+        left = []
+        for gap in spans:
+            while gap.first in self.snags.batches:
+                gap = gap._replace(first=self.snags.batches[gap.first] + 1)
+            left += [gap._replace(growing=gap.growing and not self.thorough)] * (gap.first <= gap.last)
+        return left
+
+    async def _task(self, purpose: str) -> Task:
+        return await self.tasks.open(replace(self.ticket, purpose=purpose), self.setup, reply_tokens=REPLY_TOKENS)
+
+    async def extractor(self) -> Extractor:
+        return Extractor(await self._task("extraction"), self.schema)
+
+    async def _extract(self, ledger: Ledger, spans: list[Gap]) -> bool:
+        if not spans:
+            return False
+        extractor = await self.extractor()
+        tokens, count = extractor.story_tokens, extractor.count
+        async with self.db.read() as session:
+            batch = await next_batch(session, self.setup.chat.id, spans[0], self.replies, tokens, count)
+        if not batch:
+            return False
+        graph = await ledger.graph(await self._witnesses(batch.source), batch.source.first)
+        speakers = [actor.name for actor in self.setup.cast] + [
+            each.persona.name for each in self.setup.players.values()
+        ]
+        try:
+            operations = await extractor.extract(batch, graph, speakers)
+        except TaskFailed:
+            self.snags.batches[batch.source.first] = batch.source.last
+            raise
+        await self._store(batch, operations)
+        return True
+
+    async def _witnesses(self, source: Source) -> Audience:
+        async with self.db.read() as session:
+            members = await session.scalars(select(CastMember).filter_by(chat_id=self.setup.chat.id))
+            viewpoints = [Viewpoint.of(each, witnesses=self.setup.settings.together.witnesses) for each in members]
+        seats = None if source.witnesses is None else [*source.witnesses]
+        return audience(*(each for each in viewpoints if each.among(seats)))
+
+    async def _store(self, batch: Batch, operations: list[Operation]) -> None:
+        """Unless the messages changed while the model read them, or another process was quicker."""
+        chat_id, (first, last, _) = self.setup.chat.id, batch.source
+        overlap = MemoryEntry.origin == Origin.EXTRACTION, MemoryEntry.last >= first, MemoryEntry.first <= last
+        async with self.db.write(self.setup.chat.id) as session:
+            taken = await session.scalar(select(exists().where(MemoryEntry.chat_id == chat_id, *overlap)))
+            if not taken and await stamp(session, chat_id, first, last) == batch.stamp:
+                session.add(new_entry(chat_id, Origin.EXTRACTION, batch.source, operations))
+                self.stored += 1
+
+    async def _compress(self, ledger: Ledger, spans: list[Gap]) -> bool:
+        """No summary is made across messages that have yet to be read."""
+
+        def ready(group: Group) -> bool:
+            first, last = _span(group)[:2]
+            return group.id not in self.snags.groups and not any(first < gap.first <= last for gap in spans)
+
+        graph = await ledger.graph(audience(self.viewpoint))
+        if not (group := await asyncio.to_thread(lambda: next(filter(ready, due_groups(graph, self.schema)), None))):
+            return False
+        chat_id, (first, last, _) = self.setup.chat.id, (source := _span(group))
+        basis = [key for key, each in ledger.entries.items() if first <= each.source.first <= last]
+        task = await self._task("summary")
+        self.snags.groups.add(group.id)  # Whatever comes of it, it is not asked for twice in a row.
+        rollup = await sum_up(task, group)
+        within = select(MemoryEntry.id).where(MemoryEntry.chat_id == chat_id, MemoryEntry.first.between(first, last))
+        async with self.db.write(self.setup.chat.id) as session:
+            if set(await session.scalars(within)) >= set(basis):
+                session.add(new_entry(chat_id, Origin.COMPRESSION, source, [rollup]))
+                self.stored += 1
+        return True
+
+    async def _drop_unfounded(self, ledger: Ledger) -> bool:
+        """All has been read, and the names that these entries built on have not come back. So they are read again."""
+        unfounded = [ledger.entries[key] for key in (await ledger.tally(audience())).unfounded if key in ledger.entries]
+        if not unfounded:
+            self.snags.redone.clear()
+        if not (fresh := [each for each in unfounded if each.source.first not in self.snags.redone]):
+            return False
+        oldest = min(fresh, key=lambda each: each.source.first)
+        self.snags.redone.add(oldest.source.first)
+        async with self.db.write(self.setup.chat.id) as session:
+            await session.execute(delete(MemoryEntry).filter_by(id=oldest.id))
+        return True
+
+
+def _span(group: Group) -> Source:
+    return Source(min(node.first for node in group.nodes), max(node.last for node in group.nodes))

@@ -1,0 +1,45 @@
+"""What the operator and each chat have chosen about memory."""
+
+from typing import Final, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from innkeep.core.formats.lenient import Options
+from innkeep.core.formats.loose import mapping
+from innkeep.core.library.settings import changed
+from innkeep.core.store.tables import Chat
+
+NAME: Final = "memory"
+
+Mode = Literal["auto", "on", "off"]
+Method = Literal["auto", "fast", "deep"]
+Place = Literal["before-card", "after-card", "before-examples", "after-examples", "top", "end"]
+
+
+class MemoryConfig(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    mode: Mode = Field(
+        "auto", description="For chats that have not chosen. auto waits until the window is nearly full."
+    )
+    replies_per_batch: int = Field(5, ge=1, le=50, description="How many replies one extraction call reads.")
+
+
+class MemorySettings(Options):
+    mode: Mode | None = None
+    recall: Method = "auto"
+    budget: int = Field(0, ge=0)  # Tokens. 0 is a share of the context.
+    core_at: Place = "top"
+    recall_at: Place = "end"
+    depth: int = Field(1, ge=0)  # How many messages follow what is put at the end.
+    noted: bool = False  # A person has put something in, so there may be rows to send while the story still fits.
+    whole: bool = False  # Imported messages are extracted too.
+
+
+def memory_settings(chat: Chat) -> MemorySettings:
+    return MemorySettings.model_validate(mapping(chat.settings.get(NAME)))
+
+
+def change_memory(chat: Chat, **changes: object) -> None:
+    """For a chat that was loaded in a writing session."""
+    chat.settings = chat.settings | {NAME: changed(mapping(chat.settings.get(NAME)), changes)}
