@@ -12,6 +12,9 @@ from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, Settings
 from innkeep.bot.control.settings import AccessConfig, MonitoringConfig, QuotasConfig
 from innkeep.core.agents.config import AgentsConfig
 from innkeep.core.llm.connection import Connection
+from innkeep.core.speech.config import SpeechConfig, TranscriptionConfig
+from innkeep.core.translate.config import TranslationConfig
+from innkeep.core.web.pictures import PicturesConfig
 from innkeep.errors import UserError
 
 DEFAULT_PATH = Path("innkeep.toml")
@@ -52,6 +55,10 @@ class Config(BaseSettings):
     quotas: QuotasConfig = QuotasConfig()
     monitoring: MonitoringConfig = MonitoringConfig()
     agents: AgentsConfig = AgentsConfig()
+    translation: TranslationConfig = TranslationConfig()
+    speech: SpeechConfig | None = None
+    transcription: TranscriptionConfig | None = None
+    pictures: PicturesConfig = PicturesConfig()
     plugins: PluginsConfig = PluginsConfig()
 
     @classmethod
@@ -69,6 +76,7 @@ class Config(BaseSettings):
     @property
     def secrets(self) -> list[str]:
         keys = [each.token for each in self.accounts.values()] + [each.key for each in self.connections.values()]
+        keys += [each.key for each in (self.translation, self.speech, self.transcription) if each]
         return [key.get_secret_value() for key in (*keys, self.database) if key]
 
 

@@ -2,18 +2,23 @@
 
 import asyncio
 import time
+from collections.abc import Awaitable
+from contextlib import ExitStack, suppress
+from dataclasses import replace
 from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 from sqlalchemy import select
 
 from innkeep.adapters.events import Deleted, Edited, Proxied, Said
-from innkeep.adapters.room import Room
+from innkeep.adapters.room import DeliveryError, Room
 from innkeep.background import Background
 from innkeep.bot.access import Level
 from innkeep.bot.inn import Inn
+from innkeep.bot.play.extras import take_down_extras
 from innkeep.bot.play.proxies import Proxies
-from innkeep.core.chats.inbox import Arrival
+from innkeep.bot.senses import Senses, story_text
+from innkeep.core.chats.inbox import Arrival, Receipt
 from innkeep.core.store.tables import Message, Role, Status
 
 HOLD_SECONDS = 2.0  # A proxy takes up to about this long to post its copy.
@@ -23,6 +28,7 @@ MOST_HELD_IN_VAIN = 30  # After this many messages in a row with no copy, a room
 class Hearing:
     def __init__(self, inn: Inn) -> None:
         self._inn, self._proxies = inn, Proxies()
+        self._senses = Senses(inn, self.edited)
         self._proxied: LRUCache[str, bool] = LRUCache(10_000)  # The rooms in which a proxy has been seen.
         self._held_in_vain: LRUCache[str, int] = LRUCache(10_000)
         self._held_until: LRUCache[str, float] = LRUCache(10_000)
@@ -37,21 +43,23 @@ class Hearing:
         if (standing := inn.access.standing(room, said.person)).level < Level.PLAYER:
             return False
         wary = room.can.proxies and self._still_waits(room)
+        held = wary and (room.key in self._proxied or room.has_proxy())
         arrival = Arrival(
             said.post_id,
             standing.author,
-            said.text,
+            story_text(said),
             said.target,
             said.calls_bot,
             replaceable=room.can.reposts and said.only_text,
             proxiable=wary,
-            held=wary and (room.key in self._proxied or room.has_proxy()),
+            held=held or bool(said.enclosed) or self._senses.is_busy(room),
         )
-        if not (receipt := await inn.inbox.receive(standing.space, room.key, arrival)):
+        if not (receipt := await self._store(said, inn.inbox.receive(standing.space, room.key, arrival))):
             return False
         if (message := receipt.message) and message.status is Status.HELD:
-            until = self._held_until[room.key] = time.monotonic() + HOLD_SECONDS
-            self.background.spawn(self._release(room, message, until))
+            if held or (wary and receipt.chat.proxied):
+                self._held_until[room.key] = time.monotonic() + HOLD_SECONDS
+            self.background.spawn(self._release(room, message, self._held_until.get(room.key, 0)))
         elif message:
             self._pass_on(room, message)
         return True
@@ -82,8 +90,20 @@ class Hearing:
         pairs = self._proxies.deleted(room.key, deleted.post_id)
         if message := await self._inn.inbox.deleted(room.key, deleted.post_id):
             self._update_copy(room, message)
+            with suppress(DeliveryError):
+                await take_down_extras(room, self._inn.posts, message.slot)
         for pair in pairs:
             await self._replace(*pair)
+
+    async def _store(self, said: Said, storing: Awaitable[Receipt | None]) -> Receipt | None:
+        """What it encloses is fetched only once it is known to be part of a story."""
+        if not said.enclosed:
+            return await storing
+        with ExitStack() as busy:
+            busy.enter_context(self._senses.busy(said.room))
+            if (receipt := await storing) and receipt.message:
+                self.background.spawn(self._senses.take_in(said, receipt.message, busy.pop_all()))
+            return receipt
 
     def _still_waits(self, room: Room) -> bool:
         """While one message is held the next is too, to stay behind it."""
@@ -100,9 +120,11 @@ class Hearing:
         (director.announce if message.unposted else director.wake)(room, message.chat_id)
 
     async def _release(self, room: Room, message: Message, until: float) -> None:
-        await asyncio.sleep(until - time.monotonic())
+        if (wait := until - time.monotonic()) > 0:
+            await asyncio.sleep(wait)
+            self._held_in_vain[room.key] = self._held_in_vain.get(room.key, 0) + 1
+        await self._senses.caught_up(room)
         await self._inn.inbox.release(message.chat_id, message.id)
-        self._held_in_vain[room.key] = self._held_in_vain.get(room.key, 0) + 1
         if await self._inn.chats.exists(message.chat_id):
             self._pass_on(room, message)
 
@@ -110,8 +132,10 @@ class Hearing:
         inn, room = self._inn, copy.room
         if (standing := inn.access.standing(room, said.person)).level < Level.PLAYER:
             return
-        arrival = Arrival(copy.post_id, standing.author, copy.text, said.target, said.calls_bot, held=True)
-        if receipt := await inn.inbox.replace(standing.space, room.key, said.post_id, arrival, copy.name):
+        again = replace(said, post_id=copy.post_id, text=copy.text, enclosed=copy.enclosed)
+        arrival = Arrival(copy.post_id, standing.author, story_text(again), said.target, said.calls_bot, held=True)
+        replacing = inn.inbox.replace(standing.space, room.key, said.post_id, arrival, copy.name)
+        if receipt := await self._store(again, replacing):
             self.background.spawn(self._follow_copy(said, receipt.chat.id, receipt.message))
 
     async def _follow_copy(self, said: Said, chat_id: int, copy: Message | None) -> None:

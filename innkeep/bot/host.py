@@ -42,6 +42,7 @@ class Innkeeper:
         finally:
             await self._hearing.background.aclose()
             await self._inn.director.aclose()  # First, because replies speak through the adapters.
+            await self._inn.extras.background.aclose()
             for task in tasks:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
@@ -93,6 +94,7 @@ class Innkeeper:
     async def settled(self) -> None:
         await self._hearing.background.drain()
         await self._inn.director.settled()
+        await self._inn.extras.background.drain()
 
     async def _hear(self, said: Said) -> None:
         inn, room = self._inn, said.room

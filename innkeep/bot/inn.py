@@ -9,6 +9,7 @@ from innkeep.bot import locales
 from innkeep.bot.access import Access
 from innkeep.bot.config import Config
 from innkeep.bot.play.director import Director
+from innkeep.bot.play.extras import Extras
 from innkeep.bot.play.herald import Herald
 from innkeep.bot.play.stage import Crew
 from innkeep.bot.plugins import Kit, Plugins, start_plugins
@@ -44,6 +45,7 @@ class Inn:
     herald: Herald
     plugins: Plugins
     tasks: Tasks
+    extras: Extras
 
 
 @asynccontextmanager
@@ -56,9 +58,12 @@ async def open_inn(config: Config) -> AsyncIterator[Inn]:
         scenes = Scenes(chats, library, models, Steps(db, plugins.filters, plugins.context))
         prompts, herald = Prompts(chats, scenes), Herald(chats, posts, library)
         turns = Turns(chats, scenes, autosave, prompts)
-        director = Director(Crew(chats, posts, library, scenes, autosave, turns, herald, plugins.after))
+        extras = Extras(chats, posts)
+        crew = Crew(chats, posts, library, scenes, autosave, turns, herald, plugins.after, plugins.displays, extras)
+        director = Director(crew)
         async with AsyncExitStack() as features, Background() as upkeep, aclosing(director):
-            await start_plugins(Kit(config, db, library, chats, scenes, models, tasks, upkeep, plugins), features)
+            kit = Kit(config, db, library, chats, scenes, models, tasks, upkeep, plugins, access)
+            await start_plugins(kit, features)
             locales.preload()
             upkeep.spawn(autosave.run())
             yield Inn(
@@ -77,4 +82,5 @@ async def open_inn(config: Config) -> AsyncIterator[Inn]:
                 herald,
                 plugins,
                 tasks,
+                extras,
             )

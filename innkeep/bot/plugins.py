@@ -16,8 +16,10 @@ from typing import TypeVar
 
 from innkeep.background import Background
 from innkeep.bot import features, locales
+from innkeep.bot.access import Access
 from innkeep.bot.config import Config
 from innkeep.bot.play.after import AfterStep
+from innkeep.bot.play.display import Display
 from innkeep.core.chats.chats import Chats
 from innkeep.core.library.documents import Library
 from innkeep.core.llm.models import Model
@@ -40,7 +42,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Plugin:
-    steps: Sequence[Step] = ()  # History filters, context steps and after steps.
+    steps: Sequence[Step] = ()  # History filters, context steps, after steps and displays.
     tools: Mapping[str, ToolSet] = field(default_factory=dict)  # Sets that an agent may be given, by name.
     service: object = None  # What its commands, and other plugins, get from `plugins[ItsClass]`.
 
@@ -55,6 +57,7 @@ class Plugins:
         self.filters: list[HistoryFilter] = []
         self.context: list[ContextStep] = []
         self.after: list[AfterStep] = []
+        self.displays: list[Display] = []
 
     def __getitem__(self, kind: type[T]) -> T:
         return next(each.service for each in self.running.values() if isinstance(each.service, kind))
@@ -74,6 +77,7 @@ class Plugins:
             raise ValueError(f"These steps read each other: {', '.join(error.args[1][1:])}") from None
         self.filters[:] = [step for step in steps if isinstance(step, HistoryFilter)]
         self.after[:] = [step for step in steps if isinstance(step, AfterStep)]
+        self.displays[:] = [step for step in steps if isinstance(step, Display)]
         self.tools |= plugin.tools
         self.running[name] = plugin
 
@@ -91,6 +95,7 @@ class Kit:
     tasks: Tasks
     background: Background  # For work that nobody waits for. It is cancelled when the bot stops.
     plugins: Plugins
+    access: Access
 
 
 async def start_plugins(kit: Kit, stack: AsyncExitStack) -> None:

@@ -11,6 +11,7 @@ from innkeep.bot.wording import say
 SOURCE = Path(innkeep.__file__).parent
 FILES = {path.stem: parse(path.read_text("utf-8")) for path in (SOURCE / "bot/locales/en").glob("*.ftl")}
 KEYS = [entry.id.name for file in FILES.values() for entry in file.body if isinstance(entry, ast.Message)]
+NO_KEYS = {"language-note", "whisper-1"}  # A cure of /doctor, and a model.
 
 
 def test_every_message_parses_and_is_in_the_file_that_its_key_names():
@@ -24,7 +25,7 @@ def test_every_message_parses_and_is_in_the_file_that_its_key_names():
 def test_every_key_in_the_code_has_a_message():
     pattern = re.compile(rf'"((?:{"|".join(FILES)})(?:-[a-z0-9]+)+)"')
     used = {key for path in SOURCE.rglob("*.py") for key in pattern.findall(path.read_text("utf-8"))}
-    assert len(used) > 100 and used - set(KEYS) == set()
+    assert len(used) > 100 and used - set(KEYS) == NO_KEYS
 
 
 def test_a_name_stays_text_in_a_message():

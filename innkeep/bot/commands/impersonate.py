@@ -10,6 +10,7 @@ from innkeep.adapters.room import DeliveryError, Post, Voice
 from innkeep.bot.commands.call import Call
 from innkeep.bot.commands.pages import Flag
 from innkeep.bot.commands.registry import HIDDEN, command
+from innkeep.bot.features.translation import Translation
 from innkeep.bot.locales import words
 from innkeep.bot.wording import say
 from innkeep.core.chats.inbox import Arrival
@@ -20,6 +21,7 @@ from innkeep.core.prompt.scene import Action
 from innkeep.core.scenes.choosing import who_replies
 from innkeep.core.scenes.cues import Cue
 from innkeep.core.scenes.takes import Take
+from innkeep.core.translate.settings import replies_into
 from innkeep.errors import UserError
 
 _writing: dict[tuple[int, str], asyncio.Task[str]] = {}  # By chat and person.
@@ -55,6 +57,7 @@ async def impersonate(call: Call, hint: str = "", again: Flag = 0) -> Answer:
         cue = Cue(await who_replies(tree, setup, head), person, head.depth + 1, Action.IMPERSONATE, hint)
     if (text := await _write(inn.scenes.take(setup, cue), chat.id, person)) is None:
         return Answer(say("form-cancelled"))
+    text, troubles = await inn.plugins[Translation].aside(chat, person, text, replies_into)
     async with inn.chats.writing(chat.id) as tree:
         number = await keep_suggestion(tree, person, text)
     buttons = [
@@ -62,7 +65,7 @@ async def impersonate(call: Call, hint: str = "", again: Flag = 0) -> Answer:
         Button(words("story-draft-edit-button"), pack_action("revise", draft=number)),
         Button(words("story-draft-again-button"), pack_action("impersonate", again=1)),
     ]
-    return Answer(f"{say('story-draft', name=name)}\n\n{text}", [buttons], replaces=bool(again))
+    return Answer("\n\n".join([say("story-draft", name=name), text, *troubles]), [buttons], replaces=bool(again))
 
 
 @command("revise", listed=False)

@@ -8,6 +8,7 @@ from innkeep.adapters.answers import Button
 from innkeep.adapters.markup import Run, parse
 from innkeep.adapters.room import Post, PostGoneError, Room, Voice
 from innkeep.bot.locales import words
+from innkeep.bot.play.extras import take_down_extras
 from innkeep.core.chats.posts import Posts
 from innkeep.core.store import tables
 
@@ -62,6 +63,8 @@ class Screen:
             await self.clear(len(wanted))
 
     async def clear(self, first_part: int = 0) -> None:
+        if first_part == 0:
+            await take_down_extras(self.room, self._store, self._slot)
         while len(self.posts) > first_part:
             await self.room.delete(self.posts[-1].id)
             await self._store.forget(self.room.key, [self.posts.pop().id])

@@ -14,6 +14,8 @@ from innkeep.adapters.markup import parse
 from innkeep.adapters.room import DeliveryError, Post, Room, Voice
 from innkeep.bot.locales import words
 from innkeep.bot.play.after import AfterStep, run_after
+from innkeep.bot.play.display import Display, Showing, compose
+from innkeep.bot.play.extras import Extras
 from innkeep.bot.play.herald import Herald, voice_of
 from innkeep.bot.play.live import previewing
 from innkeep.bot.play.screen import Screen, View
@@ -47,6 +49,8 @@ class Crew:
     turns: Turns
     herald: Herald
     after: Sequence[AfterStep]
+    displays: Sequence[Display]
+    extras: Extras
 
 
 @dataclass
@@ -170,22 +174,26 @@ class Stage:
         if message.role is not Role.CHARACTER:
             await self._crew.herald.refresh(self.room, message)
             return
-        scenes = self._crew.scenes
-        sieve = await scenes.sieve(setup or await scenes.setup(self.chat_id), message)
-        text = await sieve.shown(message.text, depth=head.depth - message.depth if head else 0)
+        crew, depth = self._crew, head.depth - message.depth if head else 0
+        setup = setup or await crew.scenes.setup(self.chat_id)
+        showing = await compose(crew.scenes, crew.displays, setup, message, depth)
         latest = message.id == tree.chat.head_id
         note = words("story-cut") if latest and message.status is Status.CUT else ""
         note = words("story-hidden-note") if message.hidden else note
         arrows = (swipes.index(message.id) + 1, len(swipes)) if latest else None
         screen = screen or await self.screen(slot)
-        await screen.show(View(text, self._voice(message, card), note, arrows), repost=latest or message.unsettled)
+        voice, new = self._voice(message, card), latest or message.unsettled
+        note = " · ".join(filter(None, (note, showing.note)))
+        await screen.show(View(showing.text, voice, note, arrows, tuple(showing.buttons)), repost=new)
         await self._crew.posts.settle(message, screen.posts)
         self._floor.failed_deliveries = 0
         for post_id in screen.disarmed():
             self._aside(_quietly(self.room.remove_arrows(post_id)))
         if latest:
             await self.retire_arrows(but_slot=slot)
-        await self._warn([*notices, *sieve.filters.notices])
+        if showing.extras or len(swipes) > 1 or message.version:
+            crew.extras.background.spawn(self._accompany(showing, voice, add=new))
+        await self._warn([*notices, *showing.notices])
 
     async def screen(self, slot: int) -> Screen:
         return Screen(self.room, self._crew.posts, slot, await self._crew.posts.showing(self.room.key, slot))
@@ -222,6 +230,12 @@ class Stage:
         if not turn.wrote:  # Only now, because a preview on its way still needs its message.
             await crew.turns.end(turn)
         return screen, trouble
+
+    async def _accompany(self, showing: Showing, voice: Voice, *, add: bool) -> None:
+        """Nothing is added to an older message, since it would land out of order."""
+        extras = self._crew.extras
+        await _quietly(extras.sweep(self.room, showing.message, showing.extras))
+        await self._warn(await extras.add_all(self.room, showing.message, voice, showing.extras if add else ()))
 
     async def _follow_up(self, turn: Turn) -> None:
         await self._warn(await run_after(self._crew.after, turn, self.room))

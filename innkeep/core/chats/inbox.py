@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from sqlalchemy import select, true, update
+from sqlalchemy import delete, select, true, update
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from innkeep.core.chats.asides import in_character
@@ -16,7 +16,7 @@ from innkeep.core.chats.settings import group_of
 from innkeep.core.chats.speech import Speech, proxied, spoken
 from innkeep.core.chats.tree import Tree
 from innkeep.core.store.database import Database
-from innkeep.core.store.tables import Chat, Json, Message, Player, Post, Poster, Role, Status
+from innkeep.core.store.tables import Chat, Derived, Json, Message, Player, Post, Poster, Role, Status
 
 
 @dataclass(frozen=True)
@@ -111,9 +111,9 @@ class Inbox:
             if not post or post.poster is Poster.REPLACED:
                 return None
             message = await session.get_one(Message, post.slot)
-            if post.poster is Poster.BOT:
+            if post.poster is not Poster.PLAYER:
                 await session.delete(post)
-            if message.role is not Role.PLAYER or post.part:
+            if message.role is not Role.PLAYER or post.part or post.poster is Poster.EXTRA:
                 return None
             await erase(session, message)
             return message
@@ -128,7 +128,8 @@ class Inbox:
 
 
 async def erase(session: AsyncSession, message: Message) -> None:
-    """Take a message out of the story, and keep nothing of its text."""
+    """Take a message out of the story, and keep nothing of its text, its translation or its pictures."""
+    await session.execute(delete(Derived).filter_by(message_id=message.id))
     message.text, message.unposted = "", False
     await session.execute(update(Post).filter_by(slot=message.slot).values(digest=""))
     await (await _tree(session, message)).remove(message)

@@ -54,6 +54,11 @@ def change_settings(chat: Chat, **changes: Unpack[Changes]) -> None:
     chat.settings = changed(chat.settings, changes)
 
 
+def change_feature(chat: Chat, name: str, /, **changes: object) -> None:
+    """Change the switches that a feature keeps under its name. None brings a default back."""
+    chat.settings = chat.settings | {name: changed(chat.settings.get(name, {}), changes)}
+
+
 def change_metadata(chat: Chat, changes: Mapping[str, object]) -> None:
     change_settings(chat, metadata=changed(settings_of(chat).metadata, changes))
 
@@ -65,8 +70,7 @@ def group_of(chat: Chat) -> GroupSettings:
 def change_group(chat: Chat, **changes: object) -> None:
     """Change fields of `GroupSettings`. SillyTavern's are stored where export finds them."""
     for name, value in changes.items():
-        part = "group" if name in TavernGroup.model_fields else "table"
-        chat.settings = chat.settings | {part: changed(chat.settings.get(part, {}), {name: value})}
+        change_feature(chat, "group" if name in TavernGroup.model_fields else "table", **{name: value})
 
 
 def metadata_in_force(settings: ChatSettings, space: SpaceSettings) -> Json:

@@ -57,13 +57,18 @@ def write_charx(card: Stored, body: Json) -> bytes:
     return write_zip(itertools.chain([(CARD_IN_ARCHIVE, write_json(body))], files.items()))
 
 
+def embedded_path(uri: str) -> str:
+    """Where an asset lies in its card's archive. Empty if it is elsewhere."""
+    return (safe_path(match[1]) or "") if (match := EMBEDDED.fullmatch(uri.strip())) else ""
+
+
 def _icon(assets: list[Json]) -> Json:
     icons = [asset for asset in assets if asset.get("type") == "icon"]
     return next((icon for icon in icons if text(icon.get("name")).lower() == "main"), icons[0] if icons else {})
 
 
 def _path(asset: Json) -> str:
-    return (safe_path(match[1]) or "") if (match := EMBEDDED.fullmatch(text(asset.get("uri")).strip())) else ""
+    return embedded_path(text(asset.get("uri")))
 
 
 def _shows(icon: bytes | None, image: bytes) -> bool:

@@ -1,7 +1,8 @@
-"""Portraits and the avatars cut from them."""
+"""Portraits, the avatars cut from them, and the pictures that a story shows."""
 
 import functools
 import io
+import math
 import struct
 import warnings
 from collections.abc import Iterator
@@ -19,6 +20,8 @@ AVATAR_SIZE = 128
 SAMPLES = 4  # Along each side of an avatar's pixel.
 LONGEST_SIDE = 2048  # Of a picture that has to be converted to PNG.
 CONVERTED_MEGAPIXELS = 20  # The WebP and AVIF decoders hold several copies of the pixels.
+PICTURE_MEGABYTES = 20  # The most that Telegram lets a bot download.
+WIDEST = 20  # Telegram refuses a photo with one side more than this many times the other.
 
 warnings.simplefilter("ignore", Image.DecompressionBombWarning)  # Our own limit is lower.
 
@@ -40,6 +43,24 @@ def read_picture(data: bytes) -> Picture:
         image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
         upright = ImageOps.exif_transpose(image).convert("RGBA" if image.has_transparency_data else "RGB")
         return Picture(_as_png(upright), _avatar(upright))
+
+
+def fitted(data: bytes, pixels: int) -> bytes:
+    """An upright JPEG of at most so many pixels, on white, with none of a camera's notes."""
+    with _opened(data) as image:
+        scale = min(math.sqrt(pixels / (image.width * image.height)), LONGEST_SIDE / max(image.size))
+        image.thumbnail((max(image.width * scale, 1), max(image.height * scale, 1)))
+        upright = ImageOps.exif_transpose(image).convert("RGBA")
+    least = math.ceil(max(upright.size) / WIDEST)
+    paper = Image.new("RGB", (max(upright.width, least), max(upright.height, least)), "white")
+    paper.paste(upright, ((paper.width - upright.width) // 2, (paper.height - upright.height) // 2), upright)
+    paper.save(out := io.BytesIO(), "JPEG", quality=85)
+    return out.getvalue()
+
+
+def pixels_in(data: bytes) -> int:
+    with _opened(data) as image:
+        return image.width * image.height
 
 
 def user_comment(data: bytes) -> bytes:

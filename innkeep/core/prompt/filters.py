@@ -42,8 +42,12 @@ class Filters:
 
     def shown(self, text: str, placement: Placement = Placement.MODEL, depth: int = 0) -> str:
         """What to show of a stored or streaming message. It changes no variable."""
+        return html_to_text(self.marked_up(text, placement, depth))
+
+    def marked_up(self, text: str, placement: Placement, depth: int) -> str:
+        """As `shown`, with its HTML still in it."""
         with self._environment.macros.rehearsal():
-            return html_to_text(self._run(text, Use.DISPLAY, placement, depth))
+            return self._run(text, Use.DISPLAY, placement, depth)
 
     def _run(self, text: str, use: Use, placement: Placement, depth: int | None = None) -> str:
         environment = self._environment

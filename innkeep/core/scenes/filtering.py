@@ -9,6 +9,7 @@ from innkeep.core.formats.scripts import Placement
 from innkeep.core.prompt.filters import Filters
 from innkeep.core.scenes.setup import Setup
 from innkeep.core.store.tables import Json, Message, Role
+from innkeep.core.text.html import html_to_text
 
 QUICK_LENGTH = 5000  # Plain text up to this long takes less time than handing it to a thread.
 
@@ -33,8 +34,17 @@ class Sieve:
         return await self._run(text, lambda: self.filters.greeting(text)) or text
 
     async def shown(self, text: str, placement: Placement | None = None, depth: int = 0) -> str:
-        filters = Filters(replace(self._public, state=in_public(self.filters.state))) if self._public else self.filters
+        filters = self._showing()
         return await self._run(text, lambda: filters.shown(text, placement or self._placement, depth))
+
+    async def rendered(self, text: str, depth: int) -> tuple[str, str]:
+        """What the display scripts make of it, and what is shown of that."""
+        filters = self._showing()
+        source = await self._run(text, lambda: filters.marked_up(text, self._placement, depth))
+        return source, await self._run(source, lambda: html_to_text(source))
+
+    def _showing(self) -> Filters:
+        return Filters(replace(self._public, state=in_public(self.filters.state))) if self._public else self.filters
 
     async def _run(self, text: str, work: Callable[[], str]) -> str:
         if not text:

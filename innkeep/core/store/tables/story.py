@@ -28,6 +28,7 @@ class Poster(StrEnum):
     BOT = "bot"
     PLAYER = "player"  # Or a proxy, on their behalf.
     REPLACED = "replaced"  # A player's post for which the bot's copy now stands, so its deletion means nothing.
+    EXTRA = "extra"  # The bot's, beside the message: a picture, a voice note or a transcript.
 
 
 class Chat(Base):

@@ -1,0 +1,53 @@
+"""/language"""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from innkeep.adapters.answers import Answer
+from innkeep.bot.access import Level
+from innkeep.bot.commands.call import Call, Viewer, answer
+from innkeep.bot.commands.dials import Pick, Picker
+from innkeep.bot.commands.registry import command
+from innkeep.core.chats.language import SETTING, asked_language
+from innkeep.core.chats.settings import change_feature
+from innkeep.core.text.languages import LANGUAGES, Language, language_named
+from innkeep.errors import UserError
+
+OFF = "off"
+LONGEST_NAME = 60
+
+
+class Languages(Picker[Language]):
+    async def picks(self, viewer: Viewer) -> Sequence[Pick[Language]]:
+        return [Pick(each, label(each), each.code, [each.english, each.native]) for each in LANGUAGES.values()]
+
+    async def find(self, viewer: Viewer, text: str) -> Language | None:
+        return language_named(text)
+
+
+class AnyLanguage(Languages):
+    """A model knows more languages than the services do."""
+
+    async def find(self, viewer: Viewer, text: str) -> Language | None:
+        name = " ".join(text.split())
+        return language_named(name) or Language("", name, name)
+
+
+def label(language: Language) -> str:
+    return " · ".join(dict.fromkeys([language.native, language.english]))
+
+
+@command("language story", Level.GAME_MASTER)
+async def story_language(
+    call: Call, language: Annotated[Language, AnyLanguage("language-unknown")] | None = None
+) -> Answer:
+    chat = await call.chat()
+    if language is None:
+        name = asked_language(chat)
+    elif len(language.english) > LONGEST_NAME:
+        raise UserError("language-too-long", limit=LONGEST_NAME)
+    else:
+        name = "" if language.english.lower() == OFF else language.english
+        async with call.inn.chats.writing(chat.id) as tree:
+            change_feature(tree.chat, SETTING, story=name or None)
+    return answer("language-story", language=name) if name else answer("language-story-none")

@@ -1,0 +1,9 @@
+picture-unseen = This chat's model cannot see pictures, so it gets only your words. Describe the picture, or pick a model that can see with `/model`.
+picture-left-out = The picture { $name } is left out of the story.
+picture-too-many = Only the first { $limit } pictures of a message are looked at. Send the others in another.
+picture-missing = { $name } calls for a picture that is not in the card's file. Import the card again as a CHARX or PNG that has it.
+picture-none = { $name } carries no pictures beside the portrait, which `/card show` shows.
+picture-list = Pictures in { $name } ({ $count }):
+picture-unknown = { $name } has no picture called “{ $picture }”. Leave the name out to see the list.
+picture-caption = { $name }: { $picture }
+picture-extra-failed = A picture or a voice note could not be posted.

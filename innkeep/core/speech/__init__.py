@@ -1,0 +1,1 @@
+"""Reading replies aloud, and writing down what players say."""

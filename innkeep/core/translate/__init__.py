@@ -1,0 +1,1 @@
+"""Translating a story's messages, with their formatting and names intact."""
