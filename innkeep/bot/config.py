@@ -12,6 +12,7 @@ from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, Settings
 from innkeep.bot.control.settings import AccessConfig, MonitoringConfig, QuotasConfig
 from innkeep.core.agents.config import AgentsConfig
 from innkeep.core.llm.connection import Connection
+from innkeep.core.memory.settings import MemoryConfig
 from innkeep.core.speech.config import SpeechConfig, TranscriptionConfig
 from innkeep.core.translate.config import TranslationConfig
 from innkeep.core.web.pictures import PicturesConfig
@@ -54,6 +55,7 @@ class Config(BaseSettings):
     access: AccessConfig = AccessConfig()
     quotas: QuotasConfig = QuotasConfig()
     monitoring: MonitoringConfig = MonitoringConfig()
+    memory: MemoryConfig = MemoryConfig()
     agents: AgentsConfig = AgentsConfig()
     translation: TranslationConfig = TranslationConfig()
     speech: SpeechConfig | None = None

@@ -31,6 +31,8 @@ ACTIONS = {
     Cure.LANGUAGE_NOTE: pack_action("remind", of=Cure.LANGUAGE_NOTE),
     Cure.SYSTEM: "system edit",
     Cure.EDIT: "edit",
+    Cure.MEMORY: "memory show",
+    Cure.SQUASH: "squash new",
     Cure.LORE: "lore settings",
     Cure.EXAMPLES: pack_action("preset examples", state="off"),
 }

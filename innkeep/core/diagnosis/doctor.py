@@ -52,6 +52,8 @@ class Cure(StrEnum):
     EDIT = "edit"
     LORE = "lore"
     EXAMPLES = "examples"
+    MEMORY = "memory"
+    SQUASH = "squash"
 
 
 SAMPLER_CURES = {
@@ -115,6 +117,7 @@ def cures(trouble: Trouble, patient: Patient) -> list[Cure]:
     """Those that would change something."""
     samplers = patient.samplers
     temperature, min_p, penalty = _temperature(patient), samplers.min_p or 0, samplers.repetition_penalty or 1
+    overflows = any(trace.messages_left_out for trace in patient.traces[-1:])
     helps: dict[Trouble, dict[Cure, bool]] = {
         Trouble.JUNK: {Cure.TEMPLATE: patient.text_mode, Cure.EDIT: True},
         Trouble.LOOPS: {Cure.DRY: not samplers.dry_multiplier, Cure.PENALTY: penalty < 1.05, Cure.EDIT: True},
@@ -124,7 +127,12 @@ def cures(trouble: Trouble, patient: Patient) -> list[Cure]:
             Cure.PENALTY: penalty > HARSH_PENALTY,
         },
         Trouble.MONOTONY: {Cure.TEMPERATURE: temperature < 0.9, Cure.MIN_P: min_p > 0.1, Cure.EDIT: True},
-        Trouble.FORGETTING: {Cure.LORE: True, Cure.EXAMPLES: patient.examples},
+        Trouble.FORGETTING: {
+            Cure.MEMORY: True,
+            Cure.SQUASH: overflows,
+            Cure.LORE: True,
+            Cure.EXAMPLES: patient.examples,
+        },
         Trouble.SHORT: {Cure.LENGTH_NOTE: True},
         Trouble.CUT: {Cure.LONGER: patient.longer_reply is not None},
         Trouble.REFUSALS: {Cure.SYSTEM: True},

@@ -7,6 +7,7 @@ a fact cannot be copied out of one entry into another that would outlive it.
 import asyncio
 import textwrap
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from innkeep.core.formats.memory_schemas import ALIASES, NodeType, Schema
 from innkeep.core.memory.batches import Batch
@@ -23,6 +24,7 @@ from innkeep.errors import UserError
 TRIES = 2
 MOST_TOKENS = 8000  # Of story in one call. A model that is given more overlooks more.
 FEWEST_TOKENS = 150
+REPLY_SHARE = 0.2  # Of the context. A small one has to leave room for the story.
 NAMES_SHARE, MOST_NAMES = 0.15, 40
 MOST_LINKS = 8
 
@@ -40,6 +42,7 @@ ON_LINKS = f"{LINKS}: lasting ties between two named things. Set ended if the ex
 
 class Extractor:
     def __init__(self, task: Task, schema: Schema) -> None:
+        task = replace(task, reply_tokens=min(task.reply_tokens, int(task.facts.context * REPLY_SHARE)))
         self._task, self._schema, self._shape = task, schema, _shape(schema)
         self.count = task.facts.count_tokens
         self._rules = "\n".join([RULES, *map(_explained, schema.types), ON_LINKS])
@@ -116,7 +119,7 @@ def _row(kind: NodeType) -> Json:
 
 
 def _object(properties: Json, required: list[str]) -> Json:
-    return {"type": "object", "properties": properties, "required": required, "additionalProperties": False}
+    return {"type": "object", "properties": properties, "required": required}
 
 
 def _list(item: Json, most: int, fewest: int = 0) -> Json:

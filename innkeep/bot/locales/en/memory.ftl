@@ -134,7 +134,6 @@ memory-why =
         [linked] — *tied to “{ $detail }”*
         [beside] — *next to a message that matched*
         [date] — *from a date that was named*
-        [recent] — *recent*
        *[chosen] — *chosen by the recall model*
     }
 memory-drawn = Rows in the picture: { $shown } of { $rows }. /memory graph with a name shows that row's surroundings.
