@@ -8,6 +8,7 @@ from innkeep.bot.commands.call import Call, answer
 from innkeep.bot.commands.registry import command
 from innkeep.bot.play.after import AfterStep
 from innkeep.bot.plugins import Kit, Plugin
+from innkeep.bot.wording import say
 from innkeep.core.formats.lorebooks import LoreEntry, Position
 from innkeep.core.llm.tools import Tool, ToolError
 from innkeep.core.prompt.scene import ChatMessage, Injection, Scene
@@ -16,7 +17,7 @@ from innkeep.core.scenes.setup import Setup
 from innkeep.core.scenes.takes import Take
 from innkeep.core.scenes.writing import Turn
 from innkeep.core.tasks.moments import Moment
-from innkeep.core.tasks.steps import ContextStep, Contribution, HistoryFilter
+from innkeep.core.tasks.steps import ContextStep, Contribution, HistoryFilter, Step
 from innkeep.core.text.notices import Notice
 from innkeep.errors import UserError
 
@@ -43,6 +44,7 @@ __all__ = [
     "Room",
     "Scene",
     "Setup",
+    "Step",
     "Take",
     "Tool",
     "ToolError",
@@ -52,4 +54,5 @@ __all__ = [
     "command",
     "escape",
     "parse",
+    "say",
 ]

@@ -2,9 +2,11 @@
 
 import logging
 import secrets
+from collections.abc import Callable
 
 from innkeep.adapters.markup import escape
 from innkeep.bot.locales import words
+from innkeep.core.text.notices import Notice
 from innkeep.errors import StorageError, UserError
 
 DETAIL_LENGTH = 300
@@ -15,6 +17,15 @@ log = logging.getLogger(__name__)
 def say(key: str, /, **details: str | int) -> str:
     """A message as markup. Its details stay text, whatever marks they hold."""
     return words(key, **{name: _text(value) if isinstance(value, str) else value for name, value in details.items()})
+
+
+def noticed(notice: Notice, wording: Callable[..., str] = say) -> str:
+    """A plugin's notice may name a message that its catalogue lacks, and that must not cost the reply."""
+    try:
+        return wording(notice.key, **notice.details)
+    except LookupError:
+        log.error("No message has the key %r", notice.key)
+        return wording("step-unworded")
 
 
 def excerpt(text: str, length: int) -> str:

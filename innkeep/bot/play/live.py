@@ -8,6 +8,7 @@ from innkeep.adapters.answers import Button
 from innkeep.adapters.room import STOP, DeliveryError, Voice
 from innkeep.bot.locales import words
 from innkeep.bot.play.screen import Screen, View
+from innkeep.bot.wording import noticed
 from innkeep.core.scenes.progress import Progress
 
 TYPING_AFTER, TYPING_EVERY = 0.3, 4.5
@@ -63,7 +64,7 @@ class _Live:
         while not await _set_within(self.grown, pause):
             self.stirred.clear()
             if interval is not None and self.progress.lines and self.room.has_spare():
-                await self._show(" · ".join(words(line.key, **line.details) for line in self.progress.lines.values()))
+                await self._show(" · ".join(noticed(line, words) for line in self.progress.lines.values()))
                 if await _set_within(self.grown, interval):
                     return
             else:

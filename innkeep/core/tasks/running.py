@@ -107,9 +107,20 @@ class Run:
         async with asyncio.TaskGroup() as group:
             for step in due:
                 self._work[step.name] = group.create_task(self._contribute(step, scene))
-        results = await self._results(self._work)
+        results, left_out = await self._results(self._work), list[Notice]()
+        while True:
+            try:
+                prompt = await asyncio.to_thread(build_prompt, with_contributions(scene, results.items()))
+                break
+            except UserError:  # It does not fit. The story matters more than the longest of what the steps add.
+                lengths = {name: sum(len(each.text) for each in result.injections) for name, result in results.items()}
+                if not any(lengths.values()):
+                    raise
+                del results[longest := max(lengths, key=lengths.__getitem__)]
+                left_out.append(Notice("step-too-long", {"step": longest}))
+        self._take.notices += left_out
         self._take.tools = [tool for result in results.values() for tool in result.tools]
-        return await asyncio.to_thread(build_prompt, with_contributions(scene, results.items()))
+        return prompt
 
     async def _contribute(self, step: ContextStep, scene: Scene) -> Contribution | None:
         take, read = self._take, await self._results(step.reads)

@@ -27,6 +27,19 @@ class Contribution:
     notices: Sequence[Notice] = ()  # For the room, which is told each one once.
     value: object = None  # For the steps that read this one.
 
+    def __post_init__(self) -> None:
+        """A plugin's slip is caught here, in its own step, and not later in the prompt."""
+        for given, kind in (
+            (self.injections, Injection),
+            (self.lore, LoreEntry),
+            (self.tools, Tool),
+            (self.notices, Notice),
+        ):
+            if not all(isinstance(each, kind) for each in given):
+                raise TypeError(f"A contribution holds something that is no {kind.__name__}")
+        if not all(isinstance(each.text, str) and isinstance(each.depth, int) for each in self.injections):
+            raise TypeError("An injection needs a text and a whole depth")
+
 
 class Step:
     name: str

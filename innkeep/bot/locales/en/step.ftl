@@ -1,4 +1,6 @@
 step-late = The step “{ $step }” took longer than { $seconds } seconds, so it was skipped.
+step-too-long = What the step “{ $step }” gave did not fit in the model's context, so it was left out.
+step-unworded = A plugin has something to tell, but no words for it.
 step-skipped = The step “{ $step }” was skipped.
 step-failed = The step “{ $step }” failed, so it was skipped. The bot's log has the cause.
 

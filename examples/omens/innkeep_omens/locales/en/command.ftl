@@ -1,0 +1,2 @@
+command-omens = Switch omens on or off in this chat
+    .switch = On or off
