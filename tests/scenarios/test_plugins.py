@@ -62,6 +62,14 @@ async def install(table, site, **sources):
     await table.start()
 
 
+def on_screen(table):
+    return (
+        [each.text for each in table.room.replies()]
+        if table.fake
+        else [each.plain for each in table.room.blocks.values()]
+    )
+
+
 def faults(caplog):
     found = [record.getMessage() for record in caplog.records if record.levelno >= logging.ERROR]
     caplog.records.clear()
@@ -83,9 +91,8 @@ async def test_the_example_adds_a_step_a_tool_an_after_step_and_a_command(table,
     thinking, _, writing = table.llm.requests
     assert "dire omen" in thinking.prompt
     assert "Weave in this omen: raven" in writing.prompt and "news from afar" in writing.prompt
+    await table.until(lambda: any("has come true" in text for text in on_screen(table)))
     assert await table.stored() == [GREETING, "I look up", "A raven lands."]
-    on_screen = table.room.replies() if table.fake else table.room.blocks.values()
-    assert any("has come true" in (each.text if table.fake else each.plain) for each in on_screen)
 
     await table.restart()
     table.llm.script("Wings pass.")

@@ -19,7 +19,7 @@ from innkeep.bot.play.extras import Extras
 from innkeep.bot.play.herald import Herald, voice_of
 from innkeep.bot.play.live import previewing
 from innkeep.bot.play.screen import Screen, View
-from innkeep.bot.wording import explain, say
+from innkeep.bot.wording import explain, noticed, say
 from innkeep.core.chats.chats import Chats
 from innkeep.core.chats.drafts import Autosave, close_draft
 from innkeep.core.chats.posts import Posts
@@ -242,7 +242,7 @@ class Stage:
 
     async def _warn(self, notices: Sequence[Notice]) -> None:
         """A faulty script or macro is met on every turn, and told of once."""
-        lines = dict.fromkeys(say(notice.key, **notice.details) for notice in notices)
+        lines = dict.fromkeys(map(noticed, notices))
         if new := [line for line in lines if line not in self._floor.warned][:MOST_WARNINGS]:
             self._floor.warned.update(new)
             with suppress(DeliveryError):
