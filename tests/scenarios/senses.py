@@ -8,8 +8,9 @@ from tests.rig import File
 
 async def set_up(table, **sections):
     table.settings |= sections
-    table.downtime = 0
-    await table.restart()
+    await table.close()  # Nothing has been posted yet, so there are no flood limits to wait out.
+    await table.open()
+    await table.settled()
 
 
 async def send(table, text, *files, kind="photo", by=None, wait=True):

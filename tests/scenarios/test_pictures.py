@@ -4,15 +4,15 @@ import json
 
 from PIL import Image
 
-from innkeep.adapters.discord.proxies import PLURALKIT
 from innkeep.core.formats.archives import write_zip
 from innkeep.core.web.pictures import CardPictures
 from tests.fake_web import FakeWeb
-from tests.rig import File, Reply, User
+from tests.rig import File, Reply
 from tests.rig.media import picture
 from tests.samples import card
 from tests.scenarios.conftest import on
 from tests.scenarios.senses import media, replies, send, set_up, warnings
+from tests.scenarios.test_proxies import KIT, proxied_room
 
 COLOURS = {"red": (255, 0, 0), "lime": (0, 255, 0), "blue": (0, 0, 255)}
 
@@ -123,11 +123,11 @@ async def test_only_those_who_were_there_see_a_picture(table):
 
 @on("discord-channel")
 async def test_a_proxy_passes_a_picture_on(table):
-    await table.start()
+    await proxied_room(table)
     cat = picture(colour="lime")
     await send(table, "k: Look", cat, wait=False)
     async with table.event():
-        await table.fake.relay(User(PLURALKIT, "PluralKit", True), table.room, "Kit", "Look", [cat])
+        await table.fake.relay(KIT, table.room, "Kit", "Look", [cat])
     assert [*map(colour, seen(table))] == ["lime"]
     assert [(message["name"], message["mes"]) for message in await table.export()][1] == ("Kit", "Look")
 

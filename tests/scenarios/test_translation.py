@@ -1,6 +1,7 @@
 import pytest
 from sqlalchemy import select
 
+from innkeep.core.chats.translated import as_the_model_read
 from innkeep.core.store.tables import Derived
 from tests.rig import Reply
 from tests.rig.services import FakeDeepL
@@ -111,6 +112,9 @@ async def test_whispers_and_drafts_are_translated_too(table, deepl):
 async def test_a_deleted_message_takes_its_translation_along(table, deepl):
     await table.command("translate on", language="ru")
     said = await table.exchange("a secret word", "She nods.")
+    async with table.inn.chats.reading(1) as tree:
+        texts = {message.id: message.text for message in await tree.latest(2)}
+        assert [*(await as_the_model_read(tree.session, texts)).values()] == ["A SECRET WORD", "She nods."]
     async with table.event():
         await table.fake.delete(said)
     assert "game master" in (await table.command("translate off", by=table.player)).text

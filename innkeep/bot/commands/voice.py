@@ -100,12 +100,11 @@ async def say_aloud(call: Call, message: NamedMessage | None = None) -> Answer:
     call.check_feature("speech")
     inn, (reply, depth) = call.inn, await chosen_reply(call, message)
     showing = await shown(call, reply, depth)
-    dialogue_only = speech_of(showing.setup.chat).dialogue_only
-    if not (note := await inn.plugins[Speech].note(showing, dialogue_only=dialogue_only)):
-        raise UserError("voice-no-dialogue" if dialogue_only else "voice-nothing")
 
     async def made() -> VoiceNote:
-        return note
+        if note := await inn.plugins[Speech].note(showing):
+            return note
+        raise UserError("voice-no-dialogue" if speech_of(showing.setup.chat).dialogue_only else "voice-nothing")
 
     actor = showing.setup.actor(reply.card_id)
     voice = voice_of(inn.library, reply.name, actor.document if actor else None)

@@ -49,10 +49,11 @@ class Speech(Display):
         if NAME in chat.settings and self._speaker and speech_of(chat).every_reply:
             showing.extras.append(Extra(own_key(showing.message, NAME), functools.partial(self._unasked, showing)))
 
-    async def note(self, showing: Showing, *, dialogue_only: bool) -> VoiceNote | None:
+    async def note(self, showing: Showing) -> VoiceNote | None:
         """Of the text as it is shown, so a translated reply is heard translated. None if there is nothing to say."""
         plain = "".join(run.text for run in parse(showing.text) if not run.style & UNSPOKEN)
-        if not any(map(str.isalnum, text := spoken_part(plain, dialogue_only=dialogue_only))):
+        text = spoken_part(plain, dialogue_only=speech_of(showing.setup.chat).dialogue_only)
+        if not any(map(str.isalnum, text)):
             return None
         voices = await self.speaker.voices()
         voice = voices[voice_name(showing.setup, showing.message.card_id, voices)]
@@ -61,4 +62,4 @@ class Speech(Display):
 
     async def _unasked(self, showing: Showing) -> VoiceNote | None:
         await self._access.check_step(NAME, showing.ticket)
-        return await self.note(showing, dialogue_only=speech_of(showing.setup.chat).dialogue_only)
+        return await self.note(showing)

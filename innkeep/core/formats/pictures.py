@@ -48,7 +48,10 @@ def read_picture(data: bytes) -> Picture:
 def fitted(data: bytes, pixels: int) -> bytes:
     """An upright JPEG of at most so many pixels, on white, with none of a camera's notes."""
     with _opened(data) as image:
-        scale = min(math.sqrt(pixels / (image.width * image.height)), LONGEST_SIDE / max(image.size))
+        area = max(image.width * image.height, max(image.size) ** 2 / WIDEST)  # A thin one gets margins.
+        scale = min(math.sqrt(pixels / area), LONGEST_SIDE / max(image.size))
+        if image.mode == "I;16":  # Pillow would turn all but its darkest greys to white.
+            image = image.point(lambda grey: grey / 256).convert("L")
         image.thumbnail((max(image.width * scale, 1), max(image.height * scale, 1)))
         upright = ImageOps.exif_transpose(image).convert("RGBA")
     least = math.ceil(max(upright.size) / WIDEST)

@@ -1,12 +1,12 @@
 """Translating a chat's texts, each once. A message keeps its own words, and its translation hangs on it."""
 
 import asyncio
-import hashlib
 from collections.abc import Sequence
 
 from sqlalchemy import false, select
 from sqlalchemy.orm import load_only
 
+from innkeep.core.chats.translated import KIND, still_true, translation_row
 from innkeep.core.llm.queue import Ticket
 from innkeep.core.prompt.scene import ChatMessage, Line
 from innkeep.core.scenes.setup import Setup
@@ -48,8 +48,8 @@ class Translations:
 
     async def of_reply(self, setup: Setup, reply: Message, shown: str, language: Language) -> str:
         async with self._db.read() as session:
-            kept = await session.scalar(select(Derived.body).filter_by(message_id=reply.id, kind=NAME))
-        return _still(kept, shown, language) or await self._anew(setup, reply.person, reply, shown, language)
+            kept = await session.scalar(select(Derived.body).filter_by(message_id=reply.id, kind=KIND))
+        return still_true(kept, shown, language.code) or await self._anew(setup, reply.person, reply, shown, language)
 
     async def of_history(
         self, setup: Setup, person: str | None, lines: Sequence[Line], language: Language, *, dry: bool
@@ -70,7 +70,7 @@ class Translations:
 
         async with asyncio.TaskGroup() as group:
             for message, kept in await self._written(setup.chat.id, said):
-                if text := _still(kept, message.text, language):
+                if text := still_true(kept, message.text, language.code):
                     translated[message.depth, message.text] = text
                 elif not dry and (message.depth >= recent or (kept and kept["into"] == language.code)):  # Or edited.
                     group.create_task(catch_up(message))
@@ -81,7 +81,7 @@ class Translations:
         query = (
             select(Message, Derived.body)
             .options(load_only(Message.chat_id, Message.depth, Message.version, Message.text))
-            .outerjoin(Derived, (Derived.message_id == Message.id) & (Derived.kind == NAME))
+            .outerjoin(Derived, (Derived.message_id == Message.id) & (Derived.kind == KIND))
             .where(Message.chat_id == chat_id, Message.on_path, Message.role != Role.CHARACTER)
             .where(Message.depth.between(min(said)[0], max(said)[0]) if said else false())
         )
@@ -91,11 +91,10 @@ class Translations:
 
     async def _anew(self, setup: Setup, person: str | None, message: Message, text: str, language: Language) -> str:
         translated = await self.translate(setup, person, text, language)
-        body = {"of": _digest(text), "into": language.code, "text": translated}
         unchanged = select(Message.id).filter_by(id=message.id, version=message.version)
         async with self._db.write(message.chat_id) as session:
             if await session.scalar(unchanged.where(Message.status != Status.REMOVED)):
-                await session.merge(Derived(message_id=message.id, kind=NAME, chat_id=message.chat_id, body=body))
+                await session.merge(translation_row(message, text, language.code, translated))
         return translated
 
     async def _by_model(
@@ -108,12 +107,3 @@ class Translations:
         if done.cut:
             raise UserError("translate-cut")
         return done.value.strip()
-
-
-def _still(kept: Json | None, text: str, language: Language) -> str | None:
-    """The kept translation, if it is of that text into that language."""
-    return kept["text"] if kept and (kept["of"], kept["into"]) == (_digest(text), language.code) else None
-
-
-def _digest(text: str) -> str:
-    return hashlib.blake2b(text.encode(errors="replace"), digest_size=12).hexdigest()
