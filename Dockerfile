@@ -9,7 +9,7 @@ ARG EXTRAS=""
 WORKDIR /src
 COPY pyproject.toml constraints.txt README.md LICENSE ./
 COPY innkeep ./innkeep
-RUN pip install --no-cache-dir --constraint constraints.txt ".${EXTRAS}" \
+RUN pip install --no-cache-dir --constraint constraints.txt ".[recall]" ".${EXTRAS}" \
     && useradd --uid 10001 --home-dir /data --no-create-home innkeep \
     && install --directory --owner 10001 --mode 700 /data
 

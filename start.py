@@ -52,7 +52,7 @@ def main(arguments: list[str]) -> None:
         command = [install(".", "--group", "dev"), "-m", "pytest", "-n", WORKERS, *arguments[1:]]
         os.chdir(ROOT)
     else:
-        command = [install(".[embedded]"), "-P", "-m", "innkeep", *arguments]
+        command = [install(".[embedded,recall]"), "-P", "-m", "innkeep", *arguments]
     if os.name != "nt":
         os.execv(command[0], command)
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl+C is for Innkeep.

@@ -16,3 +16,4 @@ def no_operator_settings(monkeypatch):
     """A developer's own tokens must never reach a test."""
     for name in [name for name in os.environ if name.startswith("INNKEEP_")]:
         monkeypatch.delenv(name)
+    monkeypatch.setenv("INNKEEP_RECALL__EMBEDDINGS", "off")  # The default would download a model.

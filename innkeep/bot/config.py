@@ -12,6 +12,7 @@ from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, Settings
 from innkeep.bot.control.settings import AccessConfig, MonitoringConfig, QuotasConfig
 from innkeep.core.agents.config import AgentsConfig
 from innkeep.core.llm.connection import Connection
+from innkeep.core.memory.recall.config import RecallConfig
 from innkeep.core.memory.settings import MemoryConfig
 from innkeep.core.speech.config import SpeechConfig, TranscriptionConfig
 from innkeep.core.translate.config import TranslationConfig
@@ -61,6 +62,7 @@ class Config(BaseSettings):
     speech: SpeechConfig | None = None
     transcription: TranscriptionConfig | None = None
     pictures: PicturesConfig = PicturesConfig()
+    recall: RecallConfig = RecallConfig()
     plugins: PluginsConfig = PluginsConfig()
 
     @classmethod
@@ -107,6 +109,8 @@ def load_config(path: Path | None) -> Config:
     _check_fallbacks(config.connections, file)
     if unknown := sorted(config.access.connections.keys() - config.connections.keys()):
         raise UserError("config-no-such-connection", path=str(file), name=unknown[0])
+    if config.recall.embeddings == "backend" and config.recall.connection not in config.connections:
+        raise UserError("recall-no-connection", path=str(file), name=config.recall.connection)
     config.data_dir = file.parent / config.data_dir.expanduser()
     for name, connection in config.connections.items():
         if connection.kind == "embedded" and connection.model.lower().endswith(".gguf"):

@@ -19,7 +19,7 @@ COUNTS = ("entries", "greetings", "messages", "prompts")
 
 
 def main(arguments: Namespace) -> None:
-    data = _read(arguments.file)
+    data = read_path(arguments.file)
     try:
         facts = describe(data, arguments.file.name)
     except UserError as error:
@@ -39,7 +39,7 @@ def describe(data: bytes, file_name: str) -> dict[str, Any]:
     }
 
 
-def _read(path: Path) -> bytes:
+def read_path(path: Path) -> bytes:
     try:
         limits.check_size(path.stat().st_size, limits.FILE_MEGABYTES)
         return path.read_bytes()

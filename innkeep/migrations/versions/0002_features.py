@@ -123,6 +123,35 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("chat_id", name=op.f("pk_memory_rebuilds")),
     )
     op.create_table(
+        "recall_spans",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("chat_id", sa.Integer(), nullable=False),
+        sa.Column("first", sa.Integer(), nullable=False),
+        sa.Column("last", sa.Integer(), nullable=False),
+        sa.Column("made_at", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(["chat_id"], ["chats.id"], name=op.f("fk_recall_spans_chat_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_recall_spans")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_recall_spans_chat_id"), "recall_spans", ["chat_id"], unique=False)
+    op.create_table(
+        "recall_vectors",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("chat_id", sa.Integer(), nullable=False),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("digest", sa.BigInteger(), nullable=False),
+        sa.Column("levels", sa.LargeBinary(), nullable=False),
+        sa.Column("first", sa.Integer(), nullable=False),
+        sa.Column("last", sa.Integer(), nullable=False),
+        sa.Column("made_at", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(["chat_id"], ["chats.id"], name=op.f("fk_recall_vectors_chat_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_recall_vectors")),
+    )
+    op.create_index(op.f("ix_recall_vectors_chat_id_digest"), "recall_vectors", ["chat_id", "digest"], unique=False)
+    op.create_index(
+        op.f("ix_recall_vectors_chat_id_last_first"), "recall_vectors", ["chat_id", "last", "first"], unique=False
+    )
+    op.create_table(
         "squashes",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("chat_id", sa.Integer(), nullable=False),

@@ -14,3 +14,7 @@ cli-inspect = Describe a file without importing it
     .json = print JSON
 cli-prompt = Print the request that a turn would send for a set of SillyTavern files
     .case = a file that names the cards, books, presets and chat
+cli-recall = For each line on standard input, print the messages of a chat file that memory would recall
+    .chat = a SillyTavern chat file
+    .limit = the most messages for each line (default: 10)
+    .json = print their indexes as JSON, one object a line

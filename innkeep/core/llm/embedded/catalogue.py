@@ -9,6 +9,10 @@ from platformdirs import user_cache_path
 from innkeep.errors import UserError
 
 
+def models_folder() -> Path:
+    return user_cache_path("innkeep", appauthor=False) / "models"
+
+
 @dataclass(frozen=True)
 class Download:
     title: str
@@ -19,7 +23,7 @@ class Download:
 
     @property
     def path(self) -> Path:
-        return user_cache_path("innkeep", appauthor=False) / "models" / self.file
+        return models_folder() / self.file
 
 
 def _smol(size: str, gigabytes: float) -> Download:

@@ -1,0 +1,16 @@
+"""The operator's `[recall]` section."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+
+class RecallConfig(BaseModel):
+    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True)
+
+    embeddings: Literal["local", "backend", "off"] = Field(
+        "local", description="Where recall's sense of meaning comes from. Without one, it goes by words and names."
+    )
+    connection: str = Field("default", description="The connection that gives the backend's embeddings.")
+    model: str = Field("", description="The backend's embedding model, if it is not the connection's own.")
+    memory_mb: int = Field(128, ge=1, description="Memory for the indexes of all chats. The longest idle leave first.")

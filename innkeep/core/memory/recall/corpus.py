@@ -1,0 +1,194 @@
+"""Searching many short texts by their words (BM25) and by their meaning. It holds numbers only, never the texts."""
+
+import hashlib
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from innkeep.core.memory.recall.words import terms_of
+
+Scores = NDArray[np.float32]
+Places = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+
+SATURATION, LENGTH_PENALTY = 1.2, 0.4  # BM25's k1 and b. A longer passage is not much less to the point.
+MOST_TERMS = 32  # Of a query: its most telling.
+SHORTLIST = 384  # Texts whose vectors are compared in full, after their signs have been.
+SAMPLE = 256  # Texts that show how alike the query and an unrelated one are.
+WORDS_FOR_MEANING = 3.0  # A text with no vector yet is taken to be this alike if it has the best words.
+
+
+def digest_of(text: str) -> int:
+    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), signed=True)
+
+
+def best(scores: NDArray[Any], count: int) -> Places:
+    """The places of the highest, in no order."""
+    return np.argpartition(scores, -count)[-count:] if len(scores) > count else np.arange(len(scores))
+
+
+def scaled(scores: NDArray[Any]) -> Scores:
+    """So that the highest is 1."""
+    return np.asarray(scores / (scores.max(initial=0) or 1), np.float32)
+
+
+@dataclass(frozen=True)
+class Vectors:
+    levels: NDArray[np.int8]  # A row for each text, all zero if it has no vector yet.
+    norms: Scores
+    centre: Scores
+    signs: NDArray[np.uint64]  # Of each row less the centre, a column for each text.
+
+    @classmethod
+    def of(cls, part: "Part", found: Mapping[int, bytes], width: int, centre: Scores | None) -> Self:
+        """Those that the part has, and those that were found for its digests."""
+        none = bytes(width)
+        levels = np.frombuffer(b"".join(found.get(each, none) for each in part.digests.tolist()), np.int8)
+        levels = levels.reshape(-1, width)
+        if had := part.vectors:
+            levels = np.where(had.norms[:, None] > 0, had.levels, levels)
+        units = levels.astype(np.float32)
+        norms = np.linalg.norm(units, axis=1)
+        units /= np.maximum(norms, 1)[:, None]
+        middle = units.sum(axis=0) / max(1, int(np.count_nonzero(norms))) if centre is None else centre
+        return cls(levels, norms, middle, np.ascontiguousarray(_signs(units - middle).T))
+
+    @property
+    def whole(self) -> bool:
+        return bool(self.norms.all())
+
+    def lacking(self) -> list[int]:
+        return np.flatnonzero(self.norms == 0).tolist()
+
+    def agreement(self, query: Scores) -> NDArray[np.int16]:
+        """A rough likeness that costs a fiftieth of the true one."""
+        differing = np.bitwise_count(self.signs ^ _signs((query - self.centre)[None]).T).sum(axis=0, dtype=np.int16)
+        return np.asarray((len(query) - differing) * (self.norms > 0), np.int16)
+
+    def likeness(self, query: Scores, places: Places) -> Scores:
+        """The cosine, or NaN for a text with no vector."""
+        norms = self.norms[places]
+        products = np.einsum("ij,j->i", self.levels[places].astype(np.float32), query)  # BLAS would start threads.
+        return np.asarray(products / np.where(norms, norms, np.nan), np.float32)
+
+
+def _signs(rows: Scores) -> NDArray[np.uint64]:
+    signs = np.zeros((len(rows), -(-rows.shape[1] // 64) * 64), bool)
+    signs[:, : rows.shape[1]] = rows > 0
+    return np.packbits(signs, axis=1).view(np.uint64)
+
+
+class Part:
+    """Some texts that are indexed together. Only `vectors` is ever replaced, so any thread may search it."""
+
+    def __init__(self, texts: Iterable[str], digests: Iterable[int]) -> None:
+        terms = [_politely(number, text) for number, text in enumerate(texts)]
+        self.digests = np.fromiter(digests, np.int64)
+        self.vectors: Vectors | None = None
+        lengths = np.fromiter(map(len, terms), np.intp)
+        owners = np.repeat(np.arange(len(terms), dtype=np.uint64), lengths)
+        pairs, counts = np.unique(np.fromiter(chain(*terms), np.uint64) << 32 | owners, return_counts=True)
+        vocabulary, starts = np.unique(pairs >> 32, return_index=True)
+        self.vocabulary, self.starts = vocabulary.astype(np.uint32), np.append(starts, len(pairs)).astype(np.int32)
+        self.holders = pairs.astype(np.uint32)  # For each term in turn, the texts that hold it.
+        relative = lengths[self.holders] * len(terms) / max(1, lengths.sum())
+        damping = SATURATION * (1 - LENGTH_PENALTY + LENGTH_PENALTY * relative)
+        self.weights = (counts * (SATURATION + 1) / (counts + damping)).astype(np.float16)
+
+    def __len__(self) -> int:
+        return len(self.digests)
+
+    @property
+    def nbytes(self) -> int:
+        arrays = chain(vars(self).values(), vars(self.vectors).values() if self.vectors else ())
+        return sum(each.nbytes for each in arrays if isinstance(each, np.ndarray))
+
+    def ranges(self, terms: NDArray[np.uint32]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+        """Where each term's holders start, and how many they are."""
+        starts = self.starts[self.vocabulary.searchsorted(terms)]
+        return starts, self.starts[self.vocabulary.searchsorted(terms, "right")] - starts
+
+
+def _politely(number: int, text: str) -> list[int]:
+    if number % 16 == 15:
+        time.sleep(0)  # Otherwise the event loop waits 5 ms for the interpreter each time that it wakes.
+    return terms_of(text)
+
+
+@dataclass(frozen=True)
+class Hits:
+    """Each use of one of a query's terms."""
+
+    terms: NDArray[np.uint32]
+    which: Places  # Of those terms.
+    places: Places
+    weights: Scores
+
+    def totals(self, count: int) -> Scores:
+        return np.bincount(self.places, self.weights, count).astype(np.float32)
+
+    def table(self, pool: Places, count: int) -> Scores:
+        """A row for each term and a column for each text of the pool."""
+        columns = np.full(count, -1, np.int32)
+        columns[pool] = np.arange(len(pool))
+        table = np.zeros((len(self.terms), len(pool)), np.float32)
+        inside = np.flatnonzero(columns[self.places] >= 0)
+        table[self.which[inside], columns[self.places[inside]]] = self.weights[inside]
+        return table
+
+
+class Corpus:
+    """Parts end to end. A text is known by its place among them all."""
+
+    def __init__(self, parts: Sequence[Part]) -> None:
+        self.parts = parts
+        self.offsets = np.cumsum([0, *map(len, parts)])
+
+    def __len__(self) -> int:
+        return int(self.offsets[-1])
+
+    def hits(self, wanted: Mapping[int, float]) -> Hits:
+        terms, emphasis = np.fromiter(wanted, np.uint32), np.fromiter(wanted.values(), np.float32)
+        starts, counts = np.stack([part.ranges(terms) for part in self.parts], axis=1)
+        holders = counts.sum(axis=0)
+        worth = emphasis * np.log1p((len(self) - holders + 0.5) / (holders + 0.5)) * (holders > 0)
+        kept = best(worth, MOST_TERMS)
+        starts, counts = starts[:, kept].ravel(), counts[:, kept]
+        ends = np.cumsum(counts.sum(axis=1))
+        at = np.repeat(starts - np.cumsum(counts) + counts.ravel(), counts.ravel()) + np.arange(ends[-1])
+        each = list(zip(self.parts, self.offsets, np.split(at, ends[:-1]), strict=False))
+        which = np.repeat(np.tile(np.arange(len(kept)), len(self.parts)), counts.ravel())
+        places = np.concatenate([part.holders[some] + offset for part, offset, some in each])
+        weights = np.concatenate([part.weights[some] for part, _, some in each])
+        return Hits(terms[kept], which, places, weights * worth[kept].astype(np.float32)[which])
+
+    def shortlist(self, query: Scores | None, visible: Mask) -> Places:
+        """The texts that may well be nearest in meaning, in order of place."""
+        if query is None:
+            return np.zeros(0, np.intp)
+        rough = [each.agreement(query) if (each := p.vectors) else np.zeros(len(p), np.int16) for p in self.parts]
+        agreement = np.concatenate(rough) * visible
+        places = np.sort(best(agreement.astype(np.float32), SHORTLIST))
+        return places[agreement[places] > 0]
+
+    def meaning(self, query: Scores | None, places: Places, words: Scores) -> Scores:
+        """How much more alike than usual the texts at those ascending places are, in standard deviations."""
+        guess = WORDS_FOR_MEANING * words
+        if query is None:
+            return guess
+        sample = np.arange(0, len(self), max(1, len(self) // SAMPLE))
+        wanted = np.union1d(sample, places)
+        likeness = np.full(len(wanted), np.nan, np.float32)
+        cuts = wanted.searchsorted(self.offsets)
+        for part, offset, start, end in zip(self.parts, self.offsets, cuts, cuts[1:], strict=False):
+            if vectors := part.vectors:
+                likeness[start:end] = vectors.likeness(query, wanted[start:end] - offset)
+        usual, found = likeness[wanted.searchsorted(sample)], likeness[wanted.searchsorted(places)]
+        if not len(usual := usual[~np.isnan(usual)]):
+            return guess
+        return np.where(np.isnan(found), guess, (found - usual.mean()) / max(usual.std(), 0.01))

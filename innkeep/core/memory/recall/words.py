@@ -1,0 +1,80 @@
+"""Text as the words that a search compares: stemmed, or cut into characters where a script has no spaces."""
+
+import functools
+import re
+import unicodedata
+from collections.abc import Iterator
+from itertools import pairwise
+from zlib import crc32
+
+from Stemmer import Stemmer
+
+UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # Thai, kana, Han and Hangul.
+LONGEST_WORD = 40
+
+_WORD = re.compile(rf"[{UNSPACED}]+|[^\W_{UNSPACED}]{{1,{LONGEST_WORD}}}")
+_UNSPACED = re.compile(f"[{UNSPACED}]")
+_CYRILLIC = re.compile("[а-я]")
+_EMPTY = """
+a about after again all also am an and any are as at be because been before being both but by can could d did didn do
+does doesn doing don during each for from had has have having he her here hers him his how i if in into is isn it its
+just ll m me more most my no nor not now of off on once only or other our out over own re s she should so some such t
+than that the their them then there these they this those through to too up us ve very was wasn we were what when where
+which while who whom whose why will with would you your
+а без бы был была были было быть в вам вас ваш ведь во вот все всех вы где да для до его ее ей ему если есть еще же за
+зачем здесь и из или им их к как какая какие какой ко когда кого кому кто куда ли меня мне мой моя мы на над нам нас наш
+не него нее ней нет ни ним них но ну о об он она они оно от откуда по под почему при про с свой своя свою себе себя со
+так там твой твоя тебе тебя то того тоже только том тот тут ты у уже чего чем что чтобы эта эти это этого этой этот я
+的 了 是 在 我 你 您 他 她 它 们 这 那 哪 吗 呢 吧 啊 呀 和
+与 也 就 都 而 着 把 被 给 个 么 什 谁 还 又 很 有 不 一 得 地
+"""
+EMPTY = frozenset(_EMPTY.split())  # Words that say nothing of a text's subject.
+
+
+def words_of(text: str) -> list[str]:
+    """A run of unspaced characters counts as one."""
+    return _WORD.findall(unicodedata.normalize("NFKC", text).casefold().replace("ё", "е"))
+
+
+def terms_of(text: str) -> list[int]:
+    return [term for word in words_of(text) for term in _terms(word)]
+
+
+def spelled_terms(text: str) -> dict[int, str]:
+    """Each term with the word that it came from."""
+    return {_term(piece): piece for word in words_of(text) for piece in _pieces(word)}
+
+
+def stems_of(text: str) -> tuple[str, ...]:
+    """In order and with none left out, for recognising a name however it is inflected."""
+    return tuple(stem for word in words_of(text) for stem in (word if _UNSPACED.match(word) else [_stem(word)]))
+
+
+def _terms(word: str) -> tuple[int, ...]:
+    return tuple(map(_term, _pieces(word))) if _UNSPACED.match(word) else _spaced_terms(word)
+
+
+@functools.lru_cache(20_000)
+def _spaced_terms(word: str) -> tuple[int, ...]:
+    return tuple(map(_term, _pieces(word)))
+
+
+def _pieces(word: str) -> Iterator[str]:
+    if _UNSPACED.match(word):
+        yield from (first + second for first, second in pairwise(word) if first not in EMPTY and second not in EMPTY)
+        yield from (character for character in word if character not in EMPTY)
+    elif word not in EMPTY:
+        yield word
+
+
+def _term(piece: str) -> int:
+    return crc32((piece if _UNSPACED.match(piece) else _stem(piece)).encode())
+
+
+def _stem(word: str) -> str:
+    if not _CYRILLIC.match(word):
+        return str(Stemmer("english", 0).stemWord(word))
+    # Once is not enough for names: "Ивана" loses its ending, and "Иван" loses what only looks like one.
+    while (stem := Stemmer("russian", 0).stemWord(word)) != word:
+        word = stem
+    return word
