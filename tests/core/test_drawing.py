@@ -10,14 +10,18 @@ from innkeep.core.drawing.timeline import Span, draw_timeline
 from innkeep.errors import UserError
 
 
-async def width_of(label):
-    return Image.open(io.BytesIO(await draw_graph(Graph([Box(1, label)])))).width
+async def width_of(label, *notes):
+    return Image.open(io.BytesIO(await draw_graph(Graph([Box(1, label, notes)])))).width
 
 
 async def test_markup_in_a_label_is_drawn_as_it_is_written():
     one_letter = await width_of("W")
     for label in ("<b>W</b>", "&#87;&#87;", r"\N\N\N\N", '"]; WWW [\\'):
         assert await width_of(label) > one_letter + 40
+
+
+async def test_letters_keep_their_width_beside_smaller_ones():
+    assert await width_of("memory relevance", "memory") == await width_of("memory relevance")
 
 
 async def test_chinese_has_glyphs_and_not_the_narrow_boxes_of_missing_ones():

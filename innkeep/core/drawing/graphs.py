@@ -24,7 +24,7 @@ from innkeep.errors import UserError
 SECONDS, AT_ONCE = 30, 2
 COLUMNS, MOST_LINES = 26, 4  # Of a label.
 DPI, LARGEST = 96, 4000  # Pixels on a side: Telegram takes a photo whose sides add up to 10,000.
-FONT = "Noto Sans,Noto Sans CJK JP"
+FONT = "Fira Sans,Noto Sans CJK JP"
 
 _turns: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Semaphore] = WeakKeyDictionary()
 

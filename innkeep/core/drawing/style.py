@@ -19,10 +19,13 @@ def colour(number: int) -> str:
 
 
 def font_file(*, cjk: bool) -> Path:
-    """Noto Sans has Latin, Greek and Cyrillic. Its CJK sister has all of Chinese, Japanese and Korean."""
+    """One for Latin, Greek and Cyrillic, and one for Chinese, Japanese and Korean.
+
+    Neither may be a variable font: the Pango in pygraphviz's wheel lets their letters overlap.
+    """
     if cjk:
         return Path(str(files("noto_cjk_sans_jp_regular") / "NotoSansCJKjp-Regular.otf"))
-    return Path(str(files("fontpkg_noto_sans") / "files" / "NotoSans[wdth,wght].ttf"))
+    return Path(str(files("fontpkg_fira_sans") / "files" / "FiraSans-Regular.ttf"))
 
 
 def is_wide(character: str) -> bool:
