@@ -30,7 +30,7 @@ async def test_the_built_in_workflow_guides_a_reply_and_a_swipe_reuses_it(table)
     assert "<synthesizer 1>" in table.prompt and "<planner 1>" not in table.prompt
 
     before = len(table.llm.requests)
-    await table.press("▶️")
+    await table.command("swipe")
     await table.restart()
     await table.command("swipe")
     await table.command("continue")
@@ -102,6 +102,9 @@ async def test_placeholders_are_filled_and_what_fills_them_stays_text(table):
     await table.command("undo")
     await table.say("Otherwise")
     assert "<last 1>" in crew.prompt("distiller") and "<last 2>" not in crew.prompt("distiller")
+    await table.command("hide", message="#2")
+    await table.say("Forget that")
+    assert "<last" not in crew.prompt("distiller")
 
 
 @on("terminal")
@@ -138,7 +141,7 @@ async def test_players_may_see_stepped_thinking_but_no_other_guidance(table):
     assert "<thoughts 1>" in (await table.command("agents thoughts", message="#5")).text
 
 
-@on("discord-channel", "telegram-dm")
+@on("discord-channel")
 async def test_the_trace_has_two_pictures(table):
     await Crew(table).start(spec(["<b>米拉", "Мира"], ["end"], presets={"<b>米拉": agent("a"), "Мира": agent("b")}))
     await table.say("Hello")

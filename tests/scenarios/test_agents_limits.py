@@ -145,6 +145,15 @@ async def test_long_messages_and_notes_are_cut_to_fit_the_agents_context(table):
     assert "<end 1>" in table.prompt and "<b 1>" in crew.prompt("end") and "Lengthy" in crew.prompt("end")
 
 
+async def test_endless_guidance_does_not_cost_the_reply(table):
+    table.settings["connections"]["default"]["context"] = 2048
+    await table.restart()
+    crew = await Crew(table).start(spec(["a"]))
+    crew.will("a", {"text": "Lengthy" * 2000})
+    await table.say("Hello")
+    assert table.story[-1] == "Story 1" and "Lengthy" in table.prompt
+
+
 async def test_an_agenda_plans_sends_agents_out_and_finishes(table):
     crew = await agenda(table)
     crew.will("planner", plan("scout", "scout", todo=["Find the key"]), plan("ghost"))

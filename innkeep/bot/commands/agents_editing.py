@@ -19,7 +19,7 @@ from innkeep.bot.wording import excerpt, explain, say
 from innkeep.core.agents import editing
 from innkeep.core.formats.workflows import compile_workflow
 from innkeep.core.library.bindings import Scope, bind
-from innkeep.core.library.documents import BUILT_IN, READ_ONLY, NewDocument
+from innkeep.core.library.documents import BUILT_IN, READ_ONLY, NewDocument, store
 from innkeep.core.library.revisions import edit
 from innkeep.core.store.tables import Document, Json, Kind
 from innkeep.core.transfer.worker import read_off_the_loop
@@ -66,11 +66,9 @@ async def _own(call: Call, named: Document | None) -> Document:
         return await editable(call, document)
     if not call.agreed:
         raise Question(say("library-ask-own-copy", name=chosen.name), words("library-copy-button"))
-    space = call.standing.space
-    document, _ = await call.inn.library.add(
-        space, NewDocument(Kind.WORKFLOW, chosen.name, await body_of(call, chosen))
-    )
+    space, new = call.standing.space, NewDocument(Kind.WORKFLOW, chosen.name, await body_of(call, chosen))
     async with call.inn.db.write() as session:
+        document = await store(session, space, new, digest="")
         await bind(session, Scope(space, holder_id=chosen.card.id if chosen.card else None), document)
     return document
 

@@ -93,7 +93,9 @@ class Agenda:
         }
         job = Job(self._standing, closing=PLANNING.format(**state))
         if plan := await self._crew.ask(attempt, self._profile.planner, job, self._schema(), self._read):
-            attempt.output = self._todo = "\n".join(f"- [{each.status}] {each.item}" for each in plan.todo)
+            attempt.output = self._todo = (
+                "\n".join(f"- [{each.status}] {each.item}" for each in plan.todo) or self._todo
+            )
         return plan
 
     def _schema(self) -> Json:

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 
 from innkeep.core.agents.agenda import Agenda
-from innkeep.core.agents.briefing import Briefing
+from innkeep.core.agents.briefing import Briefing, cut
 from innkeep.core.agents.choosing import NAME, agent_settings, choose
 from innkeep.core.agents.config import AgentsConfig
 from innkeep.core.agents.crew import Crew, ToolSets
@@ -28,6 +28,7 @@ from innkeep.core.text.macros import has_macros
 from innkeep.core.text.notices import Notice
 
 GRACE = 30  # Seconds. The run keeps its own deadline, which unlike the step's saves what is done.
+CONTEXT_SHARE = 0.2  # The most that guidance takes of the writer's, so that it never costs the reply.
 INSTRUCTION = "[Guidance for the next reply. Follow it, and never mention it.]"
 
 
@@ -88,6 +89,7 @@ async def _injection(guidance: str, placing: Placing, scene: Scene) -> Injection
     instruction = placing.instruction or INSTRUCTION
     if has_macros(instruction):
         instruction = await asyncio.to_thread(lambda: Environment(scene).expand(instruction))
+    guidance = cut(guidance, scene.context * CONTEXT_SHARE, scene.count)
     return Injection(f"{instruction}\n\n{guidance}", placing.depth, placing.role, placing.position)
 
 
@@ -106,7 +108,10 @@ async def _earlier_guidance(moment: Moment) -> str:
         kept = await keeping.latest(
             Tree(session, moment.setup.chat), NAME, seat=cue.speaker.seat, below=lines[-1].depth
         )
-    return str(kept.result.get("guidance", "")) if kept and _may_know(moment, kept.row.body["confided"]) else ""
+    if not (kept and _may_know(moment, kept.row.body["confided"])):
+        return ""
+    unchanged = kept.row.body["stamp"] == keeping.stamp_of([line for line in lines if line.depth <= kept.depth])
+    return str(kept.result.get("guidance", "")) if unchanged else ""  # Or it would bring a hidden message back.
 
 
 def _shortfall(run: Run) -> list[Notice]:

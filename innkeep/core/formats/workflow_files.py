@@ -10,6 +10,7 @@ from innkeep.errors import UserError
 KEY = "orchestrator"  # Among a card's extensions.
 SHELF = "innkeep"  # The id under which a bound workflow goes into a card.
 MODES = (*FORMATS, "director")
+OTHER_KINDS = {"entries", "prompts"}  # A book or a preset may have any field beside these.
 UNUSED = ("customTools", "lorebookFilter")
 
 
@@ -17,7 +18,7 @@ def read_workflow(body: Json, stem: str) -> Contents | None:
     name = name_in(body)
     if text(body.get("format")).startswith("luker_orchestrator_"):
         form = body["format"]
-    elif mode := mode_of(body):
+    elif (mode := mode_of(body)) and not body.keys() & OTHER_KINDS:
         form, body = "profile", envelope(mode, name or stem, body) if mode in FORMATS else {"mode": mode}
     else:
         return None

@@ -82,14 +82,14 @@ def mode_of(profile: Json) -> str:
         return "spec"
     if "mainAgent" in profile or isinstance(profile.get("director"), dict):
         return "director"
-    if isinstance(profile.get("agents"), dict) and profile.keys() & {"planner", "plannerPrompt", "finalAgentId"}:
+    if isinstance(profile.get("agents"), dict):
         return "agenda"
     looped = profile.keys() & {"max_rounds", "wall_clock_budget_ms", "capsule_inject"}
     return "loop" if profile.get("mode") == "loop" or ("system_prompt" in profile and looped) else ""
 
 
 def compile_workflow(body: Json) -> Workflow:
-    """Raises a UserError that names the place of the first fault."""
+    """Raises a UserError that names the place of the first fault. What the profile holds beats its label."""
     profile = mapping(body.get("profile"))
     try:
         match mode_of(profile) or body.get("mode"):
@@ -97,7 +97,7 @@ def compile_workflow(body: Json) -> Workflow:
                 return _staged(SpecProfile.model_validate(profile))
             case "agenda":
                 return _agenda(AgendaProfile.model_validate(profile))
-            case "loop":
+            case "loop" if profile:
                 return _loop(profile)
             case "director":
                 raise UserError("workflow-director")
