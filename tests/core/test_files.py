@@ -242,7 +242,8 @@ def test_an_edited_card_is_exported_with_nothing_of_its_old_self():
         (card_json(character_book=book({"content": "<% print(1) %>"})), {"file-scripted-text"}),
         (SCRIPT | {"replaceString": "<div>$1</div>"}, {"file-html-scripts"}),
         (PRESET | {"prompts": []}, {"file-absent-prompts"}),
-        (zipped({"card.json": charx_files()["card.json"]}), {"file-missing-assets", "file-assets-kept"}),
+        (zipped({"card.json": charx_files()["card.json"]}), {"file-missing-assets"}),
+        (zipped({"card.json": card_json(assets=[{"uri": "https://a.example/a", "ext": "mp3"}])}), {"file-assets-kept"}),
     ],
     ids=lambda value: "+".join(sorted(value)) if isinstance(value, set) else "",
 )

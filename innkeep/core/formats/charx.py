@@ -9,6 +9,7 @@ from innkeep.core.formats.card_json import has_card_spec, read_card, v2_card
 from innkeep.core.formats.cards import card_fields
 from innkeep.core.formats.contents import Contents, Stored, remark
 from innkeep.core.formats.decoding import check_nesting, read_json, write_json
+from innkeep.core.formats.gallery import unshown_assets
 from innkeep.core.formats.loose import mapping, objects, text
 from innkeep.core.formats.pictures import PHOTO_SIGNATURES, read_picture
 from innkeep.core.store.tables import Json
@@ -26,8 +27,7 @@ def read_charx(archive: Archive, data: bytes, stem: str) -> Contents:
     assets = objects(card_fields(body).get("assets"))
     if missing := [path for path in map(_path, assets) if path and path not in archive]:
         contents.repairs.append(remark("file-missing-assets", count=len(missing)))
-    if others := len(assets) - bool(_icon(assets)):
-        contents.unused.append(remark("file-assets-kept", count=others))
+    contents.unused.extend(unshown_assets(body))
     if "module.risum" in archive:
         contents.unused.append(remark("file-code-kept", fields="module.risum"))
     icon = _path(_icon(assets))

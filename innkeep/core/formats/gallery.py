@@ -10,11 +10,13 @@ from pathlib import PurePosixPath
 from typing import Self
 
 from innkeep.core.formats.cards import card_fields
+from innkeep.core.formats.contents import Remark, remark
 from innkeep.core.formats.loose import mapping, objects, text
 from innkeep.core.store.tables import Json
 from innkeep.errors import UserError
 
 SUFFIXES = ("png", "jpg", "jpeg", "webp", "gif", "avif")
+PORTRAIT = "ccdefault:"  # It is shown as the avatar.
 LINK = re.compile(r"""https?://[^\s"'<>()\\]++""")
 INLINE = re.compile(r"data:image/\w+;base64,(.*)", re.DOTALL)
 CALL = re.compile(
@@ -33,11 +35,7 @@ class Gallery:
 
     @classmethod
     def of(cls, body: Json) -> Self:
-        fields = card_fields(body)
-        risu = mapping(mapping(fields.get("extensions")).get("risuai"))
-        assets = [[each.get("name"), each.get("uri"), each.get("ext")] for each in objects(fields.get("assets"))]
-        assets += [*_rows(risu.get("emotions")), *_rows(risu.get("additionalAssets"))]
-        named = {text(name): text(uri).strip() for name, uri, *kind in assets if _is_picture(text(uri), kind)}
+        named = {text(name): text(uri).strip() for name, uri, *kind in _assets(body) if _is_picture(text(uri), kind)}
         links = LINK.findall(json.dumps(body, ensure_ascii=False))
         return cls(named, frozenset(map(html.unescape, links)))
 
@@ -58,6 +56,12 @@ class Gallery:
         ).strip()
 
 
+def unshown_assets(body: Json) -> list[Remark]:
+    """The remark, if there is cause for one, on a card's sounds, videos and fonts."""
+    count = sum(not _is_picture(text(uri), kind) and uri != PORTRAIT for _, uri, *kind in _assets(body))
+    return [remark("file-assets-kept", count=count)] if count else []
+
+
 def inline_picture(uri: str) -> bytes | None:
     """None if it is no data: address."""
     try:
@@ -70,11 +74,19 @@ def _called(call: re.Match[str]) -> str:
     return next(filter(None, call.group("markdown", "macro", "double", "single", "bare"))).strip()
 
 
+def _assets(body: Json) -> list[list[object]]:
+    """Each one's name, address and, if it is stated, kind."""
+    fields = card_fields(body)
+    risu = mapping(mapping(fields.get("extensions")).get("risuai"))
+    assets = [[each.get("name"), each.get("uri"), each.get("ext")] for each in objects(fields.get("assets"))]
+    return [*assets, *_rows(risu.get("emotions")), *_rows(risu.get("additionalAssets"))]
+
+
 def _rows(value: object) -> list[list[object]]:
     return [row for row in value if isinstance(row, list) and len(row) > 1] if isinstance(value, list) else []
 
 
 def _is_picture(uri: str, stated: list[object]) -> bool:
-    """`stated` is its extension or, from RisuAI, its file's name. "ccdefault:" is the portrait, shown as the avatar."""
+    """`stated` is its extension or, from RisuAI, its file's name."""
     kind = text(next(iter(stated), "")).lower()
-    return bool(uri) and uri != "ccdefault:" and (PurePosixPath(kind).suffix[1:] or kind) in (*SUFFIXES, "", "unknown")
+    return bool(uri) and uri != PORTRAIT and (PurePosixPath(kind).suffix[1:] or kind) in (*SUFFIXES, "", "unknown")

@@ -13,6 +13,7 @@ from innkeep.core.formats.charx import read_charx
 from innkeep.core.formats.chatlog import is_chat
 from innkeep.core.formats.contents import Contents, Found, Holds, remark
 from innkeep.core.formats.decoding import check_nesting, read_json, read_yaml
+from innkeep.core.formats.gallery import unshown_assets
 from innkeep.core.formats.loose import mapping, name_in
 from innkeep.core.formats.lorebook_files import read_lorebook
 from innkeep.core.formats.memory_schemas import read_schema
@@ -86,8 +87,7 @@ def _read_png(data: bytes, stem: str) -> Contents:
     contents = _recognise(value, stem)
     contents.repairs.extend(repairs)
     if assets := card_files.assets_in_png(chunks):
-        with archives.Archive(assets) as archive:
-            contents.unused.append(remark("file-assets-kept", count=len(archive.names)))
+        contents.unused.extend(unshown_assets(contents.documents[0].body))
     return _inside("png", card_files.illustrated(contents, picture, assets))
 
 
