@@ -106,8 +106,7 @@ class Access:
     async def standing_of(self, ticket: Ticket) -> Standing:
         """Of the one on whose behalf a call is made, by the roles that they had when they last spoke."""
         space = ticket.space if SPACE.fullmatch(ticket.space) else None
-        person = ticket.person or ("" if space else ticket.space)
-        if OWNERS_SPACE in (person, ticket.space):
+        if (person := person_of(ticket)) == OWNERS_SPACE:
             return Standing(Level.OWNER, ticket.space, OWNERS_SPACE, Author(OWNERS_SPACE, ""))
         here = {space} if space else set()
         if unknown := [each for each in here | self._homes(person) if not self.members.knows(person, each)]:
@@ -231,6 +230,11 @@ class Access:
     def _homes(self, person: str) -> set[str]:
         """The servers and groups that the requirements name on their platform."""
         return {each.partition(":role:")[0] for each in _on_platform(person, self._config.require)}
+
+
+def person_of(ticket: Ticket) -> str:
+    """A private space's calls are all its person's. In a shared one, this is empty for a call on nobody's behalf."""
+    return ticket.person or "" if SPACE.fullmatch(ticket.space) else ticket.space
 
 
 def _on_platform(key: str, keys: Iterable[str]) -> list[str]:

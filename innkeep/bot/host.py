@@ -86,6 +86,7 @@ class Innkeeper:
 
     async def connected(self, adapter: Adapter, account: str) -> None:
         log.info(words("platform-connected", platform=adapter.platform.title(), account=account))
+        self._inn.control.stats.accounts[adapter.platform] = account
         for chat in await self._inn.chats.unsettled(adapter.platform):
             assert chat.room
             await self._inn.inbox.release(chat.id)  # Whatever copy it waited for came while nobody was listening.

@@ -8,6 +8,8 @@ from innkeep.background import Background
 from innkeep.bot import locales
 from innkeep.bot.access import Access
 from innkeep.bot.config import Config
+from innkeep.bot.control.reloading import Reread
+from innkeep.bot.control.wiring import Control, open_control
 from innkeep.bot.play.director import Director
 from innkeep.bot.play.extras import Extras
 from innkeep.bot.play.herald import Herald
@@ -45,21 +47,41 @@ class Inn:
     herald: Herald
     plugins: Plugins
     tasks: Tasks
+    control: Control
     extras: Extras
 
 
 @asynccontextmanager
-async def open_inn(config: Config) -> AsyncIterator[Inn]:
-    async with open_database(config.data_dir, config.database_url) as db, open_models(config.connections) as models:
-        access, library, built_in = Access(db, config.access), Library(db), await install_built_in(db)
+async def open_inn(config: Config, reread: Reread | None = None) -> AsyncIterator[Inn]:
+    """`reread` reads the config again, for a reload."""
+    async with (
+        open_database(config.data_dir, config.database_url) as db,
+        open_models(config.connections) as models,
+        open_control(config, reread, db, access := Access(db, config.access), models) as control,
+    ):
+        library, built_in = Library(db), await install_built_in(db)
         await access.load()
         chats, posts, autosave = Chats(db), Posts(db), Autosave(db)
         plugins, tasks = Plugins(), Tasks(library, models)
-        scenes = Scenes(chats, library, models, Steps(db, plugins.filters, plugins.context))
+        scenes = Scenes(chats, library, models, Steps(db, plugins.filters, plugins.context, access.check_step))
         prompts, herald = Prompts(chats, scenes), Herald(chats, posts, library)
         turns = Turns(chats, scenes, autosave, prompts)
         extras = Extras(chats, posts)
-        crew = Crew(chats, posts, library, scenes, autosave, turns, herald, plugins.after, plugins.displays, extras)
+        crew = Crew(
+            chats,
+            posts,
+            library,
+            scenes,
+            autosave,
+            turns,
+            herald,
+            plugins.after,
+            plugins.displays,
+            extras,
+            models,
+            control.quotas,
+            access.check_step,
+        )
         director = Director(crew)
         async with AsyncExitStack() as features, Background() as upkeep, aclosing(director):
             kit = Kit(config, db, library, chats, scenes, models, tasks, upkeep, plugins, access)
@@ -82,5 +104,6 @@ async def open_inn(config: Config) -> AsyncIterator[Inn]:
                 herald,
                 plugins,
                 tasks,
+                control,
                 extras,
             )

@@ -1,11 +1,11 @@
 """Catalogue messages as chat markup, and the one place where errors become text."""
 
 import logging
-import secrets
 from collections.abc import Callable
 
 from innkeep.adapters.markup import escape
 from innkeep.bot.locales import words
+from innkeep.bot.logs import new_code
 from innkeep.core.text.notices import Notice
 from innkeep.errors import StorageError, UserError
 
@@ -41,8 +41,8 @@ def explain(error: Exception) -> str:
     if isinstance(error, StorageError):
         log.warning(words(f"{error.key}.operator"))
         return say(error.key)
-    code = secrets.token_hex(3)
-    log.error("Fault %s", code, exc_info=error)
+    code = new_code()
+    log.error("Unexpected fault", exc_info=error, extra={"code": code})
     return say("error-unexpected", code=code)
 
 

@@ -57,6 +57,7 @@ class Turns:
     async def write(self, turn: Turn, on_text: Callable[[], None]) -> None:
         """Stream the model's reply into the turn's draft, which is saved as it grows. Cancel this to stop."""
         turn.notices += await self._scenes.admit(turn.take.setup, turn.arrived)
+        await turn.take.admit()
         await turn.take.build()  # History filters, then context steps, then the prompt.
         with self._autosave.watching(turn.draft):
             await turn.stream(on_text)

@@ -1,15 +1,18 @@
 """`innkeep chat`"""
 
+import functools
 import getpass
 import io
 import sys
 from argparse import Namespace
 from contextlib import suppress
+from pathlib import Path
 
 from innkeep.adapters.terminal.adapter import PERSON_ID, TerminalAdapter
 from innkeep.bot.cli.models import any_model, at_the_keyboard, embedded, model_problem, with_model_file
 from innkeep.bot.cli.process import run_until_stopped
 from innkeep.bot.config import Config, load_config
+from innkeep.bot.control.reloading import Reread
 from innkeep.bot.host import Innkeeper
 from innkeep.bot.inn import open_inn
 from innkeep.bot.locales import words
@@ -20,21 +23,27 @@ LOG_FILE = "terminal.log"
 
 
 def main(arguments: Namespace) -> None:
-    config = load_config(arguments.config)
+    reread = functools.partial(_read, arguments.config)
+    config = reread()
     if arguments.model or DEFAULT not in config.connections:
         config.connections[DEFAULT] = embedded(arguments.model) if arguments.model else any_model()
     config.connections = {name: with_model_file(each) for name, each in config.connections.items()}
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    set_up_logging(config.secrets, config.monitoring, config.data_dir / LOG_FILE)
+    run_until_stopped(_chat(config, reread))
+
+
+def _read(path: Path | None) -> Config:
+    config = load_config(path)
     config.access.owners = [*config.access.owners, PERSON_ID]  # Whoever has the keyboard has the database.
     if "adult_in_private" not in config.access.model_fields_set:
         config.access.adult_in_private = True
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
-    set_up_logging(config.secrets, config.data_dir / LOG_FILE)
-    run_until_stopped(_chat(config))
+    return config
 
 
-async def _chat(config: Config) -> None:
-    async with open_inn(config) as inn:
+async def _chat(config: Config, reread: Reread) -> None:
+    async with open_inn(config, reread) as inn:
         if problem := await model_problem(inn.models[DEFAULT]):
             print(problem, file=sys.stderr)
         host, name = Innkeeper(inn), config.terminal.name or _login_name()

@@ -97,6 +97,7 @@ class Call(Viewer):
         """Have this room's chat to oneself. `steering` refuses if someone else is steering at that moment."""
         by = self.person.id if steering else ""
         async with self.inn.director.hold(self.room, (await self.chat()).id, by=by) as hold:
+            hold.asker = self.standing.author.person
             yield hold
 
 

@@ -86,6 +86,7 @@ async def delete_chat(call: Call, chat: NamedChat | None = None, sure: Flag = 0)
         await leave(call)
     async with call.inn.director.hold(call.room, chat.id, interrupt=True):
         await uproot(call.inn.db, chat.id)
+    await call.audit("chat delete", f"#{chat.id}: {chat.title}")
     return Answer(say("chat-deleted", name=chat.title), replaces=True)
 
 

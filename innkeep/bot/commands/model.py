@@ -45,7 +45,7 @@ class Offer(NamedTuple):
 
 class Connections(Picker[str]):
     async def picks(self, viewer: Viewer) -> Sequence[Pick[str]]:
-        return [Pick(name, name, handle(name), [name]) for name in viewer.inn.models]
+        return [Pick(name, name, handle(name), [name]) for name in _open_to(viewer)]
 
 
 class Models(Finder):
@@ -149,7 +149,11 @@ async def _settings(viewer: Viewer) -> ChatSettings:
 async def _connections(viewer: Viewer) -> list[str]:
     """The chat's own comes first."""
     current, _ = connection_of(viewer, await _settings(viewer))
-    return sorted(viewer.inn.models, key=lambda name: name != current)
+    return sorted({current, *_open_to(viewer)}, key=lambda name: (name != current, name))
+
+
+def _open_to(viewer: Viewer) -> list[str]:
+    return [name for name in viewer.inn.models if viewer.inn.access.may_connect(viewer.standing, name)]
 
 
 async def _offers(viewer: Viewer, connections: Iterable[str], seconds: float) -> list[Offer]:

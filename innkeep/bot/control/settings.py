@@ -81,6 +81,6 @@ class QuotasConfig(_Section):
 
 class MonitoringConfig(_Section):
     log_format: Literal["text", "json"] = Field("text", description="With json, each line of the log is an object")
-    log_level: Literal["info", "warning", "error"] = Field("info", description="The least that is logged")
+    log_level: Literal["debug", "info", "warning", "error"] = Field("info", description="debug adds each model call")
     port: int | None = Field(None, ge=1, le=65535, description="Where /health and /metrics are served; off unless set")
     host: str = Field("127.0.0.1", min_length=1, description="The address that they listen on")

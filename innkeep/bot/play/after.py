@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from innkeep.adapters.room import Room
 from innkeep.core.scenes.writing import Turn
-from innkeep.core.tasks.running import guarded, wanted
+from innkeep.core.tasks.running import Gate, gated, wanted
 from innkeep.core.tasks.steps import Step
 from innkeep.core.text.notices import Notice
 
@@ -19,9 +19,9 @@ class AfterStep(Step, ABC):
         """The reply is `turn.draft.text`. Its setup, cue and prompt are those of `turn.take`."""
 
 
-async def run_after(steps: Sequence[AfterStep], turn: Turn, room: Room) -> list[Notice]:
+async def run_after(steps: Sequence[AfterStep], gate: Gate, turn: Turn, room: Room) -> list[Notice]:
     """One after another. Returns what the room should hear of those that failed."""
     notices = turn.take.notices = []
     for step in wanted(steps, turn.take):
-        await guarded(step, functools.partial(step.after, turn, room), notices)
+        await gated(gate, step, turn.take, functools.partial(step.after, turn, room))
     return notices

@@ -3,7 +3,8 @@
 import asyncio
 import functools
 import logging
-from collections.abc import Awaitable, Callable, Coroutine, Sequence
+import time
+from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -12,6 +13,8 @@ from innkeep.adapters.answers import Button
 from innkeep.adapters.commands import pack_action
 from innkeep.adapters.markup import parse
 from innkeep.adapters.room import DeliveryError, Post, Room, Voice
+from innkeep.background import Background
+from innkeep.bot.control.quotas import OverQuota, Quotas
 from innkeep.bot.locales import words
 from innkeep.bot.play.after import AfterStep, run_after
 from innkeep.bot.play.display import Display, Showing, compose
@@ -19,20 +22,25 @@ from innkeep.bot.play.extras import Extras
 from innkeep.bot.play.herald import Herald, voice_of
 from innkeep.bot.play.live import previewing
 from innkeep.bot.play.screen import Screen, View
+from innkeep.bot.play.waiting import show_place
 from innkeep.bot.wording import explain, noticed, say
 from innkeep.core.chats.chats import Chats
 from innkeep.core.chats.drafts import Autosave, close_draft
 from innkeep.core.chats.posts import Posts
+from innkeep.core.chats.speakers import spoken_in
 from innkeep.core.library.documents import Library
+from innkeep.core.llm.models import Model
 from innkeep.core.prompt.scene import Action
 from innkeep.core.scenes import Scenes
 from innkeep.core.scenes.setup import Setup
 from innkeep.core.scenes.writing import Turn
 from innkeep.core.store.tables import Chat, Document, Message, Role, Status
+from innkeep.core.tasks.running import Gate
 from innkeep.core.text.notices import Notice
 from innkeep.core.turn import Turns
 
 MOST_WARNINGS = 4  # In one post.
+REFUSAL_SECONDS = 20
 
 Due = Callable[[Room, Chat, Sequence[Message]], Awaitable[bool]]  # Whether what waits is to be answered now.
 
@@ -51,6 +59,9 @@ class Crew:
     after: Sequence[AfterStep]
     displays: Sequence[Display]
     extras: Extras
+    models: Mapping[str, Model]
+    quotas: Quotas
+    gate: Gate
 
 
 @dataclass
@@ -64,6 +75,7 @@ class Floor:
     interrupters: int = 0  # Commands that are waiting for the lock, and will not wait for a reply.
     put_off: bool = False  # The inbox was left unanswered for their sake.
     failed_deliveries: int = 0
+    refused_at: float = 0  # When the room was last told of a quota.
     notice: tuple[Room, str] | None = None  # The last trouble reported, to be taken down when play goes on.
     warned: set[str] = field(default_factory=set)  # What the room has been told about its cards, books and scripts.
 
@@ -85,6 +97,7 @@ class Stage:
     ) -> None:
         self._crew, self._floor, self._aside, self._due = crew, floor, aside, due
         self.room, self.chat_id = room, chat_id
+        self.asker: str | None = None  # Whose rights and quotas a turn uses, if not those of the one whom it answers.
 
     async def recover(self) -> tuple[Chat, list[Message]]:
         """Close what a crash left streaming, and return what is still to be shown or answered here."""
@@ -122,6 +135,8 @@ class Stage:
             if self._floor.interrupters:
                 self._floor.put_off = True
             elif await self._due(self.room, chat, waiting):
+                speakers = [message.person for message in reversed(spoken_in(waiting))]
+                self.asker = await self._crew.quotas.payer_among(chat.space, speakers)
                 await self.play(Action.REPLY)
         if undelivered:
             raise undelivered
@@ -130,7 +145,7 @@ class Stage:
         """Write a reply, and then those of the other characters who are due. Stop or trouble ends them all."""
         stop = self._floor.open_turn()
         try:
-            while turn := await self._crew.turns.begin(self.chat_id, action, hint):
+            while turn := await self._crew.turns.begin(self.chat_id, action, hint, self.asker):
                 trouble = await self._perform(turn, stop)
                 if not turn.more:
                     break
@@ -208,6 +223,12 @@ class Stage:
         with suppress(DeliveryError):
             self._floor.notice = self.room, await self.room.post(Post(parse(f"⚠️ {text}"), buttons=buttons))
 
+    async def defer(self, over: OverQuota) -> None:
+        """Say when what waits will be answered. A flood of messages gets no flood of notices."""
+        if not self._floor.notice or time.monotonic() > self._floor.refused_at + REFUSAL_SECONDS:
+            self._floor.refused_at = time.monotonic()
+            await self.notify(f"{explain(over)} {say('quota-kept')}", Button(words("story-retry-button"), "resend"))
+
     async def _write(self, turn: Turn, stop: asyncio.Event) -> tuple[Screen, Exception | None]:
         crew, trouble = self._crew, None
         self._take_notice_down()
@@ -217,7 +238,9 @@ class Stage:
         voice = self._voice(turn.reply, turn.take.cue.speaker.document)
         async with previewing(screen, turn.preview, turn.take.progress, voice, save) as on_text:
             try:
-                await _unless(stop, crew.turns.write(turn, on_text))
+                async with Background() as meanwhile:
+                    meanwhile.spawn(show_place(crew.models, self.chat_id, turn.take.progress))
+                    await _unless(stop, crew.turns.write(turn, on_text))
             except asyncio.CancelledError:  # Shutting down. The next start marks the reply as cut.
                 await save()
                 raise
@@ -238,7 +261,7 @@ class Stage:
         await self._warn(await extras.add_all(self.room, showing.message, voice, showing.extras if add else ()))
 
     async def _follow_up(self, turn: Turn) -> None:
-        await self._warn(await run_after(self._crew.after, turn, self.room))
+        await self._warn(await run_after(self._crew.after, self._crew.gate, turn, self.room))
 
     async def _warn(self, notices: Sequence[Notice]) -> None:
         """A faulty script or macro is met on every turn, and told of once."""

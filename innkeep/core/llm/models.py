@@ -17,10 +17,12 @@ from innkeep.core.llm.gemini import GeminiBackend
 from innkeep.core.llm.knowledge import Knowledge
 from innkeep.core.llm.koboldcpp import KoboldCppBackend
 from innkeep.core.llm.llamacpp import LlamaCppBackend
+from innkeep.core.llm.metering import Cost, Meter, cost_of
 from innkeep.core.llm.ollama import OllamaBackend
 from innkeep.core.llm.openai import OpenAIBackend
 from innkeep.core.llm.queue import FairQueue, Ticket
 from innkeep.core.prompt.scene import Request
+from innkeep.core.text.tokens import count_tokens
 
 DEFAULT = "default"
 BACKOFF_SECONDS = (0.5, 2)  # Before the second try and the third.
@@ -48,12 +50,23 @@ class Model:
     """A connection in use."""
 
     def __init__(self, name: str, connection: Connection) -> None:
-        self.name, self.connection = name, connection
+        self.name, self.meter, self.queue = name, Meter(), FairQueue(connection.concurrency)
         self.fallback: Model | None = None
+        self._opened = AsyncExitStack()
+        self.connect(connection)
+
+    def connect(self, connection: Connection) -> None:
+        """Use these settings from the next call on. Earlier backends stay open, for the calls that are under way."""
+        self.connection, self._resting_until = connection, 0.0
         self._backend = BACKENDS[connection.kind](connection)
         self._knowledge = Knowledge(connection, self._backend)
-        self._queue = FairQueue(connection.concurrency)
-        self._resting_until = 0.0
+        self._opened.push_async_callback(self._backend.aclose)
+        self._opened.push_async_callback(self._knowledge.aclose)
+        self.queue.resize(connection.concurrency)
+
+    async def admit(self, ticket: Ticket) -> None:
+        """Refuse now, before any work is done, a call that would be refused."""
+        await self.meter.admit(ticket, self.name)
 
     async def list_models(self) -> list[str]:
         """The names that `facts` and `stream` take. Raises ModelError."""
@@ -76,12 +89,13 @@ class Model:
         A failure is retried, or passed to the fallback connection, only while nothing has been yielded. `rebuild`
         makes the request again for other facts: once after an overflow, and for a fallback.
         """
+        await self.admit(ticket)
         if not self._resting:
             started = False
             try:
                 async with (
-                    self._queue.place(ticket),
-                    aclosing(self._persist(request, self._chosen(model), rebuild)) as deltas,
+                    self.queue.place(ticket),
+                    aclosing(self._persist(request, ticket, self._chosen(model), rebuild)) as deltas,
                 ):
                     async for delta in deltas:
                         started = True
@@ -102,17 +116,17 @@ class Model:
         """A vector for each text. No fallback is tried: another model's vectors would mean something else."""
         vectors = []
         for start in range(0, len(texts), EMBEDDED_AT_ONCE):
-            async with self._queue.place(ticket):
-                vectors += await self._backend.embed(
-                    texts[start : start + EMBEDDED_AT_ONCE], model or self.connection.model
-                )
+            batch = texts[start : start + EMBEDDED_AT_ONCE]
+            await self.admit(ticket)
+            async with self.queue.place(ticket):
+                vectors += await self._backend.embed(batch, model or self.connection.model)
+            self.meter.charge(ticket, self.name, Cost(count_tokens("".join(batch)), estimated=True))
         if len(vectors) != len(texts):
             raise ModelError("model-not-an-api")
         return vectors
 
     async def aclose(self) -> None:
-        await self._knowledge.aclose()
-        await self._backend.aclose()
+        await self._opened.aclose()
 
     @property
     def _resting(self) -> bool:
@@ -123,7 +137,9 @@ class Model:
         allowed = self.connection.models
         return model if model and (not allowed or model in allowed) else self.connection.model or "".join(allowed[:1])
 
-    async def _persist(self, request: Request, name: str, rebuild: Rebuild | None) -> AsyncGenerator[Delta]:
+    async def _persist(
+        self, request: Request, ticket: Ticket, name: str, rebuild: Rebuild | None
+    ) -> AsyncGenerator[Delta]:
         backoffs = iter(() if self.fallback else BACKOFF_SECONDS)  # A fallback is quicker than a second try.
         spared: list[str] = []  # Left out of this request alone: the fault may lie in one picture or one schema.
         while True:
@@ -131,7 +147,7 @@ class Model:
             try:
                 facts = without(await self._knowledge.find(name), *spared)
                 optional = extras(request, facts)
-                async with aclosing(self._call(request, name, facts)) as deltas:
+                async with aclosing(self._metered(request, ticket, name, facts)) as deltas:
                     async for delta in deltas:
                         started = True
                         yield delta
@@ -150,12 +166,30 @@ class Model:
                     log.warning("Connection %s refused a request; trying it without its %s", self.name, optional[0])
                     spared.append(optional[0])
                     continue
+                self.meter.failed(self.name, error)
                 if error.key in SILENT:
                     self._knowledge.doubt()
                 backoff = next(backoffs, None)
                 if started or backoff is None or error.retry_after is None or error.retry_after > LONGEST_WAIT:
                     raise
                 await asyncio.sleep(max(error.retry_after, backoff * random.uniform(0.75, 1.25)))
+
+    async def _metered(self, request: Request, ticket: Ticket, name: str, facts: Facts) -> AsyncGenerator[Delta]:
+        """One try, charged however it ends, unless the server turned it down before its first word."""
+        written, usage, began, waited = list[str](), Usage(), time.monotonic(), None
+        charged = True
+        try:
+            async with aclosing(self._call(request, name, facts)) as deltas:
+                async for delta in deltas:
+                    usage, waited = delta.usage or usage, waited or time.monotonic() - began
+                    written += [delta.text, delta.reasoning, *(call.arguments for call in delta.calls)]
+                    yield delta
+        except ModelError:
+            charged = bool(written)
+            raise
+        finally:
+            if charged:
+                self.meter.charge(ticket, self.name, cost_of(request, "".join(written), usage, facts), waited)
 
     async def _call(self, request: Request, name: str, facts: Facts) -> AsyncGenerator[Delta]:
         """One try. Only words put the deadline off: keep-alives do not."""
@@ -199,6 +233,10 @@ async def open_model(connection: Connection, name: str = DEFAULT) -> AsyncIterat
 async def open_models(connections: Mapping[str, Connection]) -> AsyncIterator[dict[str, Model]]:
     async with AsyncExitStack() as stack:
         models = {name: await stack.enter_async_context(open_model(each, name)) for name, each in connections.items()}
-        for model in models.values():
-            model.fallback = models[model.connection.fallback] if model.connection.fallback else None
+        link_fallbacks(models)
         yield models
+
+
+def link_fallbacks(models: Mapping[str, Model]) -> None:
+    for model in models.values():
+        model.fallback = models[model.connection.fallback] if model.connection.fallback else None

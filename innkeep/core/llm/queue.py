@@ -76,6 +76,11 @@ class FairQueue:
     def waiting(self) -> int:
         return self._urgent.waiting + self._background.waiting
 
+    def resize(self, concurrency: int) -> None:
+        """Calls that are running go on, even if there are now too many."""
+        self._concurrency = concurrency
+        self._admit()
+
     def position(self, chat_id: int) -> int | None:
         """Where that chat's turn stands among those that wait: 1 is next."""
         return next((number for number, each in enumerate(self._urgent.chats(), 1) if each == chat_id), None)

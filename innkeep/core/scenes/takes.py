@@ -46,6 +46,10 @@ class Take:
         self._calling: Calling | None = None
         self._prepare = steps(self)
 
+    async def admit(self) -> None:
+        """Refuse a reply that may not be written before its steps cost anything."""
+        await self._model.admit(self.ticket)
+
     async def build(self, facts: Facts | None = None) -> Request:
         """Build the prompt for the chat's model, or again for what an overflow or a fallback has taught."""
         scene = await self.scene(facts)
@@ -99,6 +103,7 @@ class Take:
 
     async def whole(self) -> str:
         """Build and send the prompt, and wait for all of the text."""
+        await self.admit()
         await self.build()
         async for reply in self.stream():
             text, thought = reply.text, reply.reasoning

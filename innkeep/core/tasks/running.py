@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Callable, Container, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
+from innkeep.core.llm.queue import Ticket
 from innkeep.core.prompt.build import build_prompt
 from innkeep.core.prompt.scene import Prompt, Scene
 from innkeep.core.scenes.takes import Take
@@ -21,8 +22,23 @@ WINDOW_MOVES = 2  # In one turn. What a step adds for one block that leaves can 
 
 T = TypeVar("T")
 S = TypeVar("S", bound=Step)
+Gate = Callable[[str, Ticket], Awaitable[None]]  # Raises UserError if the step of that name is not for them.
 
 log = logging.getLogger(__name__)
+
+
+async def _open_to_all(name: str, ticket: Ticket) -> None:
+    pass
+
+
+async def gated(gate: Gate, step: Step, take: Take, work: Callable[[], Awaitable[T]]) -> T | None:
+    """As `guarded`, and skipped too if the step is not open to whoever asked for the take."""
+
+    async def if_allowed() -> T:
+        await gate(step.name, take.ticket)
+        return await work()
+
+    return await guarded(step, if_allowed, take.notices)
 
 
 async def guarded(step: Step, work: Callable[[], Awaitable[T]], notices: list[Notice]) -> T | None:
@@ -75,6 +91,7 @@ class Steps:
     db: Database
     filters: Sequence[HistoryFilter]
     context: Sequence[ContextStep]  # As `in_order` gives them.
+    gate: Gate = _open_to_all
 
     def __call__(self, take: Take) -> "Run":
         return Run(self, take)
@@ -84,14 +101,14 @@ class Run:
     """The steps of one take. Its prompt may be built again for another model, and then their results stand."""
 
     def __init__(self, steps: Steps, take: Take) -> None:
-        self._db, self._take = steps.db, take
+        self._db, self._gate, self._take = steps.db, steps.gate, take
         self._filters, self._steps = wanted(steps.filters, take), wanted(steps.context, take)
         self._work: dict[str, asyncio.Task[Contribution | None]] = {}
 
     async def __call__(self, scene: Scene) -> tuple[Scene, Prompt]:
         take = self._take
         for each in self._filters:
-            scene = await guarded(each, functools.partial(each.filter, take, scene), take.notices) or scene
+            scene = await gated(self._gate, each, take, functools.partial(each.filter, take, scene)) or scene
         following = [step for step in self._steps if step.follows_window]
         if following and "window" not in scene.state and len(scene.history) > 2:  # An imported chat, on its first turn.
             scene = _with_window(scene, await asyncio.to_thread(build_prompt, scene))
@@ -134,7 +151,7 @@ class Run:
             return result
 
         try:
-            return await guarded(step, work, take.notices)
+            return await gated(self._gate, step, take, work)
         finally:
             take.progress.clear(step.name)
 

@@ -50,13 +50,6 @@ def upgrade() -> None:
         info={"passing": True},
     )
     op.create_table(
-        "recent_replies",
-        sa.Column("space", sa.Text(), nullable=False),
-        sa.Column("person", sa.Text(), nullable=False),
-        sa.Column("at", sa.Double(), nullable=False),
-        sa.PrimaryKeyConstraint("space", "person", "at", name=op.f("pk_recent_replies")),
-    )
-    op.create_table(
         "spending",
         sa.Column("space", sa.Text(), nullable=False),
         sa.Column("day", sa.Integer(), nullable=False),

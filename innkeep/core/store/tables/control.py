@@ -42,15 +42,6 @@ class Spending(Base):
     reply_tokens: Mapped[int] = mapped_column(BigInteger)
 
 
-class RecentReply(Base):
-    """A reply that began within the last minute or so."""
-
-    __tablename__ = "recent_replies"
-    space: Mapped[str] = mapped_column(primary_key=True)
-    person: Mapped[str] = mapped_column(primary_key=True)
-    at: Mapped[float] = mapped_column(primary_key=True)
-
-
 class AuditEntry(Base):
     __tablename__ = "audit"
     __table_args__ = (Index(None, "space", "id"),)

@@ -1,0 +1,22 @@
+"""The storage quota, applied to the commands that add to a library or make a chat.
+
+Playing, exporting and deleting are never refused for storage, so that a full space loses no message and can be tidied.
+"""
+
+from collections.abc import Mapping
+
+from innkeep.adapters.commands import Attachment
+from innkeep.bot.commands.call import Call
+from innkeep.bot.control.storage import check_room
+
+ADDING = {"import", "new", "copy", "branch", "checkpoint", "start"}  # The second word of a command's name.
+
+
+async def check_storage(call: Call, name: str, arguments: Mapping[str, object]) -> None:
+    group, _, word = name.partition(" ")
+    files = [value for value in arguments.values() if isinstance(value, Attachment)]
+    if files or word in ADDING or name == "lore add":
+        quotas, standing = call.inn.control.quotas, call.standing
+        own = group == "persona" or not call.room.space
+        allowance = quotas.of_player(standing) if own else quotas.of_space(standing.space)
+        await check_room(call.inn.db, allowance, sum(file.size for file in files))

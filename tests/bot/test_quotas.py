@@ -1,0 +1,111 @@
+import asyncio
+from contextlib import asynccontextmanager
+
+import pytest
+from sqlalchemy import event
+
+from innkeep.bot.access import Access
+from innkeep.bot.config import Config
+from innkeep.bot.control.ledger import today
+from innkeep.bot.control.quotas import OverQuota
+from innkeep.bot.control.report import read_report
+from innkeep.bot.control.wiring import forget_old, open_control
+from innkeep.core.llm.metering import Cost
+from innkeep.core.llm.queue import Ticket
+from innkeep.core.store.tables.control import Spending
+from tests.databases import postgres_only
+
+SPACE, ANN = "discord:guild:1", "discord:2"
+
+
+@pytest.fixture
+def process(tmp_path, databases):
+    @asynccontextmanager
+    async def opened(**quotas):
+        config = Config(quotas=quotas)
+        async with databases.open(tmp_path) as db:
+            access = Access(db, config.access)
+            async with open_control(config, None, db, access, {}) as control:
+                yield control, db, access
+
+    return opened
+
+
+def ticket(purpose="reply", space=SPACE):
+    return Ticket(space, 1, ANN, purpose)
+
+
+async def refused(control, asked):
+    try:
+        await control.quotas.admit(asked, "default")
+    except OverQuota as over:
+        return over.key
+    return None
+
+
+async def test_a_person_beats_their_roles_and_the_most_generous_role_beats_the_rest(process):
+    players = {"discord:role:1": {"tokens_per_day": 10, "storage_mb": 7}, "discord:role:2": {"tokens_per_day": 30}}
+    async with process(player={"tokens_per_day": 99}, players=players | {ANN: {"storage_mb": 2}}) as (
+        control,
+        _,
+        access,
+    ):
+        access.members.saw(ANN, SPACE, frozenset(players))
+        assert control.quotas.of_player(await access.standing_of(ticket()))[2:] == (120, 30, 2)
+        assert not control.quotas.of_space(SPACE).limits
+
+
+async def test_tasks_count_in_every_space_and_a_reply_that_has_begun_is_finished(process):
+    async with process(player={"tokens_per_day": 100}) as (control, *_):
+        assert not await refused(control, begun := ticket())
+        control.quotas.charge(ticket("agents", space=ANN), "default", Cost(90, 80, 10))
+        assert not await refused(control, begun)
+        assert await refused(control, ticket()) == await refused(control, ticket("search")) == "quota-tokens"
+
+
+async def test_turns_that_begin_together_do_not_slip_through(process):
+    async with process(player={"replies_per_minute": 3}) as (control, *_):
+        outcomes = await asyncio.gather(*(refused(control, ticket()) for _ in range(10)))
+        assert outcomes.count(None) == 3 and not await refused(control, ticket("extraction"))
+
+
+async def test_only_a_players_first_turn_reads_the_account(process):
+    async with process() as (control, db, _):
+        reads = []
+        event.listen(db.readers.sync_engine, "before_cursor_execute", lambda *call: reads.append(call[2]))
+        for _ in range(5):
+            await control.quotas.admit(ticket(), "default")
+            control.quotas.charge(ticket(), "default", Cost(10, 0, 1))
+        assert len(reads) == 1 and await control.ledger.tokens_today(ANN) == 55
+
+
+async def test_the_account_is_kept_for_a_year(process):
+    async with process() as (_, db, _):
+        amounts = dict(calls=1, estimated=0, prompt_tokens=2**33, cached_tokens=0, reply_tokens=0)
+        async with db.write() as session:
+            session.add_all(
+                Spending(space=SPACE, day=today() - n, person=ANN, purpose="reply", **amounts) for n in (9, 400)
+            )
+        await forget_old(db)
+        async with db.read() as session:
+            assert (await read_report(session, SPACE, range(today() - 500, today()))).people[ANN].tokens == 2**33
+
+
+@postgres_only
+async def test_what_one_process_spends_counts_in_another(process):
+    async def until(control, asked, key):
+        async with asyncio.timeout(30):
+            while await refused(control, asked) != key:
+                await asyncio.sleep(0.02)
+
+    quotas = {"player": {"replies_per_minute": 1}, "space": {"tokens_per_day": 100}}
+    async with process(**quotas) as (one, *_), process(**quotas) as (other, *_):
+        assert not await refused(other, ticket("recall")) and not await refused(one, ticket())
+        async with asyncio.timeout(30):
+            while not other.ledger.replies(ANN):
+                await asyncio.sleep(0.02)
+        assert await refused(other, ticket()) == "quota-replies"
+        for control in (one, other):
+            control.quotas.charge(ticket(), "default", Cost(50))
+        for control in (one, other):
+            await until(control, ticket("recall"), "quota-tokens")
