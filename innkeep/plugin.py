@@ -7,6 +7,7 @@ from innkeep.bot.access import Level
 from innkeep.bot.commands.call import Call, answer
 from innkeep.bot.commands.registry import command
 from innkeep.bot.play.after import AfterStep
+from innkeep.bot.play.display import Display, Showing
 from innkeep.bot.plugins import Kit, Plugin
 from innkeep.bot.wording import say
 from innkeep.core.formats.lorebooks import LoreEntry, Position
@@ -16,7 +17,6 @@ from innkeep.core.scenes.cues import Cue
 from innkeep.core.scenes.setup import Setup
 from innkeep.core.scenes.takes import Take
 from innkeep.core.scenes.writing import Turn
-from innkeep.core.search.service import Search
 from innkeep.core.tasks.moments import Moment
 from innkeep.core.tasks.steps import ContextStep, Contribution, HistoryFilter, Step
 from innkeep.core.text.notices import Notice
@@ -31,6 +31,7 @@ __all__ = [
     "ContextStep",
     "Contribution",
     "Cue",
+    "Display",
     "File",
     "HistoryFilter",
     "Injection",
@@ -44,8 +45,8 @@ __all__ = [
     "Post",
     "Room",
     "Scene",
-    "Search",
     "Setup",
+    "Showing",
     "Step",
     "Take",
     "Tool",

@@ -22,7 +22,12 @@ log = logging.getLogger(__name__)
 @command("steps", Level.GAME_MASTER)
 async def show_steps(call: Call) -> Answer:
     plugins = call.inn.plugins
-    phases: dict[str, Sequence[Step]] = {"filters": plugins.filters, "context": plugins.context, "after": plugins.after}
+    phases: dict[str, Sequence[Step]] = {
+        "filters": plugins.filters,
+        "context": plugins.context,
+        "displays": plugins.displays,
+        "after": plugins.after,
+    }
     known, lines = {step.name for step in plugins.context}, []
     for phase, steps in phases.items():
         lines += [say(f"step-{phase}")] if steps else []

@@ -6,6 +6,7 @@ step-failed = The step “{ $step }” failed, so it was skipped. The bot's log 
 
 step-filters = **On the history**, in this order
 step-context = **Before the reply**, side by side; their texts go into the prompt in this order
+step-displays = **On what is shown**, in this order
 step-after = **After the reply**, in this order
 step-line = { $number }. { $step }
 step-reading = { $number }. { $step }, once it has the results of: { $reads }
