@@ -6,17 +6,19 @@ from innkeep.core.turn import Turns
 from tests.rig import Reply
 from tests.scenarios.conftest import SHARED, on
 
+STORY = "canary story"
+
 
 async def test_an_owner_follows_a_faults_code_to_the_log_which_holds_no_key_or_story(table, monkeypatch, caplog):
     async def fail(*_):
-        raise KeyError("canary story")
+        raise KeyError(STORY)
 
     table.settings["connections"]["default"]["key"] = "canary-key"
     await table.restart()
     if table.platform == "telegram":
         table.room, table.host, table.player = table.fake.dm(table.owner), table.owner, table.owner
     await table.start()
-    await table.exchange("canary story", "Welcome")
+    await table.exchange(STORY, "Welcome")
     await table.exchange("Again", Reply(status=401))
     monkeypatch.setattr(Turns, "write", fail)
     await table.say("And again")
@@ -30,7 +32,8 @@ async def test_an_owner_follows_a_faults_code_to_the_log_which_holds_no_key_or_s
     assert "test_admin.py" in entry and entry in tail and "A reply failed" in tail
     assert "canary" not in tail + status.text
     assert "None of the latest" in (await table.command("admin logs", code="zzzzzz")).text
-    caplog.clear()  # The fault was meant.
+    (fault,) = [record for record in caplog.records if record.levelname == "ERROR"]
+    caplog.get_records("call").remove(fault)  # It was meant.
 
 
 @on(*SHARED)
