@@ -14,6 +14,7 @@ from innkeep.core.agents.config import AgentsConfig
 from innkeep.core.llm.connection import Connection
 from innkeep.core.memory.recall.config import RecallConfig
 from innkeep.core.memory.settings import MemoryConfig
+from innkeep.core.search.settings import SearchConfig
 from innkeep.core.speech.config import SpeechConfig, TranscriptionConfig
 from innkeep.core.translate.config import TranslationConfig
 from innkeep.core.web.pictures import PicturesConfig
@@ -63,6 +64,7 @@ class Config(BaseSettings):
     transcription: TranscriptionConfig | None = None
     pictures: PicturesConfig = PicturesConfig()
     recall: RecallConfig = RecallConfig()
+    search: SearchConfig = SearchConfig()
     plugins: PluginsConfig = PluginsConfig()
 
     @classmethod
@@ -80,7 +82,7 @@ class Config(BaseSettings):
     @property
     def secrets(self) -> list[str]:
         keys = [each.token for each in self.accounts.values()] + [each.key for each in self.connections.values()]
-        keys += [each.key for each in (self.translation, self.speech, self.transcription) if each]
+        keys += [each.key for each in (self.translation, self.speech, self.transcription, self.search) if each]
         return [key.get_secret_value() for key in (*keys, self.database) if key]
 
 

@@ -4,6 +4,7 @@ Each refuses what its original refuses, and flags what its original would take i
 """
 
 import asyncio
+import base64
 import json
 import re
 from collections import deque
@@ -17,7 +18,18 @@ CHATML = "{% for message in messages %}<|im_start|>{{ message.role }}\n{{ messag
 DRY_XTC = {"dry_multiplier", "dry_base", "dry_allowed_length", "dry_penalty_last_n", "dry_sequence_breakers"}
 DRY_XTC |= {"xtc_probability", "xtc_threshold", "mirostat", "mirostat_tau", "mirostat_eta"}
 LOCAL = {"temperature", "top_p", "top_k", "min_p", "presence_penalty"}
-CHAT = {"model", "messages", "max_tokens", "stream", "stream_options", "stop"}
+CHAT = {
+    "model",
+    "messages",
+    "max_tokens",
+    "stream",
+    "stream_options",
+    "stop",
+    "tools",
+    "tool_choice",
+    "response_format",
+}
+SIGNATURE = "c2lnbmVk"
 
 
 def words(text):
@@ -36,6 +48,29 @@ def alternating(roles, user="user", model="assistant"):
     require(roles and roles == [(user, model)[i % 2] for i in range(len(roles))], "roles", f"must alternate: {roles}")
 
 
+def schemas_in(schema):
+    """It, and every schema inside it."""
+    yield schema
+    inner = [*schema.get("properties", {}).values(), *schema.get("$defs", {}).values(), schema.get("items")]
+    for each in filter(None, [*inner, *schema.get("anyOf", ()), *schema.get("oneOf", ())]):
+        yield from schemas_in(each)
+
+
+def check_functions(tools):
+    for tool in tools:
+        require(tool["type"] == "function" and tool["function"]["parameters"]["type"] == "object", "tools", "malformed")
+        only(tool["function"], {"name", "description", "parameters"})
+
+
+def text_in(message):
+    content = message["content"]
+    return content if isinstance(content, str) else " ".join(part.get("text", "") for part in content)
+
+
+def vector(text):
+    return [float(len(text)), 1.0]
+
+
 class ModelServer(Server):
     """`routes` maps "METHOD /path" to a method that returns JSON, a response, or a list of frames to stream."""
 
@@ -45,6 +80,7 @@ class ModelServer(Server):
         super().__init__()
         self.context, self.cached, self.key = 4096, 0, "rig-key"
         self.sees = self.has_tools = True
+        self.pictures = []
         self.count = lambda text: len(text.split())
         self.requests, self._script, self._reply = [], deque(), Reply()
 
@@ -64,6 +100,10 @@ class ModelServer(Server):
 
     def refuse_key(self):
         return respond({"error": {"message": "Invalid API Key"}}, 401)
+
+    def see(self, encoded):
+        require(self.sees, "images", "this model cannot see")
+        self.pictures.append(base64.b64decode(encoded, validate=True))
 
     def take(self, body):
         """Record a request for a reply, and return the reply's reasoning and text as tokens."""
@@ -117,19 +157,52 @@ class Compatible(ModelServer):
             "GET /props": lambda _: {
                 "default_generation_settings": {"n_ctx": self.context},
                 "chat_template": self.chat_template,
+                "chat_template_caps": {"supports_tool_calls": self.has_tools},
+                "modalities": {"vision": self.sees},
+            },
+            "POST /v1/embeddings": lambda body: {
+                "data": [{"index": index, "embedding": vector(text)} for index, text in enumerate(body["input"])][::-1]
             },
             "POST /v1/chat/completions": self.chat,
         }
 
     def chat_frames(self, body, tokens):
-        roles = [message["role"] for message in body["messages"]]
-        alternating(roles[roles[0] == "system" :])
+        self.check_messages(body["messages"])
+        self.check_typed(body)
         deltas = [{"content": text} if text else {"reasoning_content": thought} for text, thought in tokens]
+        deltas += [delta for delta in self._reply.deltas() if "tool_calls" in delta]
         frames = [event({"choices": [{"delta": delta, "finish_reason": None}]}) for delta in deltas]
         return [*frames, event({"choices": [{"delta": {}, "finish_reason": self._reply.finish_reason or "stop"}]})]
 
+    def check_messages(self, messages):
+        """As Mistral's template does: calls and their results are left out of the count of turns."""
+        roles = [each["role"] for each in messages if each["role"] != "tool" and not each.get("tool_calls")]
+        alternating(roles[roles[0] == "system" :])
+        waiting = []
+        for message in messages:
+            if message["role"] == "tool":
+                require(waiting and waiting.pop(0) == message["tool_call_id"], "tools", "a result for no call")
+                continue
+            require(not waiting, "tools", "a call has no result")
+            for call in message.get("tool_calls", ()):
+                require(isinstance(json.loads(call["function"]["arguments"]), dict), "tools", "bad arguments")
+                waiting.append(call["id"])
+            for part in message["content"] if isinstance(message["content"], list) else ():
+                if part["type"] == "image_url":
+                    self.see(re.fullmatch(r"data:image/\w+;base64,(.+)", part["image_url"]["url"])[1])
+        require(not waiting, "tools", "a call has no result")
+
+    def check_typed(self, body):
+        require(self.has_tools or "tools" not in body, "tools", "the template would drop them unseen")
+        require(body.get("tool_choice", "auto") in ("auto", "none", "required"), "tools", "invalid tool_choice")
+        check_functions(body.get("tools", ()))
+        if wanted := body.get("response_format"):
+            require(wanted["type"] == "json_schema" and "tools" not in body, "grammar", "cannot be used with tools")
+            longest = max(each.get("maxLength", 0) for each in schemas_in(wanted["json_schema"]["schema"]))
+            require(longest < 2000, "grammar", "number of repetitions exceeds sane defaults")
+
     def size(self, body):
-        return self.count(body.get("prompt") or " ".join(message["content"] for message in body["messages"]))
+        return self.count(body.get("prompt") or " ".join(map(text_in, body["messages"])))
 
 
 class FakeLlamaCpp(Compatible):
@@ -218,15 +291,26 @@ class FakeOllama(ModelServer):
 
     def routes(self):
         info = {"general.architecture": "llama", "llama.context_length": self.context}
+        able = ["completion", *["tools"] * self.has_tools, *["vision"] * self.sees]
         return {
             "GET /v1/models": lambda _: {"data": [{"id": self.model, "owned_by": "library"}]},
             "GET /api/tags": lambda _: {"models": [{"name": "nomic-embed-text"}, {"name": self.model}]},
-            "POST /api/show": lambda _: {"template": self.template, "model_info": info},
+            "POST /api/show": lambda _: {"template": self.template, "model_info": info, "capabilities": able},
+            "POST /api/embed": lambda body: {"embeddings": [*map(vector, body["input"])]},
             "POST /api/chat": self.chat,
             "POST /api/generate": self.generate,
         }
 
     def chat(self, body):
+        require(self.has_tools or "tools" not in body, "tools", f"{self.model} does not support tools")
+        check_functions(body.get("tools", ()))
+        for message in body["messages"]:
+            only(message, {"role", "content", "images", "tool_calls", "tool_name"})
+            require((message["role"] == "tool") == ("tool_name" in message), "tools", "a result names its tool")
+            arguments = [call["function"]["arguments"] for call in message.get("tool_calls", ())]
+            require(all(isinstance(each, dict) for each in arguments), "tools", "arguments are objects")
+            for image in message.get("images", ()):
+                self.see(image)
         text = " ".join(message["content"] for message in body["messages"])
         return self.answer(body, text, lambda said, thought: {"message": {"content": said, "thinking": thought}})
 
@@ -235,7 +319,22 @@ class FakeOllama(ModelServer):
         return self.answer(body, body["prompt"], lambda said, _: {"response": said})
 
     def answer(self, body, text, shape):
-        only(body, {"model", "messages", "prompt", "raw", "options", "stream", "truncate", "shift", "think"})
+        only(
+            body,
+            {
+                "model",
+                "messages",
+                "prompt",
+                "raw",
+                "options",
+                "stream",
+                "truncate",
+                "shift",
+                "think",
+                "tools",
+                "format",
+            },
+        )
         only(body["options"], self.OPTIONS | {"num_predict", "num_ctx"})
         whole = body.get("truncate") is False and body.get("shift") is False and "num_ctx" in body["options"]
         require(whole, "truncation", "a long prompt would be cut unseen")
@@ -244,7 +343,9 @@ class FakeOllama(ModelServer):
             return respond({"error": "the input length exceeds the context length"}, 400)
         last = shape("", "") | {"done": True, "done_reason": self._reply.finish_reason or "stop"}
         last |= {"prompt_eval_count": self.count(text), "eval_count": len(tokens)}
-        lines = [*(shape(*token) | {"done": False} for token in tokens), last]
+        calls = [{"function": {"name": name, "arguments": arguments}} for name, arguments in self._reply.tool_calls]
+        lines = [*(shape(*token) | {"done": False} for token in tokens)]
+        lines += [*[{"message": {"content": "", "tool_calls": calls}, "done": False}] * bool(calls), last]
         return [json.dumps(line, ensure_ascii=False) + "\n" for line in lines]
 
 
@@ -260,7 +361,9 @@ class FakeAnthropic(ModelServer):
 
     def check(self, body, blocks):
         samplers = () if body["model"] == self.newest else ("temperature", "top_p", "top_k")
-        only(body, {"model", "messages", "system", "max_tokens", "stream", "stop_sequences", *samplers})
+        typed = ("tools", "tool_choice", "output_config")
+        only(body, {"model", "messages", "system", "max_tokens", "stream", "stop_sequences", *samplers, *typed})
+        self.check_typed(body)
         require(not {"temperature", "top_p"} <= set(body), "samplers", "temperature and top_p cannot both be given")
         require(body.get("temperature", 0) <= 1, "samplers", "temperature: range is 0 to 1")
         require(all(block["text"].strip() for block in blocks), "blocks", "text must hold more than white space")
@@ -273,8 +376,42 @@ class FakeAnthropic(ModelServer):
             require(body["model"] != self.newest, "prefill", "This model does not support assistant message prefill")
             require(not blocks[-1]["text"][-1].isspace(), "prefill", "cannot end with trailing whitespace")
 
+    def check_typed(self, body):
+        for tool in body.get("tools", ()):
+            only(tool, {"name", "description", "input_schema"})
+        choices = ("auto", "none") if body["model"] == self.newest else ("auto", "none", "any")
+        require(body.get("tool_choice", {"type": "auto"})["type"] in choices, "tools", "thinking cannot be forced")
+        for schema in schemas_in(body["output_config"]["format"]["schema"]) if "output_config" in body else ():
+            require(
+                not {"minimum", "maximum", "minLength", "maxLength", "maxItems", "oneOf"} & set(schema),
+                "schema",
+                "unsupported keyword",
+            )
+            require(schema.get("type") != "object" or schema.get("additionalProperties") is False, "schema", "open")
+        waiting = []
+        for content in (message["content"] for message in body["messages"]):
+            require([each.get("tool_use_id") for each in content[: len(waiting)]] == waiting, "tools", "results first")
+            waiting = [each["id"] for each in content if each["type"] == "tool_use" and isinstance(each["input"], dict)]
+            if waiting and body["model"] == self.newest:
+                require(content[0].get("signature") == SIGNATURE, "thinking", "must be sent back with its calls")
+            for image in (each for each in content if each["type"] == "image"):
+                self.see(image["source"]["data"])
+
+    def call_events(self):
+        signed = {"type": "signature_delta", "signature": SIGNATURE}
+        blocks = [({"type": "thinking", "thinking": ""}, [signed])] * bool(self._reply.tool_calls)
+        for call in self._reply.calls():
+            pieces = re.findall(".{1,8}", call["function"]["arguments"])
+            block = {"type": "tool_use", "id": call["id"], "name": call["function"]["name"], "input": {}}
+            blocks.append((block, [{"type": "input_json_delta", "partial_json": piece} for piece in pieces]))
+        for index, (block, deltas) in enumerate(blocks, 1):
+            yield {"type": "content_block_start", "index": index, "content_block": block}
+            yield from ({"type": "content_block_delta", "index": index, "delta": delta} for delta in deltas)
+            yield {"type": "content_block_stop", "index": index}
+
     def messages(self, body):
         blocks = [*body.get("system", ()), *(block for message in body["messages"] for block in message["content"])]
+        blocks = [block for block in blocks if block["type"] == "text"]
         self.check(body, blocks)
         tokens, size = self.take(body), self.count(" ".join(block["text"] for block in blocks))
         if size > self.context:
@@ -286,7 +423,7 @@ class FakeAnthropic(ModelServer):
             delta = {"type": "text_delta", "text": text} if text else {"type": "thinking_delta", "thinking": thought}
             events.append({"type": "content_block_delta", "index": 0, "delta": delta})
         reason = {"length": "max_tokens", None: "end_turn"}.get(self._reply.finish_reason, self._reply.finish_reason)
-        events += [{"type": "ping"}, {"type": "content_block_stop", "index": 0}]
+        events += [{"type": "ping"}, {"type": "content_block_stop", "index": 0}, *self.call_events()]
         events += [{"type": "message_delta", "delta": {"stop_reason": reason}, "usage": {"output_tokens": len(tokens)}}]
         return [event(each, each["type"]) for each in (*events, {"type": "message_stop"})]
 
@@ -308,9 +445,39 @@ class FakeGemini(ModelServer):
         ]
         return {
             "GET /v1beta/models": lambda _: {"models": models},
+            "POST /v1beta/models/embedding-001:batchEmbedContents": self.embed,
             f"POST /v1beta/models/{self.model}:streamGenerateContent": self.generate,
             f"POST /v1beta/models/{self.newest}:streamGenerateContent": self.generate_anew,
         }
+
+    def embed(self, body):
+        requests = body["requests"]
+        require(
+            len(requests) <= 100 and {each["model"] for each in requests} == {"models/embedding-001"},
+            "batch",
+            "at most 100, for this model",
+        )
+        return {"embeddings": [{"values": vector(each["content"]["parts"][0]["text"])} for each in requests]}
+
+    def check_typed(self, body):
+        config = body["generationConfig"]
+        require(
+            ("responseJsonSchema" in config) == (config.get("responseMimeType") == "application/json"),
+            "schema",
+            "needs its mime type",
+        )
+        require(not ("tools" in body and "responseMimeType" in config), "tools", "unsupported with a mime type")
+        for function in (each for tool in body.get("tools", ()) for each in tool["functionDeclarations"]):
+            only(function, {"name", "description", "parametersJsonSchema"})
+        waiting = []
+        for parts in (content["parts"] for content in body["contents"]):
+            answered = [part["functionResponse"]["name"] for part in parts if "functionResponse" in part]
+            require(answered == waiting, "tools", "as many responses as calls")
+            calls = [part for part in parts if "functionCall" in part]
+            require(not calls or calls[0].get("thoughtSignature") == SIGNATURE, "tools", "missing a thought_signature")
+            waiting = [call["functionCall"]["name"] for call in calls]
+            for part in (part for part in parts if "inlineData" in part):
+                self.see(part["inlineData"]["data"])
 
     def generate_anew(self, body):
         require(not {"temperature", "topP", "topK"} & set(body["generationConfig"]), "samplers", "deprecated")
@@ -320,17 +487,27 @@ class FakeGemini(ModelServer):
         return self.generate(body)
 
     def generate(self, body):
-        only(body, {"contents", "systemInstruction", "generationConfig", "safetySettings"})
+        only(body, {"contents", "systemInstruction", "generationConfig", "safetySettings", "tools", "toolConfig"})
         known = {"temperature", "topP", "topK", "seed", "presencePenalty", "frequencyPenalty", "thinkingConfig"}
-        only(body["generationConfig"], known | {"maxOutputTokens", "stopSequences"})
+        only(
+            body["generationConfig"],
+            known | {"maxOutputTokens", "stopSequences", "responseMimeType", "responseJsonSchema"},
+        )
+        self.check_typed(body)
         require(len(body["generationConfig"].get("stopSequences", ())) <= 5, "stops", "at most 5")
         alternating([content["role"] for content in body["contents"]], model="model")
         contents = [body.get("systemInstruction", {"parts": []}), *body["contents"]]
-        tokens, size = self.take(body), self.count(" ".join(p["text"] for each in contents for p in each["parts"]))
+        tokens, size = (
+            self.take(body),
+            self.count(" ".join(p.get("text", "") for each in contents for p in each["parts"])),
+        )
         if size > self.context:
             message = f"The input token count ({size}) exceeds the maximum number of tokens allowed ({self.context})."
             return respond({"error": {"code": 400, "message": message}}, 400)
         parts = [{"text": text} if text else {"text": thought, "thought": True} for text, thought in tokens]
+        for index, (name, arguments) in enumerate(self._reply.tool_calls):
+            signed = {} if index else {"thoughtSignature": SIGNATURE}
+            parts.append({"functionCall": {"name": name, "args": arguments}} | signed)
         chunks = [{"candidates": [{"content": {"role": "model", "parts": [part]}}]} for part in parts]
         reason = {"length": "MAX_TOKENS", None: "STOP"}.get(self._reply.finish_reason, self._reply.finish_reason)
         usage = {"promptTokenCount": size, "cachedContentTokenCount": self.cached, "candidatesTokenCount": len(tokens)}

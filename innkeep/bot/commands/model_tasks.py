@@ -46,7 +46,7 @@ async def assign_task(
         return Answer("\n".join([say("model-task-list"), *lines]), rows(buttons, 4))
     if connection or preset or model:
         await _assign(call, kind, connection, preset, model)
-    names = [*call.inn.models][:MOST_BUTTONS]
+    names = [name for name in call.inn.models if call.inn.access.may_connect(call.standing, name)][:MOST_BUTTONS]
     buttons = [button(name, "model task", kind=kind, connection=handle(name)) for name in names]
     reset = control("model-task-reset-button", "model task", kind=kind, connection=RESET)
     return Answer(f"{await _describe(call, kind)}\n{say('model-task-how', kind=kind)}", [*rows(buttons, 3), [reset]])
@@ -58,7 +58,9 @@ async def _assign(call: Call, kind: str, connection: str, preset: Document | Non
     if connection == RESET:
         changes, connection = Assignment().model_dump(), ""
     if connection or model:
-        changes |= (await _offer(call, connection, model))._asdict()
+        offer = await _offer(call, connection, model)
+        call.inn.access.check_connection(call.standing, offer.connection)
+        changes |= offer._asdict()
     if preset:
         changes["preset_id"] = (await all_usable(call, preset))[0].id
     async with call.inn.db.write() as session:

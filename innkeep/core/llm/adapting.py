@@ -5,7 +5,7 @@ from contextlib import aclosing
 from dataclasses import replace
 
 from innkeep.core.library.builtin import built_in_templates
-from innkeep.core.llm.backend import Backend, Delta, Facts, ModelError
+from innkeep.core.llm.backend import Backend, Delta, Facts, ModelError, Usage
 from innkeep.core.llm.plain_calls import CallReader, in_words
 from innkeep.core.llm.roles import strict_turns
 from innkeep.core.prompt.instruct import Tags
@@ -38,16 +38,17 @@ async def adapted_stream(backend: Backend, request: Request, facts: Facts) -> As
         request = replace(request, schema=None)
     plain = "tools" in facts.refuses or request.text is not None
     reader = CallReader() if plain and request.tools else None
+    usage, saw = Usage(), facts.sees or not any(message.images for message in request.messages)
     request = _fitted(in_words(request) if plain else request, facts)
     async with aclosing(backend.stream(request, facts)) as deltas:
         async for delta in deltas:
+            usage = delta.usage or usage
             if by_tool and delta.calls:
                 yield delta._replace(text=f"{delta.text}\n{delta.calls[0].arguments}", calls=())
             else:
                 yield delta._replace(text=reader.feed(delta.text), busy=bool(delta.text)) if reader else delta
-    if reader:
-        text, calls = reader.finish()
-        yield Delta(text, calls=calls)
+    text, calls = reader.finish() if reader else ("", ())
+    yield Delta(text, usage=usage._replace(saw=saw), calls=calls)
 
 
 def _fitted(request: Request, facts: Facts) -> Request:

@@ -47,12 +47,15 @@ class Usage(NamedTuple):
     seconds: float = 0
     connection: str = ""  # Who answered, which may be a fallback.
     model: str = ""
+    saw: bool = True  # False if any pictures were left out of the request.
 
     def plus(self, later: "Usage") -> "Usage":
         """What two calls cost together."""
         prompt, cached, reply = (a if b is None else (a or 0) + b for a, b in zip(self[:3], later[:3], strict=True))
         first = self.first_token_seconds or later.first_token_seconds
-        return Usage(prompt, cached, reply, first, self.seconds + later.seconds, later.connection, later.model)
+        return Usage(
+            prompt, cached, reply, first, self.seconds + later.seconds, later.connection, later.model, later.saw
+        )
 
 
 class Delta(NamedTuple):

@@ -145,6 +145,37 @@ def upgrade() -> None:
         op.f("ix_recall_vectors_chat_id_last_first"), "recall_vectors", ["chat_id", "last", "first"], unique=False
     )
     op.create_table(
+        "search_notes",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("chat_id", sa.Integer(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("folded_title", sa.Text(), nullable=False),
+        sa.Column("content", sa.Text(), nullable=False),
+        sa.Column("keywords", sa.JSON(), nullable=False),
+        sa.Column("constant", sa.Boolean(), nullable=False),
+        sa.Column("sources", sa.JSON(), nullable=False),
+        sa.Column("audiences", sa.JSON(), nullable=False),
+        sa.Column("first", sa.Integer(), nullable=False),
+        sa.Column("last", sa.Integer(), nullable=False),
+        sa.Column("made_at", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(["chat_id"], ["chats.id"], name=op.f("fk_search_notes_chat_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_search_notes")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_search_notes_chat_id_last"), "search_notes", ["chat_id", "last"], unique=False)
+    op.create_table(
+        "search_runs",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("chat_id", sa.Integer(), nullable=False),
+        sa.Column("first", sa.Integer(), nullable=False),
+        sa.Column("last", sa.Integer(), nullable=False),
+        sa.Column("made_at", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(["chat_id"], ["chats.id"], name=op.f("fk_search_runs_chat_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_search_runs")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_search_runs_chat_id_last"), "search_runs", ["chat_id", "last"], unique=False)
+    op.create_table(
         "squashes",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("chat_id", sa.Integer(), nullable=False),

@@ -1,0 +1,15 @@
+command-search = Facts from the web
+command-search-show = Show whether search is on, and list its notes
+    .page = Which page
+command-search-on = Let this chat use the web
+    .mode = Agent keeps notes before each reply; tools lets the writer search as it replies
+command-search-off = Stop using the web in this chat
+command-search-web = Search the web yourself, to see what the model would find
+    .query = What to look for
+command-search-note = Show a note and its sources
+    .note = Which note
+command-search-forget = Delete a note
+    .note = Which note
+command-search-share = Let the other chats here read this chat's notes
+    .state = On unless you say
+command-search-export = Attach the notes as a lorebook

@@ -1,0 +1,1 @@
+"""Searching the web, for the writer and for an agent that keeps a chat's notes."""

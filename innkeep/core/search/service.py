@@ -1,0 +1,59 @@
+"""Searching and reading pages: for the writer, for agents, for the assistant and for plugins."""
+
+import asyncio
+from contextlib import aclosing
+from dataclasses import replace
+
+from innkeep.core.llm.tools import Tool
+from innkeep.core.search.pages import check_readable, page_text
+from innkeep.core.search.providers import PROVIDERS, Result
+from innkeep.core.search.research import Research
+from innkeep.core.search.settings import SearchConfig
+from innkeep.core.transfer.worker import in_worker
+from innkeep.core.web.fetching import HEADERS, Web
+from innkeep.core.web.services import Service
+from innkeep.errors import UserError
+
+QUERY_CHARACTERS, QUERY_WORDS = 400, 50  # Brave's limits.
+TITLE, SNIPPET, LINK = 150, 400, 1000  # Characters.
+PAGE_MEGABYTES = 5
+REDUCING_SECONDS = 20
+
+
+class Search:
+    def __init__(self, config: SearchConfig) -> None:
+        self.config, self.provider = config, PROVIDERS[config.provider]
+        self.web = Web()
+
+    async def search(self, query: str) -> list[Result]:
+        """Raises UserError."""
+        words = query.encode(errors="replace").decode().split()
+        if not 0 < len(words) <= QUERY_WORDS or len(query := " ".join(words)) > QUERY_CHARACTERS:
+            raise UserError("search-bad-query", characters=QUERY_CHARACTERS, words=QUERY_WORDS)
+        name, url, search = self.provider
+        # Making a client reads the system's certificates, which is too slow for the event loop or for start-up.
+        service = await asyncio.to_thread(Service, name, self.config, url, {"User-Agent": HEADERS["User-Agent"]})
+        async with aclosing(service):
+            found = await search(service, self.config, query)
+        results: dict[str, Result] = {}
+        for title, link, snippet in found:
+            if link.startswith(("http://", "https://")) and len(link) <= LINK:
+                results.setdefault(link, Result(_line(title, TITLE), link, _line(snippet, SNIPPET)))
+        return [*results.values()][: self.config.results]
+
+    async def visit(self, url: str) -> str:
+        """The text of a page at a public address. Raises UserError."""
+        page = await replace(self.web, megabytes=PAGE_MEGABYTES, seconds=self.config.seconds).fetch(url)
+        check_readable(page.content_type)
+        return await in_worker(page_text, page.data, page.content_type, seconds=REDUCING_SECONDS)
+
+    def research(self) -> Research:
+        return Research(self.search, self.visit, self.config.page_characters)
+
+    def tools(self) -> list[Tool]:
+        """`web_search` and `web_visit`, for one piece of work: they share a limit on how often they are used."""
+        return self.research().tools
+
+
+def _line(text: str, length: int) -> str:
+    return " ".join(text.split())[:length]

@@ -1,0 +1,172 @@
+"""/search"""
+
+import json
+
+import httpx
+import pytest
+
+from innkeep.core.search.service import Search
+from tests.fake_web import FakeWeb
+from tests.rig import Reply
+from tests.rig.base import File
+from tests.rig.search_engines import FakeDuckDuckGo
+from tests.samples import card
+from tests.scenarios.conftest import on
+
+LINK = "https://sea.example/bell-rock"
+FACT = "First lit in 1811 {{setvar::x::1}}{{user}}"
+SEARCH = Reply(tool_calls=[("web_search", {"query": "Bell Rock"})])
+VISIT = Reply(tool_calls=[("web_visit", {"url": LINK})])
+
+
+def hands_in(*notes, forget=()):
+    return Reply(tool_calls=[("final_answer", {"notes": notes, "forget": forget})])
+
+
+def note(content=FACT, **fields):
+    return {"title": "Bell Rock", "content": content, "keywords": ["lighthouse"], "sources": [LINK]} | fields
+
+
+@pytest.fixture
+async def engine(table):
+    async with FakeDuckDuckGo() as engine:
+        engine.results = [("Bell Rock", LINK, "A lighthouse off Angus")]
+        table.settings["search"] = engine.config
+        await table.restart()
+        table.inn.plugins[Search].web = FakeWeb({"sea.example/bell-rock": httpx.Response(200, text=FACT)}).web()
+        await table.start()
+        yield engine
+        engine.assert_clean()
+
+
+async def turn(table, text, *replies):
+    """The writer's prompt. The model is asked exactly as often as there are replies, and once more for the story."""
+    before = len(table.llm.requests)
+    table.llm.script(*replies, "Aye.")
+    await table.say(text)
+    assert len(table.llm.requests) == before + len(replies) + 1
+    return table.prompt
+
+
+async def test_the_agent_keeps_notes_that_a_swipe_reuses_and_an_undo_takes_back(table, engine):
+    assert "off" in (await table.command("search show")).text
+    assert "Reference" not in await turn(table, "Hello") and "tools" not in table.llm.requests[-1].body
+    assert "one more model call" in (await table.command("search on")).text
+
+    prompt = await turn(table, "How old is that tower?", SEARCH, VISIT, hands_in(note()))
+    assert FACT in table.llm.requests[-2].prompt and f"{FACT}\nSources: {LINK}" in prompt
+
+    await table.restart()
+    table.llm.script("Again.")
+    await table.command("swipe")
+    assert FACT in table.prompt and table.story[-1] == "Again." and len(engine.asked) == 1
+
+    assert FACT not in await turn(table, "Nice weather", hands_in())
+    assert FACT in await turn(table, "Back to the lighthouse", hands_in())
+    shown = await table.click(await table.command("search show"), "Bell Rock")
+    assert FACT in shown.text and LINK in shown.text
+
+    for _ in range(3):
+        await table.command("undo")
+    assert FACT not in await turn(table, "The lighthouse again", hands_in())
+
+
+async def test_the_writer_searches_and_reads_during_its_reply(table, engine):
+    await table.command("search on", mode="tools")
+    await turn(table, "How old is it?", Reply("Let me think.", tool_calls=SEARCH.tool_calls), VISIT)
+    results = [each["content"] for each in table.llm.requests[-1].body["messages"] if each["role"] == "tool"]
+    assert "off Angus" in results[0] and results[1].endswith(FACT)
+    assert table.story[-1] == (await table.stored())[-1] == "Let me think.\n\nAye."
+
+
+@on("terminal")
+async def test_a_writer_without_tools_calls_them_in_words_and_has_room_for_the_results(table, engine):
+    table.settings["connections"]["default"] |= {"refuses": ["tools"], "context": 2000}
+    await table.restart()
+    for number in range(6):
+        await turn(table, f"Tale {number} " + "word " * 120)
+    await table.command("search on", mode="tools")
+    engine.results = [("Bell Rock", f"{LINK}/{n}", "A lighthouse " * 30) for n in range(8)]
+    call = '<tool_call>{"name": "web_search", "arguments": {"query": "Bell Rock"}}</tool_call>'
+    prompt = await turn(table, "How old is it?", call)
+    assert "<tool_result>" in prompt and "How old is it?" in prompt and table.story[-1] == "Aye."
+    assert len(prompt) * 0.22 + table.llm.requests[-1].body["max_tokens"] <= 2000
+
+
+@on("terminal")
+async def test_a_writer_that_never_stops_searching_is_made_to_answer(table, engine):
+    await table.command("search on", mode="tools")
+    await turn(table, "Go", *[SEARCH] * 4)
+    assert table.llm.requests[-1].body["tool_choice"] == "none"
+
+
+@on("terminal")
+async def test_notes_are_rewritten_dropped_and_redone_after_an_edit(table, engine):
+    await table.command("search on")
+    await turn(table, "The lighthouse?", SEARCH, hands_in(note("Old fact", constant=True)))
+    prompt = await turn(table, "Surely not", SEARCH, hands_in(note("New fact", title="bell rock", constant=True)))
+    assert "New fact" in prompt and "Old fact" not in prompt
+
+    await table.command("edit", message="#4", text="Never mind")
+    table.llm.script(hands_in(forget=["Bell Rock"]), "Fine.")  # With no source, it may drop nothing.
+    await table.command("swipe")
+    assert "Old fact" in table.prompt and "New fact" not in table.prompt
+
+    assert "Old fact" not in await turn(table, "That was wrong", SEARCH, hands_in(forget=["Bell Rock"]))
+    await table.command("undo")
+    await table.click(await table.command("search note", note="bell rock"), "Forget")
+    assert "no notes" in (await table.command("search show")).text
+
+
+@on("terminal")
+async def test_a_note_with_an_invented_source_or_an_outage_costs_only_the_search(table, engine):
+    await table.command("search on")
+    invented = hands_in(note(sources=["https://made.up/"]))
+    assert FACT not in await turn(table, "The lighthouse?", invented, invented)
+    assert "cites a link" in table.llm.requests[-2].prompt
+
+    engine.refusing = True
+    await turn(table, "Try again", SEARCH, hands_in())
+    assert any("DuckDuckGo gave no results" in each.text for each in table.notices()) and table.story[-1] == "Aye."
+
+
+@on("terminal")
+async def test_notes_stay_in_their_chat_until_shared_and_export_as_a_lorebook(table, engine):
+    await table.command("search on")
+    await turn(table, "The lighthouse?", SEARCH, hands_in(note()))
+    (exported,) = (await table.command("search export")).files
+    assert exported.name.startswith("__SEARCH_TOOLS__") and json.loads(exported.data)["entries"]["0"]["key"]
+
+    await table.command("chat start", card="Mira")
+    await table.command("search on")
+    assert FACT not in await turn(table, "A lighthouse", hands_in())
+    await table.command("chat resume", chat="#1")
+    await table.command("search share")
+    await table.command("chat resume", chat="#2")
+    assert FACT in await turn(table, "A lighthouse", hands_in())
+    assert "shared by" in (await table.command("search forget", note="Bell Rock")).text
+
+    await table.command("search off")
+    await table.command("lore import", file=File("book.json", exported.data))
+    await table.command("lore bind", book="__SEARCH_TOOLS__")
+    assert "First lit in 1811 { {setvar::x::1}}{ {user}}" in await turn(table, "A lighthouse")
+
+
+@on("terminal")
+async def test_the_agent_hears_no_whisper_and_a_latecomer_gets_no_earlier_note(table, engine):
+    await table.command("search on", mode="both")
+    table.llm.script("Hush.")
+    await table.command("whisper", character="Mira", text="The password is gull")
+    assert "tools" not in table.llm.requests[-1].body
+    prompt = await turn(table, "The lighthouse?", SEARCH, hands_in(note(constant=True)))
+    assert "gull" in prompt and "gull" not in table.llm.requests[-2].prompt
+
+    await table.command("card import", file=card("Tom"))
+    await table.command("cast add", card="Tom")
+    assert FACT not in await turn(table, "Tom, what do you know?", hands_in())
+
+
+@on("discord-channel")
+async def test_a_game_master_can_try_the_provider(table, engine):
+    assert LINK in (await table.command("search web", query="Bell Rock")).text
+    assert LINK not in (await table.command("search web", query="Bell Rock", by=table.player)).text
