@@ -10,6 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 
 from innkeep.core.chats.anchors import Stamp
 from innkeep.core.chats.importing import KEPT
+from innkeep.core.chats.translated import as_the_model_read
 from innkeep.core.memory.graph import Source
 from innkeep.core.memory.operations import Entry
 from innkeep.core.store.tables import Message, Role, Status
@@ -75,7 +76,8 @@ async def next_batch(
     taken = rows[:end]
     witnesses = (told or taken)[0].witnesses
     source = Source(gap.first, taken[-1].depth, None if witnesses is None else tuple(witnesses))
-    return Batch(source, [row[:3] for row in taken], [(row.name, row.text) for row in told])
+    texts = await as_the_model_read(session, {row.id: row.text for row in told})
+    return Batch(source, [row[:3] for row in taken], [(row.name, texts[row.id]) for row in told])
 
 
 def _end(rows: Sequence[Row[*tuple[Any, ...]]], replies: int, tokens: float, count: TokenCounter) -> int | None:

@@ -65,14 +65,13 @@ class Extractor:
         return operations
 
     def _excerpts(self, batch: Batch) -> Iterator[str]:
-        """Only a batch of one message can be too long, and that message is read in parts."""
+        """A batch is too long only if it is one message, or has grown in translation. Then it is read in parts."""
         whole = "\n\n".join(f"{name}: {text}" for name, text in batch.lines)
         if (tokens := self.count(whole)) <= self.story_tokens:
             yield from filter(None, [whole])
             return
-        name, text = batch.lines[0]
-        parts = textwrap.wrap(text, max(int(len(text) * self.story_tokens / tokens * 0.8), 1))
-        yield from (f"{name}: {part}" for part in parts)
+        width = max(int(len(whole) * self.story_tokens / tokens * 0.8), 1)
+        yield from (f"{name}: {part}" for name, text in batch.lines for part in textwrap.wrap(text, width))
 
     def _on_record(self, excerpt: str, graph: Graph) -> tuple[Passage, list[Node]]:
         """Those that it names, and then the newest that are still open."""

@@ -107,7 +107,7 @@ def _matching(ours: Any, story: Outline) -> list[Entry]:
             entries.append(Entry(number, each.origin, Source(each.first, each.last, each.witnesses), each.operations))
         elif 0 <= each.first <= each.last < story.length and each.story == story.digest(each.first, each.last):
             entries.append(Entry(number, each.origin, story.source(each.first, each.last), each.operations))
-            matched = True
+            matched |= each.last > 0  # Every chat with that card has the same greeting.
     return entries if matched or not any(each.story and each.last > NOWHERE for each in filed) else []
 
 

@@ -1,0 +1,94 @@
+"""Memory as the rest of the bot sees it."""
+
+import asyncio
+import logging
+from dataclasses import dataclass, field
+from typing import Literal
+
+from cachetools import LRUCache
+
+from innkeep.core.chats.witnesses import ALOUD, Viewpoint
+from innkeep.core.formats.memory_schemas import Schema
+from innkeep.core.library.documents import Library
+from innkeep.core.llm.queue import Ticket
+from innkeep.core.memory.ledger import Graphs
+from innkeep.core.memory.recall.fast import Recall
+from innkeep.core.memory.schemas import schema_in_force
+from innkeep.core.memory.scribe import Scribe, Snags
+from innkeep.core.memory.settings import MemoryConfig, Mode, memory_settings
+from innkeep.core.scenes.setup import Setup
+from innkeep.core.store.tables import Chat
+from innkeep.core.tasks.tasks import Tasks
+from innkeep.errors import UserError
+
+STEPS_PER_REPLY = 12  # A long backlog is worked off over several replies.
+LONGEST_REST = 64  # Replies.
+CHATS_KEPT = 5000
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Diary:
+    """How the background work on one chat has been going."""
+
+    snags: Snags = field(default_factory=Snags)
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+    again: bool = False  # A reply came while it was busy.
+    failures: int = 0  # In a row.
+    rest: int = 0  # Replies to let pass before the next try.
+    trouble: UserError | None = None
+
+    def failed(self, error: UserError) -> None:
+        self.failures, self.trouble = self.failures + 1, error.with_traceback(None)
+        self.rest = min(2 ** (self.failures - 1), LONGEST_REST) - 1
+
+
+class Memory:
+    def __init__(self, library: Library, tasks: Tasks, recall: Recall, config: MemoryConfig) -> None:
+        self.db, self.library, self.tasks, self.recall, self.config = library.db, library, tasks, recall, config
+        self.graphs = Graphs(self.db)
+        self._diaries: LRUCache[int, Diary] = LRUCache(CHATS_KEPT)
+
+    def mode(self, chat: Chat) -> Mode:
+        return memory_settings(chat).mode or self.config.mode
+
+    def method(self, setup: Setup) -> Literal["fast", "deep"]:
+        if (chosen := memory_settings(setup.chat).recall) != "auto":
+            return chosen
+        return "deep" if self.tasks.assigned(setup, "recall") else "fast"
+
+    def diary(self, chat_id: int) -> Diary:
+        return self._diaries.setdefault(chat_id, Diary())
+
+    async def schema(self, setup: Setup) -> Schema:
+        return (await schema_in_force(self.library, setup)).schema
+
+    async def scribe(self, setup: Setup, ticket: Ticket, snags: Snags, viewpoint: Viewpoint = ALOUD) -> Scribe:
+        schema, replies = await self.schema(setup), self.config.replies_per_batch
+        return Scribe(self.db, self.graphs, self.tasks, setup, schema, ticket, replies, snags, viewpoint)
+
+    async def catch_up(self, setup: Setup, ticket: Ticket, viewpoint: Viewpoint) -> None:
+        """After a reply. A failure leaves its messages unread, to be tried after later replies, less and less often."""
+        diary = self.diary(setup.chat.id)
+        if diary.lock.locked() or diary.rest:
+            diary.again, diary.rest = True, max(diary.rest - 1, 0)
+            return
+        try:
+            async with diary.lock:
+                await self._work(await self.scribe(setup, ticket, diary.snags, viewpoint), diary)
+        except UserError as error:
+            log.warning("Memory could not be updated in chat %s: %s", setup.chat.id, error.key)
+            diary.failed(error)
+
+    async def _work(self, scribe: Scribe, diary: Diary) -> None:
+        retried = False
+        for _ in range(STEPS_PER_REPLY):
+            diary.again = False
+            if await scribe.step() or diary.again:
+                continue
+            if retried or not diary.snags.forgive():
+                break
+            retried = True
+        if scribe.stored and not diary.snags.batches:
+            diary.failures, diary.trouble = 0, None
