@@ -15,6 +15,7 @@ from innkeep.adapters.events import Edited, Said
 from innkeep.adapters.markup import Run, Text, parse
 from innkeep.adapters.room import DeliveryError, Post, Room, Voice
 from innkeep.bot.commands.files import download
+from innkeep.bot.control.storage import check_room
 from innkeep.bot.features.pictures import MOST_PICTURES, STORED_PIXELS
 from innkeep.bot.features.speech import Speech
 from innkeep.bot.inn import Inn
@@ -88,10 +89,21 @@ class Senses:
                 jpegs.append(await asyncio.to_thread(fitted, await download(file, PICTURE_MEGABYTES), STORED_PIXELS))
             except UserError as error:
                 troubles.append(f"{say('picture-left-out', name=file.name)} {explain(error)}")
-        if jpegs:
-            async with self._inn.chats.writing(message.chat_id) as tree:
-                await keep_pictures(tree, message.id, jpegs)
+        try:
+            if jpegs:
+                await self._keep(said, message, jpegs)
+        except UserError as error:
+            troubles.append(f"{say('picture-not-kept')} {explain(error)}")
+            return False
         return bool(jpegs)
+
+    async def _keep(self, said: Said, message: Message, jpegs: list[bytes]) -> None:
+        inn = self._inn
+        quotas, standing = inn.control.quotas, inn.access.standing(said.room, said.person)
+        allowance = quotas.of_space(standing.space) if said.room.space else quotas.of_player(standing)
+        await check_room(inn.db, allowance, sum(map(len, jpegs)))
+        async with inn.chats.writing(message.chat_id) as tree:
+            await keep_pictures(tree, message.id, jpegs)
 
     async def _listen(self, said: Said, message: Message, recording: Attachment, troubles: list[str]) -> bool:
         inn = self._inn

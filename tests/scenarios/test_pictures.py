@@ -1,6 +1,7 @@
 import base64
 import io
 import json
+import random
 
 from PIL import Image
 
@@ -88,6 +89,7 @@ async def test_a_model_that_refuses_a_picture_still_answers(table):
     table.llm.script(Reply(status=400), "I see nothing.")
     await send(table, "Look", picture())
     assert table.latest.text == "I see nothing."
+    assert "cannot see pictures" in (await table.until(lambda: warnings(table)))[0]
 
 
 @on("discord-channel")
@@ -103,6 +105,16 @@ async def test_pictures_keep_to_their_share_of_a_small_context(table):
     await send(table, "", picture(), by=table.stranger)
     assert "broken.png is left out" in warnings(table)[1]
     assert len(table.llm.requests) == requests and len(await table.stored()) == 3
+
+
+@on("discord-channel")
+async def test_a_full_space_takes_the_words_without_the_picture(table):
+    await table.start()
+    await set_up(table, quotas={"space": {"storage_mb": 1}})
+    noise = io.BytesIO()
+    Image.frombytes("RGB", (1024, 1024), random.Random(1).randbytes(3 << 20)).save(noise, "PNG")
+    await send(table, "Look", *[File("noise.png", noise.getvalue())] * 2)
+    assert "Look" in table.prompt and not seen(table) and "1 MB" in warnings(table)[0]
 
 
 @on("terminal")

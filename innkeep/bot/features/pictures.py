@@ -72,7 +72,7 @@ class Sight(HistoryFilter, AfterStep):
 
     async def after(self, turn: Turn, room: Room) -> None:
         """Most servers do not say whether a model can see, until they refuse a picture."""
-        if any(line.images for line in turn.take.lines) and not (await self._kit.scenes.facts(turn.take.setup)).sees:
+        if not turn.take.usage.saw:
             await self._tell_once(turn.take)
 
     async def _tell_once(self, take: Take) -> None:

@@ -1,5 +1,6 @@
 picture-unseen = This chat's model cannot see pictures, so it gets only your words. Describe the picture, or pick a model that can see with `/model`.
 picture-left-out = The picture { $name } is left out of the story.
+picture-not-kept = That message's pictures are left out of the story.
 picture-too-many = Only the first { $limit } pictures of a message are looked at. Send the others in another.
 picture-missing = { $name } calls for a picture that is not in the card's file. Import the card again as a CHARX or PNG that has it.
 picture-none = { $name } carries no pictures beside the portrait, which `/card show` shows.
