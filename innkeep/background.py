@@ -37,9 +37,12 @@ class Background:
 
     async def aclose(self) -> None:
         self._closed = True
+        self.cancel()
+        await self.drain()
+
+    def cancel(self) -> None:
         for task in self._tasks:
             task.cancel()
-        await self.drain()
 
     def _finished(self, task: asyncio.Task[Any]) -> None:
         self._tasks.discard(task)

@@ -6,11 +6,12 @@ import secrets
 import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import asynccontextmanager, closing
 
 import pytest
 from sqlalchemy import make_url
 
+from innkeep.core.library.builtin import install_built_in
 from innkeep.core.store import postgres
 from innkeep.core.store.database import FILE_NAME, open_database
 
@@ -33,6 +34,24 @@ async def sql(url, *statements):
         return [await connection.fetch(statement) for statement in statements][-1]
     finally:
         await connection.close()
+
+
+@asynccontextmanager
+async def cut_off(url):
+    """Meanwhile, that one database drops its connections and takes no new ones."""
+    name = make_url(url).database
+    dropping = f"SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = '{name}'"
+    await sql(SERVER, f"ALTER DATABASE {name} ALLOW_CONNECTIONS false", dropping)
+    yield
+    await sql(SERVER, f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
+
+
+def file_rows(path):
+    with closing(sqlite3.connect(path)) as connection:
+        tables = connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
+        connection.row_factory = sqlite3.Row
+        names = {name for (name,) in tables} - {"sqlite_sequence"}
+        return {name: sorted(map(dict, connection.execute(f'SELECT * FROM "{name}"')), key=repr) for name in names}
 
 
 class Databases:
@@ -60,9 +79,7 @@ class Databases:
         """Every table's rows, as the driver gives them."""
         if url := self.url(data_dir):
             return run(_postgres_rows(url))
-        with closing(sqlite3.connect(data_dir / FILE_NAME)) as connection:
-            names = connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
-            return {name: sorted(connection.execute(f'SELECT * FROM "{name}"'), key=repr) for (name,) in names}
+        return file_rows(data_dir / FILE_NAME)
 
     def close(self):
         if SERVER and self._urls:
@@ -87,7 +104,7 @@ async def _postgres_rows(url):
     connection = await postgres.connect(url)
     try:
         names = await connection.fetch("SELECT tablename FROM pg_tables WHERE schemaname = current_schema")
-        return {name: sorted(map(tuple, await connection.fetch(f'TABLE "{name}"')), key=repr) for (name,) in names}
+        return {name: sorted(map(dict, await connection.fetch(f'TABLE "{name}"')), key=repr) for (name,) in names}
     finally:
         await connection.close()
 
@@ -95,8 +112,8 @@ async def _postgres_rows(url):
 @pytest.fixture(scope="session")
 def template_database(tmp_path_factory):
     async def migrate():
-        async with made.open(folder):
-            pass
+        async with made.open(folder) as db:
+            await install_built_in(db)
 
     with closing(Databases()) as made:
         folder = tmp_path_factory.mktemp("template")

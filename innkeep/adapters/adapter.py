@@ -1,10 +1,19 @@
 """The two sides of the contract."""
 
-from typing import Protocol
+from collections.abc import Awaitable, Callable
+from typing import Any, Protocol
 
 from innkeep.adapters.commands import Choice, Menu
 from innkeep.adapters.events import Event, Person
 from innkeep.adapters.room import Room
+
+
+class Peers(Protocol):
+    """The bot's other processes, if it has any."""
+
+    def on(self, topic: str, handler: Callable[[Any], Awaitable[Any]]) -> None: ...
+
+    async def tell(self, topic: str, message: Any = None) -> None: ...
 
 
 class Host(Protocol):
@@ -12,6 +21,13 @@ class Host(Protocol):
 
     @property
     def menu(self) -> Menu: ...
+
+    @property
+    def peers(self) -> Peers: ...
+
+    def serving(self, platform: str) -> int:
+        """How many processes share the platform's limits, this one included."""
+        ...
 
     def words(self, key: str, /, **details: str | int) -> str:
         """A message of the catalogue."""
@@ -47,6 +63,10 @@ class Adapter(Protocol):
         ...
 
     def room(self, key: str) -> Room: ...
+
+    def serves(self, key: str) -> bool:
+        """Whether a room of its platform is this process's business."""
+        return True
 
     async def roles_of(self, person: str, space: str) -> frozenset[str] | None:
         """Their roles in that server or group right now, or None if they are not in it. Raises DeliveryError."""

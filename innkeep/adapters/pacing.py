@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import defaultdict, deque
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from enum import Enum
 
@@ -21,8 +21,9 @@ class Priority(Enum):
 class Budget:
     """So many calls in any period of so many seconds. A call counts from its start until a period after its end."""
 
-    def __init__(self, calls: int, seconds: float) -> None:
-        self._calls, self._seconds = calls, seconds
+    def __init__(self, calls: int, seconds: float, sharers: Callable[[], int] = lambda: 1) -> None:
+        """`sharers` counts the processes that each take an equal part of it."""
+        self._calls, self._seconds, self._sharers = calls, seconds, sharers
         self._running = 0
         self._expiries: deque[float] = deque()
         self._paused_until = 0.0
@@ -54,7 +55,7 @@ class Budget:
             self._expiries.popleft()
         if now < self._paused_until:
             return self._paused_until - now
-        if self._running + len(self._expiries) < max(int(self._calls * priority.value), 1):
+        if self._running + len(self._expiries) < max(int(self._calls * priority.value / self._sharers()), 1):
             return 0
         return self._expiries[0] - now if self._expiries else RECHECK_SECONDS
 

@@ -21,7 +21,7 @@ EMOTE = "me"  # "/me waves" is story.
 
 
 @dataclass
-class _Interview:
+class Interview:
     command: str
     values: dict[str, Value]
     fields: list[Field] = field(default_factory=list)
@@ -33,7 +33,7 @@ class TypedInput:
     def __init__(self, host: Host) -> None:
         self.host = host
         self._names = {shape.name for shape in host.menu.commands}
-        self._interviews: TTLCache[tuple[str, str], _Interview] = TTLCache(10_000, FORM_SECONDS)
+        self._interviews: TTLCache[tuple[str, str], Interview] = TTLCache(10_000, FORM_SECONDS)
 
     def knows(self, name: str) -> bool:
         return name in self._names or name in self.host.menu.groups
@@ -67,9 +67,9 @@ class TypedInput:
         return command if name else Said(room, person, post_id, text, responder, target)
 
     async def open_form(self, responder: "TypedResponder", form: Form) -> None:
-        await self._ask_next(responder, _Interview(*unpack_action(form.action), list(form.fields)), form.title)
+        await self._ask_next(responder, Interview(*unpack_action(form.action), list(form.fields)), form.title)
 
-    async def _ask_next(self, responder: "TypedResponder", interview: _Interview, title: str = "") -> None:
+    async def _ask_next(self, responder: "TypedResponder", interview: Interview, title: str = "") -> None:
         self._interviews[responder.room.key, responder.person.id] = interview
         asked = interview.fields[0]
         question = self.host.words("form-question" if asked.required else "form-optional", label=escape(asked.label))

@@ -9,6 +9,7 @@ from typing import Any, Literal, get_args, get_origin
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 
+from innkeep.bot.accounts import Account, DiscordAccount, TelegramAccount
 from innkeep.bot.control.settings import AccessConfig, MonitoringConfig, QuotasConfig
 from innkeep.core.agents.config import AgentsConfig
 from innkeep.core.llm.connection import Connection
@@ -16,6 +17,7 @@ from innkeep.core.memory.recall.config import RecallConfig
 from innkeep.core.memory.settings import MemoryConfig
 from innkeep.core.search.settings import SearchConfig
 from innkeep.core.speech.config import SpeechConfig, TranscriptionConfig
+from innkeep.core.store.backups import BackupsConfig
 from innkeep.core.translate.config import TranslationConfig
 from innkeep.core.web.pictures import PicturesConfig
 from innkeep.errors import UserError
@@ -28,11 +30,6 @@ PLATFORMS: tuple[Platform, ...] = get_args(Platform)
 
 class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", str_strip_whitespace=True)
-
-
-class Account(Section):
-    token: SecretStr
-    api_url: str | None = None
 
 
 class TerminalConfig(Section):
@@ -49,9 +46,11 @@ class Config(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="INNKEEP_", env_nested_delimiter="__", env_ignore_empty=True)
 
     data_dir: Path = Path("data")
-    database: SecretStr | None = None
-    discord: Account | None = None
-    telegram: Account | None = None
+    database: SecretStr | None = Field(None, description="A PostgreSQL URL. Without one, SQLite in data_dir.")
+    grace_seconds: float = Field(8, ge=0, description="How long replies get to finish after SIGTERM.")
+    backups: BackupsConfig = BackupsConfig()
+    discord: DiscordAccount | None = None
+    telegram: TelegramAccount | None = None
     terminal: TerminalConfig = TerminalConfig()
     connections: dict[str, Connection] = {}
     access: AccessConfig = AccessConfig()

@@ -1,6 +1,7 @@
 """Where every event arrives."""
 
 import asyncio
+import functools
 import logging
 from contextlib import suppress
 
@@ -13,11 +14,16 @@ from innkeep.adapters.markup import parse
 from innkeep.adapters.room import DeliveryError, Post, Room
 from innkeep.bot.access import Level
 from innkeep.bot.commands import dispatch, menu
+from innkeep.bot.commands.actions import lend_kept
+from innkeep.bot.commands.impersonate import stop_drafts_for_peers
 from innkeep.bot.commands.plugins import withdraw_unfit_commands
 from innkeep.bot.hearing import Hearing
 from innkeep.bot.inn import Inn
 from innkeep.bot.locales import words
+from innkeep.bot.outage import WaitingRoom
 from innkeep.bot.wording import say
+from innkeep.core.store.leases import DEPARTED, TAKEN
+from innkeep.core.store.patience import patiently
 from innkeep.core.store.spaces import move_space
 
 GUIDE_SECONDS = 60  # Someone who talks to no chat is told how to begin, this often at most.
@@ -31,6 +37,12 @@ class Innkeeper:
         withdraw_unfit_commands(inn.plugins)
         self.menu = menu()
         self._guided: TTLCache[str, bool] = TTLCache(10_000, GUIDE_SECONDS)
+        self._waiting, self.peers = WaitingRoom(inn.db), inn.db.peers
+        self._connected: list[Adapter] = []
+        self.peers.on_change(DEPARTED, self._pick_up_everywhere)
+        self.peers.on(TAKEN, inn.prompts.forget)
+        lend_kept(self.peers)
+        stop_drafts_for_peers(self.peers)
 
     async def serve(self, *adapters: Adapter) -> None:
         """Run the adapters until one of them ends or fails."""
@@ -50,7 +62,16 @@ class Innkeeper:
     def words(self, key: str, /, **details: str | int) -> str:
         return words(key, **details)
 
+    def serving(self, platform: str) -> int:
+        return self._inn.director.leases.serving(platform)
+
     async def handle(self, event: Event) -> None:
+        if isinstance(event, Said | Proxied | Edited | Deleted):
+            await self._waiting.store(event.room, lambda: self._handle(event), quietly=not isinstance(event, Said))
+        else:
+            await self._handle(event)
+
+    async def _handle(self, event: Event) -> None:
         inn = self._inn
         if isinstance(event, Said | Edited | Command) and event.person:
             await inn.access.recognise(event.room, event.person)
@@ -87,19 +108,32 @@ class Innkeeper:
     async def connected(self, adapter: Adapter, account: str) -> None:
         log.info(words("platform-connected", platform=adapter.platform.title(), account=account))
         self._inn.control.stats.accounts[adapter.platform] = account
-        for chat in await self._inn.chats.unsettled(adapter.platform):
-            assert chat.room
-            await self._inn.inbox.release(chat.id)  # Whatever copy it waited for came while nobody was listening.
-            self._inn.director.wake(adapter.room(chat.room), chat.id)
+        self._connected.append(adapter)
+        await patiently(self._inn.db, lambda: self._inn.director.leases.serve(adapter.platform))
+        await patiently(self._inn.db, lambda: self._pick_up(adapter, starting=True))
 
     async def settled(self) -> None:
         await self._hearing.background.drain()
         await self._inn.director.settled()
         await self._inn.extras.background.drain()
 
+    async def _pick_up_everywhere(self) -> None:
+        for adapter in self._connected:
+            await patiently(self._inn.db, functools.partial(self._pick_up, adapter))
+
+    async def _pick_up(self, adapter: Adapter, *, starting: bool = False) -> None:
+        """Wake what was left unfinished. A chat whose lease another process holds stays with that one."""
+        for chat in await self._inn.chats.unsettled(adapter.platform):
+            if chat.room and adapter.serves(chat.room):
+                if starting:  # Whatever copy it waited for came while nobody was listening.
+                    await self._inn.inbox.release(chat.id)
+                self._inn.director.wake(adapter.room(chat.room), chat.id)
+
     async def _hear(self, said: Said) -> None:
         inn, room = self._inn, said.room
         heard = await self._hearing.said(said)
+        if heard:
+            self._waiting.in_play[room.key] = True
         if not heard and room.space is None and room.key not in self._guided:  # In a shared room, they just talk.
             self._guided[room.key] = True
             inn.director.aside(dispatch.run(inn, Command(room, said.person, "start", said.responder)))

@@ -1,17 +1,27 @@
 """The platforms by name. An SDK is imported only here and only on use: aiogram alone takes seconds."""
 
 from innkeep.adapters.adapter import Adapter, Host
-from innkeep.bot.config import Account, Platform
+from innkeep.bot.accounts import Account, DiscordAccount, TelegramAccount
+from innkeep.bot.config import Platform
 
 
 def new_adapter(platform: Platform, account: Account, host: Host) -> Adapter:
-    if platform == "discord":
+    if isinstance(account, DiscordAccount):
         from innkeep.adapters.discord.adapter import DiscordAdapter
+        from innkeep.adapters.discord.api import Shards
 
-        return DiscordAdapter(host, *_login(account))
+        count = account.shard_count
+        return DiscordAdapter(
+            host, *_login(account), Shards(count, account.shards or [*range(count)]) if count else None
+        )
     from innkeep.adapters.telegram.adapter import TelegramAdapter
+    from innkeep.adapters.telegram.webhook import Webhook
 
-    return TelegramAdapter(host, *_login(account))
+    assert isinstance(account, TelegramAccount), platform
+    url = account.webhook_url
+    return TelegramAdapter(
+        host, *_login(account), Webhook(url, account.listen_host, account.listen_port) if url else None
+    )
 
 
 async def invite_link(platform: Platform, account: Account) -> str:

@@ -8,10 +8,10 @@ from typing import Any, cast
 import discord
 from discord import InteractionType, app_commands
 
-from innkeep.adapters.adapter import Host
+from innkeep.adapters.adapter import Adapter, Host
 from innkeep.adapters.commands import Attachment, Mention, unpack_action
 from innkeep.adapters.discord import commands, proxies
-from innkeep.adapters.discord.api import delivering, log_in, new_client
+from innkeep.adapters.discord.api import Shards, delivering, log_in, new_client
 from innkeep.adapters.discord.arrows import Arrows
 from innkeep.adapters.discord.people import fetch_roles, person
 from innkeep.adapters.discord.responders import InteractionResponder, MessageResponder
@@ -30,13 +30,13 @@ TYPING_SECONDS = 10
 log = logging.getLogger(__name__)
 
 
-class DiscordAdapter:
+class DiscordAdapter(Adapter):
     platform = "discord"
 
-    def __init__(self, host: Host, token: str, api_url: str | None) -> None:
-        self._host, self._token = host, token
-        self._client, self._typed = new_client(api_url), TypedInput(host)
-        self._shared = Shared(self._client, Background())
+    def __init__(self, host: Host, token: str, api_url: str | None, shards: Shards | None = None) -> None:
+        self._host, self._token, self._shards = host, token, shards
+        self._client, self._typed = new_client(api_url, shards), TypedInput(host)
+        self._shared = Shared(self._client, Background(), lambda: host.serving(self.platform))
         self._arrows = Arrows(self._client, host, self._typed)
         for name in dir(self):
             if name.startswith("on_"):
@@ -61,6 +61,9 @@ class DiscordAdapter:
     def room(self, key: str) -> DiscordRoom:
         _, guild_id, channel_id = key.split(":")
         return self._shared.room(int(guild_id), int(channel_id))
+
+    def serves(self, key: str) -> bool:
+        return not self._shards or self._shards.include(int(key.split(":")[1]))
 
     async def roles_of(self, person: str, space: str) -> frozenset[str] | None:
         async with paced(Priority.URGENT, self._shared.signed):

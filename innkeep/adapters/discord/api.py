@@ -1,7 +1,9 @@
 """The client, its address, and what its failures mean."""
 
+import functools
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 import aiohttp
 import discord
@@ -34,11 +36,25 @@ def point_at(api_url: str) -> None:
     discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = gateway
 
 
-def new_client(api_url: str | None) -> discord.Client:
+class Shards(NamedTuple):
+    total: int
+    mine: list[int]
+
+    def include(self, guild_id: int) -> bool:
+        """DMs, whose guild is 0, come to the first shard."""
+        return (guild_id >> 22) % self.total in self.mine
+
+
+def new_client(api_url: str | None, shards: Shards | None = None) -> discord.Client:
     if api_url and URL(api_url).host != "discord.com":
         point_at(api_url)
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
-    return discord.Client(
+    sharded = (
+        functools.partial(discord.AutoShardedClient, shard_count=shards.total, shard_ids=shards.mine)
+        if shards
+        else None
+    )
+    return (sharded or discord.Client)(
         intents=discord.Intents(guilds=True, messages=True, reactions=True, typing=True, message_content=True),
         allowed_mentions=discord.AllowedMentions.none(),
         member_cache_flags=discord.MemberCacheFlags.none(),  # Roles come with each event, so they are never stale.

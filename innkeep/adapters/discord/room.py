@@ -33,10 +33,10 @@ log = logging.getLogger(__name__)
 class Shared:
     """What all of one bot's rooms have in common."""
 
-    def __init__(self, client: discord.Client, background: Background) -> None:
+    def __init__(self, client: discord.Client, background: Background, sharers: Callable[[], int]) -> None:
         self.client, self.background = client, background
         # Discord allows 50 calls a second, and counts webhook calls, which carry no token, apart.
-        self.signed, self.unsigned = Budget(48, 1), Budget(48, 1)
+        self.signed, self.unsigned = Budget(48, 1, sharers), Budget(48, 1, sharers)
         self.webhooks, self.avatars = Webhooks(client, self.signed), Avatars(client)
         self._rooms: LRUCache[int, DiscordRoom] = LRUCache(50_000)
 

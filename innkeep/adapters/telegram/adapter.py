@@ -1,6 +1,7 @@
 """Telegram's updates, turned into the contract's events."""
 
 import asyncio
+import functools
 import time
 from collections.abc import Coroutine
 from dataclasses import replace
@@ -23,17 +24,18 @@ from aiogram.types import (
 )
 from cachetools import LRUCache
 
-from innkeep.adapters.adapter import Host
+from innkeep.adapters.adapter import Adapter, Host
 from innkeep.adapters.commands import Attachment, Mention, unpack_action
 from innkeep.adapters.events import Admitted, Command, Edited, Moved, Said
 from innkeep.adapters.media import Enclosures, pictures_among
 from innkeep.adapters.room import NEXT, PREVIOUS, STOP
 from innkeep.adapters.telegram.api import Api, connect, delivering
+from innkeep.adapters.telegram.forms import SharedInput
 from innkeep.adapters.telegram.polling import poll
 from innkeep.adapters.telegram.responders import ButtonResponder, MessageResponder, ReactionResponder, person
 from innkeep.adapters.telegram.room import POSITION, Chat, TelegramRoom
 from innkeep.adapters.telegram.text import typed_markup
-from innkeep.adapters.typed import TypedInput
+from innkeep.adapters.telegram.webhook import Webhook, listen
 from innkeep.background import Background
 
 THUMBS_DOWN, SWIPE = "👎", "swipe"
@@ -44,22 +46,27 @@ VOICE_NAMES = {"audio/mpeg": "voice.mp3", "audio/mp4": "voice.m4a"}
 Work = Coroutine[Any, Any, None]
 
 
-class TelegramAdapter:
+class TelegramAdapter(Adapter):
     platform = "telegram"
     _api: Api
 
-    def __init__(self, host: Host, token: str, api_url: str | None) -> None:
-        self._host, self._token, self._api_url = host, token, api_url
-        self._typed, self._background = TypedInput(host), Background()
+    def __init__(self, host: Host, token: str, api_url: str | None, webhook: Webhook | None = None) -> None:
+        self._host, self._token, self._api_url, self._webhook = host, token, api_url, webhook
+        self._typed, self._background = SharedInput(host), Background()
         self._chats: LRUCache[int, Chat] = LRUCache(50_000)
 
     async def run(self) -> None:
-        async with connect(self._token, self._api_url) as self._api, self._background:
+        sharers = functools.partial(self._host.serving, self.platform)
+        async with connect(self._token, self._api_url, sharers) as self._api, self._background:
             with delivering():
-                await self._api.bot.delete_webhook()
+                if not self._webhook:
+                    await self._api.bot.delete_webhook()
                 await self._api.bot.set_my_commands(self._menu())
             await self._host.connected(self, f"@{self._api.me.username}")
-            await poll(self._api.bot, self._take)
+            if self._webhook:
+                await listen(self._api.bot, self._webhook, lambda update: self._take([update]))
+            else:
+                await poll(self._api.bot, self._take)
 
     def room(self, key: str) -> TelegramRoom:
         _, chat_id, topic = key.split(":")
@@ -91,7 +98,7 @@ class TelegramAdapter:
         for update in updates:
             if work := await self._read(update):
                 task = self._background.spawn(work)
-                if update is not updates[-1]:
+                if self._webhook or update is not updates[-1]:
                     await asyncio.wait([task], timeout=max(deadline - time.monotonic(), 0))
 
     async def _read(self, update: Update) -> Work | None:
@@ -122,7 +129,11 @@ class TelegramAdapter:
         # An ephemeral command has no id, and its number may be used again.
         source = str(message.message_id) if message.message_id else None
         post_id = source or f"{user.id}:{message.ephemeral_message_id}:{message.date.timestamp():.0f}"
-        event = self._typed.read(MessageResponder(self._typed, room, user, source), post_id, text, target)
+        responder = MessageResponder(self._typed, room, user, source)
+        asking = self._typed.is_asking(responder)
+        event = self._typed.read(responder, post_id, text, target)
+        if asking:
+            await self._typed.answered(responder)
         if isinstance(event, Said):
             await self._host.handle(replace(event, calls_bot=self._calls_bot(message), enclosed=enclosed))
             return None

@@ -1,6 +1,6 @@
 """The client, its pace, and what its failures mean. aiogram's own errors can quote the token, so none gets out."""
 
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from typing import TypeVar
 
@@ -32,9 +32,9 @@ class UndeletableError(DeliveryError):
 
 
 class Api:
-    def __init__(self, bot: Bot, me: User) -> None:
+    def __init__(self, bot: Bot, me: User, sharers: Callable[[], int]) -> None:
         self.bot, self.me = bot, me
-        self.overall = Budget(29, 1)
+        self.overall = Budget(29, 1, sharers)
 
     async def call(self, method: TelegramMethod[T], *budgets: Budget) -> T:
         """Make a call that counts against the flood limits. If Telegram asks for a pause, the whole chat takes it."""
@@ -51,7 +51,7 @@ class Api:
 
 
 @asynccontextmanager
-async def connect(token: str, api_url: str | None) -> AsyncIterator[Api]:
+async def connect(token: str, api_url: str | None, sharers: Callable[[], int] = lambda: 1) -> AsyncIterator[Api]:
     async with AiohttpSession(api=TelegramAPIServer.from_base(api_url) if api_url else PRODUCTION) as session:
         try:
             bot = Bot(token, session, DefaultBotProperties(link_preview_is_disabled=True))
@@ -60,7 +60,7 @@ async def connect(token: str, api_url: str | None) -> AsyncIterator[Api]:
             raise UserError("platform-telegram-token") from None
         except exceptions.AiogramError:
             raise UserError("platform-unreachable", platform="Telegram") from None
-        yield Api(bot, me)
+        yield Api(bot, me, sharers)
 
 
 async def invite_link(token: str, api_url: str | None) -> str:

@@ -14,7 +14,7 @@ from pathlib import Path
 from prompt_toolkit.patch_stdout import patch_stdout
 from rich.text import Text as Styled
 
-from innkeep.adapters.adapter import Host
+from innkeep.adapters.adapter import Adapter, Host
 from innkeep.adapters.commands import Attachment, OptionKind, unpack_action
 from innkeep.adapters.events import Command, Person, Said
 from innkeep.adapters.media import PICTURE_SUFFIXES, SOUND_SUFFIXES, Enclosures
@@ -31,7 +31,7 @@ MOST_WORDS_IN_A_PATH = 30
 QUIT = ("/quit", "/exit")
 
 
-class TerminalAdapter:
+class TerminalAdapter(Adapter):
     platform = "terminal"
 
     def __init__(self, host: Host, name: str, opening: str, *, interactive: bool) -> None:

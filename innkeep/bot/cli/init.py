@@ -14,8 +14,9 @@ from typing import Any, TypeVar
 import tomli_w
 from pydantic import SecretStr, ValidationError
 
+from innkeep.bot.accounts import Account
 from innkeep.bot.cli.models import advice_on, choose_download, embedded, model_problem, tell, with_model_file
-from innkeep.bot.config import DEFAULT_PATH, Account, Platform, read_settings
+from innkeep.bot.config import DEFAULT_PATH, Platform, read_settings
 from innkeep.bot.locales import words
 from innkeep.bot.platforms import invite_link
 from innkeep.core.formats.presets import Samplers

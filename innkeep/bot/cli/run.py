@@ -2,15 +2,17 @@
 
 import logging
 from argparse import Namespace
+from contextlib import nullcontext
 
 from innkeep.bot.cli.models import model_problem, tell, with_model_file
-from innkeep.bot.cli.process import run_until_stopped
+from innkeep.bot.cli.process import before_stopping, run_until_stopped
 from innkeep.bot.config import Config, load_config
 from innkeep.bot.host import Innkeeper
 from innkeep.bot.inn import open_inn
 from innkeep.bot.logs import set_up_logging
 from innkeep.bot.platforms import new_adapter
 from innkeep.core.llm.models import DEFAULT, Model
+from innkeep.core.store.sqlite import only_bot
 from innkeep.errors import UserError
 
 log = logging.getLogger(__name__)
@@ -24,7 +26,8 @@ def main(arguments: Namespace) -> None:
         raise UserError("config-no-connection")
     config.connections = {name: with_model_file(each) for name, each in config.connections.items()}
     set_up_logging(config.secrets)
-    run_until_stopped(_serve(config))
+    with nullcontext() if config.database else only_bot(config.data_dir):
+        run_until_stopped(_serve(config))
 
 
 async def _serve(config: Config) -> None:
@@ -35,6 +38,7 @@ async def _serve(config: Config) -> None:
         adapters = [new_adapter(platform, account, host) for platform, account in config.accounts.items()]
         for model in inn.models.values():
             inn.director.aside(_check(model))
+        before_stopping(lambda: inn.director.wind_down(config.grace_seconds))
         await host.serve(*adapters)
 
 

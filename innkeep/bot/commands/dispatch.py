@@ -68,7 +68,8 @@ async def _outcome(call: Call, command: Command) -> Outcome:
         if not members:
             raise UserError("error-unknown-command", name=command.name)
         return _group(call, command.name, members)
-    return await _call(call, declared, replace(command, values=with_kept(declared.name, command.values)))
+    values = await with_kept(call.inn.db.peers, declared.name, command.values)
+    return await _call(call, declared, replace(command, values=values))
 
 
 async def _call(call: Call, declared: Declaration, command: Command) -> Outcome:

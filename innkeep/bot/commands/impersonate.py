@@ -1,7 +1,7 @@
 """/impersonate: the model drafts a player's message, which joins the story only if they send it."""
 
 import asyncio
-from typing import Annotated
+from typing import Annotated, Any
 
 from innkeep.adapters.answers import Answer, Button, Field, Form
 from innkeep.adapters.commands import pack_action
@@ -21,8 +21,11 @@ from innkeep.core.prompt.scene import Action
 from innkeep.core.scenes.choosing import who_replies
 from innkeep.core.scenes.cues import Cue
 from innkeep.core.scenes.takes import Take
+from innkeep.core.store.peers import Peers
 from innkeep.core.translate.settings import replies_into
 from innkeep.errors import UserError
+
+STOP_DRAFT = "stop-draft"
 
 _writing: dict[tuple[int, str], asyncio.Task[str]] = {}  # By chat and person.
 
@@ -30,6 +33,17 @@ _writing: dict[tuple[int, str], asyncio.Task[str]] = {}  # By chat and person.
 def stop_draft(chat_id: int, person: str) -> bool:
     """False if none is being written for them."""
     return (task := _writing.get((chat_id, person))) is not None and task.cancel()
+
+
+async def stop_draft_elsewhere(peers: Peers, chat_id: int, person: str) -> bool:
+    return bool(await peers.ask(STOP_DRAFT, [chat_id, person], seconds=1))
+
+
+def stop_drafts_for_peers(peers: Peers) -> None:
+    async def asked(whose: list[Any]) -> bool | None:
+        return stop_draft(*whose) or None
+
+    peers.on(STOP_DRAFT, asked)
 
 
 async def _write(take: Take, chat_id: int, person: str) -> str | None:

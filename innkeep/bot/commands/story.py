@@ -9,7 +9,7 @@ from innkeep.adapters.room import NEXT, PREVIOUS, STOP
 from innkeep.bot.commands.call import Call, answer, nod
 from innkeep.bot.commands.files import download_text
 from innkeep.bot.commands.finders import NamedMessage
-from innkeep.bot.commands.impersonate import stop_draft
+from innkeep.bot.commands.impersonate import stop_draft, stop_draft_elsewhere
 from innkeep.bot.commands.pages import Flag
 from innkeep.bot.commands.registry import HIDDEN, command
 from innkeep.bot.commands.rights import check_may_change, check_may_hurry, is_theirs
@@ -55,8 +55,9 @@ async def continue_reply(call: Call) -> Answer:
 
 @command(STOP)
 async def stop(call: Call) -> Answer:
-    chat = await call.chat()
-    if not (stop_draft(chat.id, call.standing.author.person) or call.inn.director.stop(chat.id)):
+    inn, chat_id, person = call.inn, (await call.chat()).id, call.standing.author.person
+    stopped = stop_draft(chat_id, person) or await inn.director.stop(chat_id)
+    if not (stopped or await stop_draft_elsewhere(inn.db.peers, chat_id, person)):
         raise UserError("story-nothing-to-stop")
     return nod("story-stopped")
 

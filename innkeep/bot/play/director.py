@@ -2,34 +2,31 @@
 
 import asyncio
 import logging
-import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, nullcontext, suppress
-from typing import Any, NamedTuple
-
-from cachetools import LRUCache
+from collections import Counter
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from typing import Any
 
 from innkeep.adapters.answers import Button
 from innkeep.adapters.room import DeliveryError, Room
 from innkeep.background import Background
+from innkeep.bot.control.quotas import OverQuota
 from innkeep.bot.locales import words
+from innkeep.bot.play.floors import Floors
 from innkeep.bot.play.pace import Pace
+from innkeep.bot.play.relay import Need
 from innkeep.bot.play.stage import Crew, Floor, Stage
 from innkeep.bot.play.timers import Timers
 from innkeep.bot.wording import explain, say
 from innkeep.core.prompt.scene import Action
-from innkeep.errors import UserError
+from innkeep.core.store.leases import Leases
+from innkeep.core.store.patience import until_writable
+from innkeep.errors import StorageError
 
 RESEND_SECONDS = (1, 3, 15, 60, 300)
 TELL_AFTER_FAILURES = 3
-MOST_FLOORS = 100_000  # Far more than can be in use at once.
 
 log = logging.getLogger(__name__)
-
-
-class Steered(NamedTuple):
-    by: str
-    shown_at: float
 
 
 class Hold(Stage):
@@ -49,21 +46,32 @@ class Hold(Stage):
 class Director:
     def __init__(self, crew: Crew) -> None:
         self._crew = crew
-        self._floors: LRUCache[int, Floor] = LRUCache(MOST_FLOORS)
-        self._steered: LRUCache[int, Steered] = LRUCache(MOST_FLOORS)
+        self._db = db = crew.library.db
         self._playing, self._asides = Background(), Background()
+        self._stranded: Counter[int] = Counter()  # How often in a row the database has failed each chat.
         self._timers = Timers()
         self._pace = Pace(crew.chats, crew.scenes, self._timers, self._time_is_up)
+        self.leases = Leases(db, lambda chat_id: self._floors[chat_id].lock.locked(), self._drop_everything)
+        calls = {Need.WAKE: self.wake, Need.ANNOUNCE: self.announce}
+        self._floors: Floors = Floors(db.peers, self.leases, crew.herald, calls, self._pace.forget)
+
+    async def wind_down(self, seconds: float) -> None:
+        """Let the replies that are being written finish, for so long at most. Messages are stored but not answered."""
+        self._floors.closing = True
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._playing.drain(), seconds)
 
     async def aclose(self) -> None:
         """Cut every reply short. What is stored but not yet answered or shown waits for the next start."""
+        self._floors.closing = True
         self._timers.close()
         await self._playing.aclose()
         await self._asides.aclose()
+        await self.leases.aclose()
 
     def wake(self, room: Room, chat_id: int) -> None:
         """The chat has something to answer or show. Messages that arrive during a reply are answered together next."""
-        floor = self._floor(chat_id)
+        floor = self._floors[chat_id]
         if not floor.woken:
             floor.woken = True
             self._playing.spawn(self._catch_up(floor, self._stage(floor, room, chat_id)))
@@ -77,14 +85,12 @@ class Director:
 
     def refresh(self, room: Room, chat_id: int, slot: int) -> None:
         """Show a message as it is now, as soon as the chat is free."""
-        floor = self._floor(chat_id)
+        floor = self._floors[chat_id]
         self._playing.spawn(self._refresh(floor, self._stage(floor, room, chat_id), slot))
 
-    def stop(self, chat_id: int) -> bool:
-        """End the reply that is being written, if there is one. It waits for nothing."""
-        if stop := self._floor(chat_id).stop:
-            stop.set()
-        return stop is not None
+    async def stop(self, chat_id: int) -> bool:
+        """End the reply that is being written, if there is one. It does not wait for the end."""
+        return await self._floors.stop(chat_id)
 
     @asynccontextmanager
     async def hold(self, room: Room, chat_id: int, *, interrupt: bool = False, by: str = "") -> AsyncIterator[Hold]:
@@ -92,23 +98,14 @@ class Director:
 
         Of two people who steer at once, the second is refused: they had not seen what the first did.
         """
-        floor = self._floor(chat_id)
-        turns, steered = floor.turns, self._steered.get(chat_id)
-        if interrupt:
-            self.stop(chat_id)
-        elif floor.stop:
-            raise UserError("turn-busy")
+        floor = self._floors[chat_id]
         async with AsyncExitStack() as held:
-            with self._interrupting(floor, room, chat_id) if interrupt else nullcontext():
-                await held.enter_async_context(floor.lock)
-            latest = self._steered.get(chat_id)
-            if (floor.turns != turns and not interrupt) or (by and latest and latest != steered and latest.by != by):
-                raise UserError("turn-moved-on")
-            hold = Hold(self._crew, floor, room, chat_id, self.aside, self._pace.due)
+            await held.enter_async_context(self._floors.seized(room, chat_id, interrupt=interrupt, by=by))
+            hold = Hold(self._crew, floor, room, chat_id, self.aside, self._playing.spawn, self._pace.due)
             await hold.recover()
             yield hold
             if by:
-                held.callback(lambda: self._steered.update({chat_id: Steered(by, time.monotonic())}))
+                held.callback(self._floors.note_steering, chat_id, by)
             if hold.plays:
                 floor.open_turn()
             if hold.sequel:
@@ -124,11 +121,12 @@ class Director:
         while await self._timers.brief_ones_over():
             await self._playing.drain()
 
-    def _floor(self, chat_id: int) -> Floor:
-        return self._floors.setdefault(chat_id, Floor())
+    def _drop_everything(self) -> None:
+        self._playing.cancel()
+        self._floors.forget_wakes()
 
     def _stage(self, floor: Floor, room: Room, chat_id: int) -> Stage:
-        return Stage(self._crew, floor, room, chat_id, self.aside, self._pace.due)
+        return Stage(self._crew, floor, room, chat_id, self.aside, self._playing.spawn, self._pace.due)
 
     def _time_is_up(self, room: Room, chat_id: int) -> None:
         self._playing.spawn(self._wake_if_there(room, chat_id))
@@ -138,33 +136,27 @@ class Director:
         if await self._crew.chats.exists(chat_id):
             self.wake(room, chat_id)
 
-    @contextmanager
-    def _interrupting(self, floor: Floor, room: Room, chat_id: int) -> Iterator[None]:
-        """Tasks that are ahead in the queue for the lock begin no reply. What they leave is caught up afterwards."""
-        floor.interrupters += 1
-        try:
-            yield
-        finally:
-            floor.interrupters -= 1
-            if floor.put_off:
-                floor.put_off = False
-                self.wake(room, chat_id)
-
     async def _announce(self, room: Room, chat_id: int) -> None:
         try:
-            with suppress(DeliveryError):  # Catching up tries again.
-                await self._crew.herald.announce(room, chat_id)
+            with suppress(DeliveryError, StorageError):  # Catching up tries again.
+                if await self._floors.here(room, chat_id, Need.ANNOUNCE):
+                    await self._crew.herald.announce(room, chat_id)
         finally:
             self.wake(room, chat_id)
 
     async def _refresh(self, floor: Floor, stage: Stage, slot: int) -> None:
         async with floor.lock:
-            await self._reporting(floor, stage, lambda: stage.show(slot))
+            await self._reporting(floor, stage, lambda: self._if_here(stage, Need.SHOW, lambda: stage.show(slot)))
 
     async def _catch_up(self, floor: Floor, stage: Stage) -> None:
         async with floor.lock:
             floor.woken = False
-            await self._reporting(floor, stage, stage.catch_up)
+            if not self._floors.closing:
+                await self._reporting(floor, stage, lambda: self._if_here(stage, Need.WAKE, stage.catch_up))
+
+    async def _if_here(self, stage: Stage, need: Need, work: Callable[[], Awaitable[None]]) -> None:
+        if await self._floors.here(stage.room, stage.chat_id, need):
+            await work()
 
     async def _finish(
         self, floor: Floor, stage: Stage, work: Callable[[], Awaitable[None]], held: AsyncExitStack
@@ -175,6 +167,7 @@ class Director:
     async def _reporting(self, floor: Floor, stage: Stage, work: Callable[[], Awaitable[None]]) -> None:
         try:
             await work()
+            del self._stranded[stage.chat_id]
         except DeliveryError as error:
             # The message stays unsettled in the database, so catching up sends it again without a model call.
             log.warning("Not delivered to %s: %s", stage.room.key, words(error.key, **error.details))
@@ -185,8 +178,23 @@ class Director:
                 await stage.notify(
                     f"{say('turn-undelivered')} {explain(error)}", Button(words("story-resend-button"), "resend")
                 )
+        except OverQuota as over:  # The messages stay in the inbox.
+            self._timers.set(
+                stage.chat_id, over.lifts_at, lambda: self._time_is_up(stage.room, stage.chat_id), brief=False
+            )
+            await stage.defer(over)
+        except StorageError as error:
+            failures = self._stranded[stage.chat_id]
+            self._stranded[stage.chat_id] += 1
+            self.aside(self._wake_when_it_is_back(stage, failures))
+            if not failures:
+                await stage.notify(explain(error))
         except Exception as error:
             await stage.notify(explain(error), Button(words("story-retry-button"), "resend"))
+
+    async def _wake_when_it_is_back(self, stage: Stage, failures: int) -> None:
+        await until_writable(self._db, failures)
+        self.wake(stage.room, stage.chat_id)
 
     async def _wake_later(self, stage: Stage, seconds: float) -> None:
         await asyncio.sleep(seconds)

@@ -31,7 +31,7 @@ class Herald:
 
     async def announce(self, room: Room, chat_id: int) -> None:
         """Post what has yet to be posted, oldest first."""
-        async with self._lock(chat_id):
+        async with self.lock(chat_id):
             async with self._chats.reading(chat_id) as tree:
                 unsettled = await tree.unsettled() if tree.chat.room == room.key else []
             for message in (each for each in unsettled if each.unposted and each.status is not Status.HELD):
@@ -40,7 +40,7 @@ class Herald:
 
     async def refresh(self, room: Room, message: Message) -> None:
         """Make our posts of a message, if it has any, show it as it is now."""
-        async with self._lock(message.chat_id):
+        async with self.lock(message.chat_id):
             await self._show(room, message, add=False)
 
     async def _repost(self, room: Room, message: Message) -> None:
@@ -84,5 +84,5 @@ class Herald:
     async def _screen(self, room: Room, message: Message) -> Screen:
         return Screen(room, self._posts, message.slot, await self._posts.showing(room.key, message.slot))
 
-    def _lock(self, chat_id: int) -> asyncio.Lock:
+    def lock(self, chat_id: int) -> asyncio.Lock:
         return self._locks.setdefault(chat_id, asyncio.Lock())

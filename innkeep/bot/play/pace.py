@@ -43,6 +43,10 @@ class Pace:
         now = time.time()
         self._typing[room.key] = self._typing.get(room.key, {}) | {person: Typist(now, now + seconds)}
 
+    def forget(self, chat_id: int) -> None:
+        """Another process has had the chat, so who spoke lately must be read again."""
+        self._recent.pop(chat_id, None)
+
     async def due(self, room: Room, chat: Chat, waiting: Sequence[Message]) -> bool:
         """If their time is yet to come, the chat is woken then. If it never will, they join the story as they are."""
         self._timers.cancel(chat.id)

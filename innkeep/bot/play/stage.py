@@ -34,10 +34,12 @@ from innkeep.core.prompt.scene import Action
 from innkeep.core.scenes import Scenes
 from innkeep.core.scenes.setup import Setup
 from innkeep.core.scenes.writing import Turn
+from innkeep.core.store.patience import patiently
 from innkeep.core.store.tables import Chat, Document, Message, Role, Status
 from innkeep.core.tasks.running import Gate
 from innkeep.core.text.notices import Notice
 from innkeep.core.turn import Turns
+from innkeep.errors import StorageError
 
 MOST_WARNINGS = 4  # In one post.
 REFUSAL_SECONDS = 20
@@ -93,9 +95,11 @@ class Stage:
         room: Room,
         chat_id: int,
         aside: Callable[[Coroutine[Any, Any, None]], None],
+        follow: Callable[[Coroutine[Any, Any, None]], object],
         due: Due,
     ) -> None:
         self._crew, self._floor, self._aside, self._due = crew, floor, aside, due
+        self._follow = follow  # Like `aside`, but the bot lets such work finish before it stops.
         self.room, self.chat_id = room, chat_id
         self.asker: str | None = None  # Whose rights and quotas a turn uses, if not those of the one whom it answers.
 
@@ -164,7 +168,7 @@ class Stage:
         else:
             await screen.clear()  # What was previewed was only progress, or turned out to be reasoning.
         if turn.wrote and self._crew.after:
-            self._aside(self._follow_up(turn))
+            self._follow(self._follow_up(turn))
         if trouble:
             log.warning("A reply failed in %s: %s", self.room.key, getattr(trouble, "key", "fault"))
             again = Action.SWIPE if turn.wrote and action is not Action.CONTINUE else action
@@ -247,11 +251,11 @@ class Stage:
             except Exception as error:
                 trouble = error
             if turn.wrote:  # At once, however slow the platform is.
-                await crew.turns.end(turn)
+                await self._end(turn)
             if not turn.more:
                 self._floor.stop = None
         if not turn.wrote:  # Only now, because a preview on its way still needs its message.
-            await crew.turns.end(turn)
+            await self._end(turn)
         return screen, trouble
 
     async def _accompany(self, showing: Showing, voice: Voice, *, add: bool) -> None:
@@ -259,6 +263,15 @@ class Stage:
         extras = self._crew.extras
         await _quietly(extras.sweep(self.room, showing.message, showing.extras))
         await self._warn(await extras.add_all(self.room, showing.message, voice, showing.extras if add else ()))
+
+    async def _end(self, turn: Turn) -> None:
+        """A reply that cannot be stored waits until it can."""
+
+        async def tell(error: StorageError) -> None:
+            await self.notify(explain(error))
+
+        await patiently(self._crew.library.db, lambda: self._crew.turns.end(turn), tell)
+        self._take_notice_down()
 
     async def _follow_up(self, turn: Turn) -> None:
         await self._warn(await run_after(self._crew.after, self._crew.gate, turn, self.room))

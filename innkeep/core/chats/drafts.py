@@ -12,6 +12,7 @@ from innkeep.core.chats.due import one_has_spoken
 from innkeep.core.chats.tree import Tree
 from innkeep.core.store.database import Database
 from innkeep.core.store.tables import Message, Status
+from innkeep.errors import StorageError
 
 SAVE_SECONDS = 0.75
 
@@ -45,6 +46,8 @@ class Autosave:
             await asyncio.sleep(SAVE_SECONDS)
             try:
                 await self.save()
+            except StorageError:
+                continue  # Each reply tells its room when it ends, and waits.
             except Exception:
                 log.exception("Streaming replies could not be saved")
 

@@ -7,6 +7,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 
 from innkeep.core.chats.tree import in_slot
 from innkeep.core.store.database import Database
+from innkeep.core.store.patience import patiently
 from innkeep.core.store.tables import Message, Post, Poster, Status
 
 
@@ -28,8 +29,13 @@ class Posts:
             return (await session.scalars(query)).all()
 
     async def keep(self, post: Post) -> None:
-        async with self._db.write(post.room) as session:
-            await session.merge(post)
+        """This waits out any trouble with the database: a post that goes unrecorded is posted again."""
+
+        async def merge() -> None:
+            async with self._db.write(post.room) as session:
+                await session.merge(post)
+
+        await patiently(self._db, merge)
 
     async def forget(self, room: str, post_ids: Sequence[str]) -> None:
         async with self._db.write(room) as session:

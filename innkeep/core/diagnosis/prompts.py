@@ -60,6 +60,10 @@ class Prompts:
         answered = head.person if head and head.role is Role.PLAYER else person
         return await self._rehearse(setup, Cue(speaker, answered, head.depth + 1 if head else 0), reader)
 
+    async def forget(self, chat_id: int) -> None:
+        """Another process takes the chat's turns now, so the one that is kept here will not be the last."""
+        self._sent.pop(chat_id, None)
+
     def keep(self, take: Take) -> Sent:
         self._sent[take.setup.chat.id] = sent = self._measure(take)
         return sent

@@ -1,7 +1,7 @@
 """Opening the database, and its two kinds of session."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 from weakref import WeakValueDictionary
@@ -10,9 +10,11 @@ from sqlalchemy import Select
 from sqlalchemy.ext.asyncio import AsyncEngine, AsyncSession
 
 from innkeep.core.store import sqlite
+from innkeep.core.store.backups import BEFORE, FOLDER, back_up
 from innkeep.core.store.locks import Scope, locking, locking_chat
 from innkeep.core.store.peers import Peers
 from innkeep.core.store.schema import migrate, version_of, versions
+from innkeep.errors import UserError
 
 FILE_NAME = "innkeep.db"
 
@@ -21,6 +23,7 @@ class Database:
     def __init__(self, readers: AsyncEngine, writers: AsyncEngine, peers: Peers) -> None:
         self.readers, self.writers, self.peers = readers, writers, peers
         self.shared = writers.name == "postgresql"  # Several processes may be serving from it.
+        self.before_chat_write: Callable[[], Awaitable[None]] | None = None
         self._turns: WeakValueDictionary[Scope, asyncio.Lock] = WeakValueDictionary()
 
     def read(self) -> AsyncSession:
@@ -34,11 +37,17 @@ class Database:
         With no scope it has the whole database to itself, which is always right. What happens on every turn names a
         chat's id, or any string, and changes only what belongs to that: on PostgreSQL, scopes are written side by side.
         """
+        if self.before_chat_write and isinstance(scope, int):
+            await self.before_chat_write()
         turn = self._turns.setdefault(scope if self.shared else None, asyncio.Lock())
         async with turn, AsyncSession(self.writers, expire_on_commit=False) as session, session.begin():
             if self.shared:
                 await session.execute(locking(scope))
             yield session
+
+    async def version(self) -> str | None:
+        async with self.readers.connect() as connection:
+            return await connection.run_sync(version_of)
 
     async def take_chat(self, session: AsyncSession, chat_id: Select[int]) -> None:
         """Widen a write whose scope is a string to the chat that a query finds. Do it before reading that chat."""
@@ -65,11 +74,14 @@ async def connect(data_dir: Path, url: str | None) -> AsyncIterator[Database]:
 
 @asynccontextmanager
 async def open_database(data_dir: Path, url: str | None = None) -> AsyncIterator[Database]:
-    """Connect, and create or migrate the tables."""
+    """Connect, and create the tables, or back them up and migrate them."""
     await asyncio.to_thread(data_dir.mkdir, mode=0o700, parents=True, exist_ok=True)
     async with connect(data_dir, url) as db:
-        async with db.write() as session:
-            connection = await session.connection()
-            if await connection.run_sync(version_of) != versions()[-1]:
-                await connection.run_sync(migrate)
+        if (version := await db.version()) != versions()[-1]:
+            if version:
+                await back_up(db.readers, data_dir / FOLDER / f"{BEFORE}-migration-from-{version}.db")
+            elif url and (left_behind := data_dir / FILE_NAME).exists():
+                raise UserError("storage-not-moved", path=str(left_behind))
+            async with db.write() as session:
+                await (await session.connection()).run_sync(migrate)
         yield db

@@ -45,6 +45,10 @@ class NotifyingPeers(Peers):
         with suppress(*LOST):
             await self._connection.close(timeout=postgres.CONNECT_SECONDS)
 
+    def catch_up(self) -> None:
+        for reload in self._catching_up:
+            self._background.spawn(reload())
+
     async def tell(self, topic: str, message: Any = None) -> None:
         await self._send(EVERYONE, topic=topic, message=message)
 
@@ -101,8 +105,7 @@ class NotifyingPeers(Peers):
                 log.warning("The database has gone away; waiting for it")
                 await self._reconnect()
                 log.warning("The database is back")
-                for catch_up in self._catching_up:
-                    self._background.spawn(catch_up())
+                self.catch_up()
 
     async def _reconnect(self) -> None:
         while True:

@@ -32,6 +32,9 @@ class Peers:
         self.on(topic, lambda _: reload())
         self.on_gap(reload)
 
+    def catch_up(self) -> None:
+        """Something has happened that this process may not have been told of."""
+
     async def tell(self, topic: str, message: Any = None) -> None:
         """Tell all the others. Do it after the transaction that it is about, not inside."""
 

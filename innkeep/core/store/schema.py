@@ -2,8 +2,9 @@
 
 import functools
 from importlib.resources import files
+from pathlib import Path
 
-from sqlalchemy import Connection, inspect, text
+from sqlalchemy import URL, Connection, NullPool, create_engine, inspect, text
 
 from innkeep.errors import UserError
 
@@ -28,9 +29,16 @@ def version_of(connection: Connection) -> str | None:
 
 
 def migrate(connection: Connection, version: str = "head") -> None:
+    """Tables that are newer than the code are refused."""
     from alembic import command
     from alembic.config import Config
 
+    version_of(connection)
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", "innkeep:migrations")
     command.upgrade(config, version)
+
+
+def migrate_file(path: Path, version: str = "head") -> None:
+    with create_engine(URL.create("sqlite", database=str(path)), poolclass=NullPool).begin() as connection:
+        migrate(connection, version)

@@ -1,5 +1,7 @@
 """Connecting to a SQLite file."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -7,6 +9,7 @@ from sqlalchemy import URL, event
 from sqlalchemy.ext.asyncio import AsyncEngine
 
 from innkeep.core.store.engines import WAIT_SECONDS, new_engine
+from innkeep.errors import UserError
 
 PRAGMAS = ("journal_mode = WAL", "synchronous = NORMAL", "foreign_keys = ON", "secure_delete = FAST")
 
@@ -17,6 +20,20 @@ def private_file(path: Path) -> Path:
     if not path.exists():  # Opening and closing a database would drop the locks that this process has on it.
         path.touch(mode=0o600)
     return path
+
+
+@contextmanager
+def only_bot(data_dir: Path) -> Iterator[None]:
+    """Refuse a second bot on this folder. The system lets go of the lock however the process ends."""
+    from filelock import FileLock, Timeout
+
+    data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    try:
+        locked = FileLock(data_dir / "run.lock", mode=0o600).acquire(blocking=False)
+    except Timeout:
+        raise UserError("storage-already-running", path=str(data_dir)) from None
+    with locked:
+        yield
 
 
 def readers(path: Path, connections: int = 4) -> AsyncEngine:

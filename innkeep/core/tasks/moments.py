@@ -56,7 +56,7 @@ class Moment:
 
     async def keep(self, result: Json) -> None:
         if self.anchor and not self.dry:
-            async with self.db.write() as session:
+            async with self.db.write(self.setup.chat.id) as session:
                 await keeping.keep(session, self.anchor, self.step, result)
 
     @cached_property

@@ -1,0 +1,31 @@
+"""Backups on a schedule."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, nullcontext
+
+from innkeep.bot.locales import words
+from innkeep.bot.plugins import Kit, Plugin
+from innkeep.core.store.backups import SCHEDULED, back_up, dated, expire
+from innkeep.core.store.jobs import Scheduled
+
+log = logging.getLogger(__name__)
+
+
+class Backups(Scheduled):
+    """Named, so that it can be found among the plugins' services."""
+
+
+@asynccontextmanager
+async def plug(kit: Kit) -> AsyncIterator[Plugin]:
+    data_dir, settings = kit.config.data_dir, kit.config.backups
+
+    async def take() -> None:
+        await back_up(kit.db.readers, target := dated(data_dir, SCHEDULED))
+        log.info(words("storage-backed-up", path=str(target)))
+        await asyncio.to_thread(expire, data_dir, settings.keep_days)
+
+    job = Backups(kit.db, "backups", settings.every_hours * 3600, take)
+    async with job if settings.every_hours else nullcontext():
+        yield Plugin(service=job)
