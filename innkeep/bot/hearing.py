@@ -1,4 +1,4 @@
-"""What players post, edit and delete, on its way to the inbox and the director."""
+"""What players post, edit and delete, on its way to the inbox and the director, or to the assistant."""
 
 import asyncio
 import time
@@ -14,6 +14,8 @@ from innkeep.adapters.events import Deleted, Edited, Proxied, Said
 from innkeep.adapters.room import DeliveryError, Room
 from innkeep.background import Background
 from innkeep.bot.access import Level
+from innkeep.bot.commands import dispatch
+from innkeep.bot.commands.assistant import as_question
 from innkeep.bot.inn import Inn
 from innkeep.bot.play.extras import take_down_extras
 from innkeep.bot.play.proxies import Proxies
@@ -42,6 +44,9 @@ class Hearing:
             self._proxies.heard(said)
         if (standing := inn.access.standing(room, said.person)).level < Level.PLAYER:
             return False
+        if question := await as_question(inn, said, standing):
+            self.background.spawn(dispatch.run(inn, question))
+            return True
         wary = room.can.proxies and self._still_waits(room)
         held = wary and (room.key in self._proxied or room.has_proxy())
         arrival = Arrival(

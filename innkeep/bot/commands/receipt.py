@@ -6,6 +6,7 @@ from innkeep.adapters.answers import Answer, Button
 from innkeep.adapters.commands import pack_action
 from innkeep.bot.commands.call import Call
 from innkeep.bot.commands.card import play_button
+from innkeep.bot.commands.card_update import update_buttons
 from innkeep.bot.commands.finders import kind_word
 from innkeep.bot.commands.pages import rows
 from innkeep.bot.locales import words
@@ -31,7 +32,17 @@ async def receipt(call: Call, contents: Contents, kept: Sequence[Kept]) -> Answe
     playing = await call.current_chat() is not None
     offered = (_next_step(each.document, playing=playing) for each in kept[:MOST_BUTTONS])
     buttons = [button for button in offered if button] if call.manages or first.kind is Kind.PERSONA else []
+    if call.manages and len(kept) == 1 and (earlier := await _earlier_self(call, kept[0])):
+        lines.append(say("update-offer", name=earlier.name, newer=first.name))
+        buttons = [*update_buttons(earlier, first), *buttons]
     return Answer("\n".join(lines), rows(list(dict.fromkeys(buttons)), 2))
+
+
+async def _earlier_self(call: Call, kept: Kept) -> Document | None:
+    """The card that had this one's name already."""
+    card = kept.document
+    earlier = await call.inn.library.named([card.space], Kind.CARD, kept.found.name) if card.kind is Kind.CARD else None
+    return earlier if earlier and earlier.id < card.id else None
 
 
 def _arrival(kept: Kept) -> list[str]:

@@ -189,3 +189,98 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_squashes_chat_id_last"), "squashes", ["chat_id", "last"], unique=False)
+    op.create_table(
+        "conversations",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("space", sa.Text(), nullable=False),
+        sa.Column("person", sa.Text(), nullable=False),
+        sa.Column("room", sa.Text(), nullable=False),
+        sa.Column("listening", sa.Boolean(), nullable=False),
+        sa.Column(
+            "kind",
+            sa.Enum(
+                "card",
+                "persona",
+                "lorebook",
+                "preset",
+                "instruct",
+                "context",
+                "sysprompt",
+                "reasoning",
+                "regex",
+                "group",
+                "workflow",
+                "schema",
+                name="kind",
+                native_enum=False,
+                length=20,
+            ),
+            nullable=False,
+        ),
+        sa.Column("document_id", sa.Integer(), nullable=True),
+        sa.Column("seed", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("card_id", sa.Integer(), nullable=True),
+        sa.Column("chat_id", sa.Integer(), nullable=True),
+        sa.Column("lines", sa.JSON(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["card_id"], ["documents.id"], name=op.f("fk_conversations_card_id"), ondelete="SET NULL"
+        ),
+        sa.ForeignKeyConstraint(["chat_id"], ["chats.id"], name=op.f("fk_conversations_chat_id"), ondelete="SET NULL"),
+        sa.ForeignKeyConstraint(
+            ["document_id"], ["documents.id"], name=op.f("fk_conversations_document_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_conversations")),
+        sa.UniqueConstraint("room", "person", name=op.f("uq_conversations_room_person")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_conversations_card_id"), "conversations", ["card_id"], unique=False)
+    op.create_index(op.f("ix_conversations_chat_id"), "conversations", ["chat_id"], unique=False)
+    op.create_index(op.f("ix_conversations_document_id"), "conversations", ["document_id"], unique=False)
+    op.create_table(
+        "editions",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("document_id", sa.Integer(), nullable=False),
+        sa.Column("body", sa.JSON(), nullable=False),
+        sa.Column("pristine_book", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["document_id"], ["documents.id"], name=op.f("fk_editions_document_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_editions")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_editions_document_id"), "editions", ["document_id"], unique=False)
+    op.create_table(
+        "proposals",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("space", sa.Text(), nullable=False),
+        sa.Column("person", sa.Text(), nullable=False),
+        sa.Column(
+            "verdict",
+            sa.Enum("waiting", "approved", "rejected", "stale", name="verdict", native_enum=False, length=20),
+            nullable=False,
+        ),
+        sa.Column("document_id", sa.Integer(), nullable=True),
+        sa.Column("book_id", sa.Integer(), nullable=True),
+        sa.Column("newer_id", sa.Integer(), nullable=True),
+        sa.Column("conversation_id", sa.Integer(), nullable=True),
+        sa.Column("change", sa.JSON(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["book_id"], ["documents.id"], name=op.f("fk_proposals_book_id"), ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(
+            ["conversation_id"], ["conversations.id"], name=op.f("fk_proposals_conversation_id"), ondelete="SET NULL"
+        ),
+        sa.ForeignKeyConstraint(
+            ["document_id"], ["documents.id"], name=op.f("fk_proposals_document_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["newer_id"], ["documents.id"], name=op.f("fk_proposals_newer_id"), ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_proposals")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_proposals_book_id"), "proposals", ["book_id"], unique=False)
+    op.create_index(op.f("ix_proposals_conversation_id"), "proposals", ["conversation_id"], unique=False)
+    op.create_index(op.f("ix_proposals_document_id"), "proposals", ["document_id"], unique=False)
+    op.create_index(op.f("ix_proposals_newer_id"), "proposals", ["newer_id"], unique=False)
+    op.create_index(op.f("ix_proposals_space_person"), "proposals", ["space", "person"], unique=False)
