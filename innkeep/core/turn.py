@@ -73,6 +73,8 @@ class Turns:
                 reply.extra = reply.extra | {"model": turn.take.usage.model or turn.take.facts.model}
                 reply.version += turn.take.cue.action is Action.CONTINUE
                 await keep_trace(tree, reply.id, sent.trace)
+            for save in turn.take.savers:
+                await save(tree.session)
             await close_draft(tree, reply, Status.CUT if (turn.cut if turn.wrote else turn.was_cut) else Status.DONE)
             turn.more = bool(tree.chat.due)
 

@@ -4,6 +4,8 @@ from collections.abc import AsyncGenerator, Awaitable, Callable, MutableMapping,
 from contextlib import aclosing
 from dataclasses import replace
 
+from sqlalchemy.ext.asyncio import AsyncSession
+
 from innkeep.core.chats.snapshots import veiled
 from innkeep.core.chats.squashes import ever_squashed
 from innkeep.core.chats.witnesses import ALOUD
@@ -41,8 +43,9 @@ class Take:
         # A player's draft is made from what the player has heard, and is meant to be said aloud.
         self.viewpoint = ALOUD if cue.action is Action.IMPERSONATE else setup.viewpoint(cue.speaker, cue.reader)
         self.ticket = Ticket(setup.chat.space, setup.chat.id, cue.by or cue.person)
-        self.tools: Sequence[Tool] = ()  # These three are the steps' to fill.
+        self.tools: Sequence[Tool] = ()  # These four are the steps' to fill.
         self.notices, self.progress = list[Notice](), Progress()
+        self.savers: list[Callable[[AsyncSession], Awaitable[None]]] = []  # They run as the reply is stored.
         self._calling: Calling | None = None
         self._prepare = steps(self)
 

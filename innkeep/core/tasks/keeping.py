@@ -1,22 +1,36 @@
 """What a step has worked out for a message and a speaker. It is kept, so that a swipe or a continue reuses it."""
 
+import asyncio
 import hashlib
+import json
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from sqlalchemy import bindparam, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from innkeep.core.chats.snapshots import BEFORE
 from innkeep.core.chats.tree import Tree
 from innkeep.core.prompt.scene import Line
+from innkeep.core.store.database import Database
 from innkeep.core.store.tables import Derived, Json, Message, Status
 
 STAMPED = 200  # Messages. Fewer than are ever read for a prompt, so that a continue sees the same ones.
 LOOKED_BACK = 50  # Messages, for a step's latest result.
+DEEPEST = 2**31 - 1
 
 _IN_STORY = (Message.chat_id == bindparam("chat"), Message.on_path, Message.status != Status.REMOVED)
 _AT_DEPTH = select(Message.id).where(*_IN_STORY, Message.depth == bindparam("depth"))
-_KEPT = select(Derived.body).where(Derived.message_id == _AT_DEPTH.scalar_subquery(), Derived.kind == bindparam("kind"))
+_KEPT = select(Derived.kind, Derived.body).where(Derived.message_id == _AT_DEPTH.scalar_subquery())
+_RECENT = BEFORE.add_columns(Message.id).limit(LOOKED_BACK).subquery()
+_LATEST = (
+    select(Derived, _RECENT.c.depth)
+    .join(_RECENT, _RECENT.c.id == Derived.message_id)
+    .where(Derived.kind.like(bindparam("kinds"), escape="/"))
+    .order_by(_RECENT.c.depth.desc())
+    .limit(1)
+)
 
 
 class Anchor(NamedTuple):
@@ -37,16 +51,38 @@ def stamp_of(lines: Sequence[Line]) -> str:
     return hashlib.blake2b(story.encode(errors="replace"), digest_size=12).hexdigest()
 
 
-async def kept(session: AsyncSession, anchor: Anchor, step: str) -> Json | None:
-    row = await session.scalar(_KEPT, {"chat": anchor.chat_id, "depth": anchor.depth, "kind": anchor.kind(step)})
-    holds = row and row["stamp"] == anchor.stamp and set(row["confided"]) <= set(anchor.confided)
-    return row["result"] if row and holds else None
+class Shelf:
+    """What one take's steps find and leave. A player is waiting, so it is read once, and saved with the reply."""
 
+    def __init__(self, db: Database) -> None:
+        self._db, self._reading = db, asyncio.Lock()
+        self._stored: dict[int, dict[str, Json]] = {}  # By depth and kind.
+        self._new: dict[str, tuple[Anchor, Json]] = {}  # By step.
 
-async def keep(session: AsyncSession, anchor: Anchor, step: str, result: Json) -> None:
-    if message_id := await session.scalar(_AT_DEPTH, {"chat": anchor.chat_id, "depth": anchor.depth}):
-        body = {"stamp": anchor.stamp, "confided": [*anchor.confided], "result": result}
-        await session.merge(Derived(message_id=message_id, kind=anchor.kind(step), chat_id=anchor.chat_id, body=body))
+    async def kept(self, anchor: Anchor, step: str) -> Json | None:
+        body = self._new[step][1] if step in self._new else (await self._at(anchor)).get(anchor.kind(step))
+        holds = body and body["stamp"] == anchor.stamp and set(body["confided"]) <= set(anchor.confided)
+        return body["result"] if body and holds else None
+
+    def keep(self, anchor: Anchor, step: str, result: Json) -> None:
+        # What is not JSON fails here, in its own step, and not in the transaction that stores the reply.
+        body = {"stamp": anchor.stamp, "confided": [*anchor.confided], "result": json.loads(json.dumps(result))}
+        self._new[step] = anchor, body
+
+    async def save(self, session: AsyncSession) -> None:
+        for step, (anchor, body) in self._new.items():
+            if found := await session.scalar(_AT_DEPTH, {"chat": anchor.chat_id, "depth": anchor.depth}):
+                await session.merge(
+                    Derived(message_id=found, kind=anchor.kind(step), chat_id=anchor.chat_id, body=body)
+                )
+
+    async def _at(self, anchor: Anchor) -> dict[str, Json]:
+        async with self._reading:
+            if anchor.depth not in self._stored:
+                async with self._db.read() as session:
+                    rows = await session.execute(_KEPT, {"chat": anchor.chat_id, "depth": anchor.depth})
+                    self._stored[anchor.depth] = {row.kind: row.body for row in rows}
+        return self._stored[anchor.depth]
 
 
 class Kept(NamedTuple):
@@ -67,9 +103,7 @@ class Kept(NamedTuple):
 
 async def latest(tree: Tree, step: str, *, seat: int | None = None, below: int | None = None) -> Kept | None:
     """A step's newest result in the story, for any character or for one. Its stamp is not checked."""
-    recent = tree.story().with_only_columns(Message.id, Message.depth)
-    messages = (recent if below is None else recent.where(Message.depth < below)).limit(LOOKED_BACK).subquery()
-    kinds = Derived.kind.startswith(f"{step}:", autoescape=True) if seat is None else Derived.kind == f"{step}:{seat}"
-    query = select(Derived, messages.c.depth).join(messages, messages.c.id == Derived.message_id).where(kinds)
-    found = (await tree.session.execute(query.order_by(messages.c.depth.desc()).limit(1))).first()
+    kinds = re.sub("[/%_]", r"/\g<0>", step) + (":%" if seat is None else f":{seat}")
+    place = {"chat": tree.chat.id, "below": DEEPEST if below is None else below, "kinds": kinds}
+    found = (await tree.session.execute(_LATEST, place)).first()
     return Kept(*found) if found else None

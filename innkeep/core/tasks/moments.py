@@ -32,6 +32,7 @@ class Moment:
     scene: Scene  # With its history, and with what `results` contribute.
     results: Mapping[str, Contribution]  # Of those steps that this one reads and that gave something.
     progress: Callable[[Notice], None]  # Shown in the reply's placeholder.
+    shelf: keeping.Shelf
 
     @property
     def dry(self) -> bool:
@@ -49,15 +50,12 @@ class Moment:
 
     async def kept(self) -> Json | None:
         """What this step kept for the same message and speaker, unless the story has changed since."""
-        if not self.anchor:
-            return None
-        async with self.db.read() as session:
-            return await keeping.kept(session, self.anchor, self.step)
+        return await self.shelf.kept(self.anchor, self.step) if self.anchor else None
 
     async def keep(self, result: Json) -> None:
+        """It is stored when the turn ends, however that is."""
         if self.anchor and not self.dry:
-            async with self.db.write(self.setup.chat.id) as session:
-                await keeping.keep(session, self.anchor, self.step, result)
+            self.shelf.keep(self.anchor, self.step, result)
 
     @cached_property
     def anchor(self) -> keeping.Anchor | None:

@@ -13,6 +13,7 @@ from innkeep.core.prompt.build import build_prompt
 from innkeep.core.prompt.scene import Prompt, Scene
 from innkeep.core.scenes.takes import Take
 from innkeep.core.store.database import Database
+from innkeep.core.tasks.keeping import Shelf
 from innkeep.core.tasks.moments import Moment, with_contributions
 from innkeep.core.tasks.steps import ContextStep, Contribution, HistoryFilter, Step
 from innkeep.core.text.notices import Notice
@@ -104,6 +105,8 @@ class Run:
         self._db, self._gate, self._take = steps.db, steps.gate, take
         self._filters, self._steps = wanted(steps.filters, take), wanted(steps.context, take)
         self._work: dict[str, asyncio.Task[Contribution | None]] = {}
+        self._shelf = Shelf(steps.db)
+        take.savers.append(self._shelf.save)
 
     async def __call__(self, scene: Scene) -> tuple[Scene, Prompt]:
         take = self._take
@@ -143,7 +146,9 @@ class Run:
         take, read = self._take, await self._results(step.reads)
         scene = with_contributions(scene, read.items())
         progress = functools.partial(take.progress.set, step.name)
-        moment = Moment(self._db, step.name, take.setup, take.cue, take.viewpoint, take.ticket, scene, read, progress)
+        moment = Moment(
+            self._db, step.name, take.setup, take.cue, take.viewpoint, take.ticket, scene, read, progress, self._shelf
+        )
 
         async def work() -> Contribution | None:
             result = await step.contribute(moment)
