@@ -85,13 +85,13 @@ class Journal(logging.Handler):
             self.errors += 1
 
 
-def set_up_logging(secrets: Iterable[str], settings: MonitoringConfig | None = None, file: Path | None = None) -> None:
+def set_up_logging(secrets: Iterable[str], settings: MonitoringConfig, file: Path | None = None) -> None:
     """Log to standard error, or to `file` where the terminal is in use for play."""
     handler = logging.FileHandler(file, encoding="utf-8", delay=True) if file else logging.StreamHandler()
     handler.setFormatter(Discreet(()))
     handler.setLevel(logging.WARNING if file else logging.NOTSET)
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
-    adjust_logging(secrets, settings or MonitoringConfig())
+    adjust_logging(secrets, settings)
 
 
 def adjust_logging(secrets: Iterable[str], settings: MonitoringConfig) -> None:

@@ -1,6 +1,9 @@
 """The platforms by name. An SDK is imported only here and only on use: aiogram alone takes seconds."""
 
+from collections.abc import AsyncIterator, Collection
+
 from innkeep.adapters.adapter import Adapter, Host
+from innkeep.adapters.checkup import Finding
 from innkeep.bot.accounts import Account, DiscordAccount, TelegramAccount
 from innkeep.bot.config import Platform
 
@@ -31,6 +34,17 @@ async def invite_link(platform: Platform, account: Account) -> str:
     else:
         from innkeep.adapters.telegram.api import invite_link
     return await invite_link(*_login(account))
+
+
+def examine(account: Account, named: Collection[str], required: Collection[str]) -> AsyncIterator[Finding]:
+    """Check an account, and the servers or groups that the config names and requires. May raise UserError."""
+    if isinstance(account, DiscordAccount):
+        from innkeep.adapters.discord import checkup as discord
+
+        return discord.examine(*_login(account), account.shard_count, named, required)
+    from innkeep.adapters.telegram import checkup as telegram
+
+    return telegram.examine(*_login(account), named, required)
 
 
 def _login(account: Account) -> tuple[str, str | None]:

@@ -24,6 +24,7 @@ def _parser() -> argparse.ArgumentParser:
     add("chat").add_argument("--model", help=words("cli-chat.model"))
     add("init")
     add("run")
+    add("doctor")
 
     importing = add("import", module="bring_in")
     importing.add_argument("paths", type=Path, nargs="+", metavar="PATH", help=words("cli-import.paths"))

@@ -7,7 +7,6 @@ import re
 import sys
 from argparse import Namespace
 from collections.abc import Callable
-from contextlib import aclosing
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -15,18 +14,15 @@ import tomli_w
 from pydantic import SecretStr, ValidationError
 
 from innkeep.bot.accounts import Account
-from innkeep.bot.cli.models import advice_on, choose_download, embedded, model_problem, tell, with_model_file
+from innkeep.bot.cli.models import advice_on, choose_download, embedded, model_problem, tell, try_model, with_model_file
 from innkeep.bot.config import DEFAULT_PATH, Platform, read_settings
 from innkeep.bot.locales import words
 from innkeep.bot.platforms import invite_link
-from innkeep.core.formats.presets import Samplers
 from innkeep.core.llm.backend import Facts, ModelError
 from innkeep.core.llm.connection import USUAL_URLS, Connection
 from innkeep.core.llm.discovery import find_local_model, recognise
 from innkeep.core.llm.embedded.catalogue import require_extra
 from innkeep.core.llm.models import DEFAULT, open_model
-from innkeep.core.llm.queue import Ticket
-from innkeep.core.prompt.scene import ChatMessage, Request
 from innkeep.errors import UserError
 
 EMBEDDED, LOCAL = "embedded", "local"
@@ -35,7 +31,6 @@ SERVICES = {
     "openrouter": "https://openrouter.ai/api/v1",
     "deepseek": "https://api.deepseek.com/v1",
 }
-TRIAL = Request([ChatMessage("user", "Say hello.")], 16, Samplers())
 
 Settings = dict[str, Any]
 T = TypeVar("T")
@@ -138,15 +133,8 @@ async def _list_models(connection: Connection) -> list[str]:
 
 
 async def _try(connection: Connection) -> Facts:
-    """A model list may be open to all, so only a reply proves the key and the model's name."""
-    async with open_model(connection) as model, aclosing(model.stream(TRIAL, Ticket("", purpose="check"))) as reply:
-        try:
-            await anext(reply, None)
-        except ModelError as error:
-            if error.key == "model-bad-key":
-                raise UserError("setup-model-key", name=DEFAULT, host=connection.host) from None
-            raise
-        return await model.facts()
+    async with open_model(connection) as model:
+        return await try_model(model)
 
 
 def _write(path: Path, settings: Settings) -> None:

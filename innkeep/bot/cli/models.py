@@ -2,19 +2,24 @@
 
 import asyncio
 import sys
+from contextlib import aclosing
 from pathlib import Path
 
 from rich.prompt import Confirm
 
 from innkeep.bot.locales import words
-from innkeep.core.llm.backend import ModelError
+from innkeep.core.formats.presets import Samplers
+from innkeep.core.llm.backend import Facts, ModelError
 from innkeep.core.llm.connection import Connection
 from innkeep.core.llm.discovery import NATIVE, find_local_model
 from innkeep.core.llm.embedded.catalogue import BETTER, DOWNLOADS, SMALL, fetch, require_extra
 from innkeep.core.llm.models import Model
+from innkeep.core.llm.queue import Ticket
+from innkeep.core.prompt.scene import ChatMessage, Request
 from innkeep.errors import UserError
 
 ADVICE = {"model-bad-key": "setup-model-key", "model-unreachable": "setup-model-unreachable"}
+TRIAL = Request([ChatMessage("user", "Say hello.")], 16, Samplers())
 CUTTING = ("ollama-v1", "koboldcpp")  # Through OpenAI's format, these shorten a long prompt without a word.
 
 
@@ -89,6 +94,18 @@ async def model_problem(model: Model) -> str | None:
     if facts.prefers_text and not facts.template:
         return words("setup-model-no-template", **where)
     return None
+
+
+async def try_model(model: Model) -> Facts:
+    """A model list may be open to all, so only a reply proves the key and the model's name."""
+    async with aclosing(model.stream(TRIAL, Ticket("", purpose="check"))) as reply:
+        try:
+            await anext(reply, None)
+        except ModelError as error:
+            if error.key in ADVICE:
+                raise UserError(ADVICE[error.key], name=model.name, host=model.connection.host) from None
+            raise
+    return await model.facts()
 
 
 def advice_on(error: ModelError, name: str, connection: Connection) -> str:

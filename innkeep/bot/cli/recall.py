@@ -36,7 +36,7 @@ def main(arguments: Namespace) -> None:
         packed = pack_chat(data)
     except UserError as error:
         raise UserError("file-named", path=str(arguments.chat), problem=words(error.key, **error.details)) from None
-    set_up_logging(config.secrets)
+    set_up_logging(config.secrets, config.monitoring)
     with TemporaryDirectory() as folder:
         run_until_stopped(_answer(config, Path(folder), packed, arguments))
 

@@ -13,6 +13,7 @@ from innkeep.bot.commands.arguments import arguments, spelled
 from innkeep.bot.commands.call import Call, Outcome, Question, Viewer
 from innkeep.bot.commands.pages import MOST_BUTTONS, confirm, rows
 from innkeep.bot.commands.registry import COMMANDS, Declaration, Option, listed
+from innkeep.bot.commands.storing import check_storage
 from innkeep.bot.inn import Inn
 from innkeep.bot.locales import words
 from innkeep.bot.wording import explain, say
@@ -82,6 +83,7 @@ async def _call(call: Call, declared: Declaration, command: Command) -> Outcome:
     again: Values = texts | {name: value for name, value in given.items() if isinstance(value, Document | Chat)}
     if missing := [option for option in declared.options if option.required and option.name not in given]:
         return await _ask_for(call, declared, missing[0], again)
+    await check_storage(call, declared.name, given)
     try:
         return await declared.run(replace(call, agreed=AGREED in command.values), **given)
     except Question as question:

@@ -91,7 +91,7 @@ def _can_apply(section: str, old: Config, new: Config) -> bool:
         return _embedded(old) == _embedded(new)
     if section == "monitoring":
         return (old.monitoring.host, old.monitoring.port) == (new.monitoring.host, new.monitoring.port)
-    return section in ("access", "quotas")
+    return section in ("access", "quotas", "grace_seconds")
 
 
 def _embedded(config: Config) -> dict[str, Connection]:

@@ -8,7 +8,7 @@ admin-platform-absent = • { $platform }: not connected
 admin-connections = **Connections**
 admin-connection =
     • **{ $name }** ({ $model } at { $host }): { $trouble ->
-        [none] answering
+        [none] no trouble seen
        *[other] in trouble ({ $trouble })
     } · running { $running } of { $most } · waiting { $waiting } · calls { $calls } · failed { $failures }
 admin-refusals = Refusals for a quota: { $count }
