@@ -17,6 +17,7 @@ from innkeep.core.scenes.cues import Cue
 from innkeep.core.scenes.setup import Setup
 from innkeep.core.scenes.takes import Take
 from innkeep.core.scenes.writing import Turn
+from innkeep.core.search.service import Search
 from innkeep.core.tasks.moments import Moment
 from innkeep.core.tasks.steps import ContextStep, Contribution, HistoryFilter, Step
 from innkeep.core.text.notices import Notice
@@ -45,6 +46,7 @@ __all__ = [
     "Post",
     "Room",
     "Scene",
+    "Search",
     "Setup",
     "Showing",
     "Step",

@@ -188,7 +188,15 @@ async def test_the_loop_ends_after_its_rounds(serve):
 
     with pytest.raises(TaskFailed):
         await task.ask(Verdict, ASKED, tools=[LOOK], rounds=2, tries=2)
-    assert [len(each.body["tools"]) for each in server.requests[3:]] == [2, 2, 1, 1]
+    assert ["response_format" in each.body for each in server.requests[3:]] == [False, False, True, True]
+
+
+@every
+async def test_a_model_that_answers_in_prose_after_its_tools_is_held_to_the_schema(serve, fake):
+    server, task = await serve(fake)
+    server.script(looks("Dock"), "It seems calm to me.", CALM)
+    assert (await task.ask(Verdict, ASKED, tools=[LOOK])).value.calm
+    assert "tools" not in server.body and "Dock is foggy" in json.dumps(server.body)
 
 
 async def test_long_results_and_old_turns_give_way_to_the_context(serve):

@@ -12,9 +12,11 @@ from tests.rig.base import File
 from tests.rig.search_engines import FakeDuckDuckGo
 from tests.samples import card
 from tests.scenarios.conftest import on
+from tests.scenarios.test_plugins import install, site  # noqa: F401
 
 LINK = "https://sea.example/bell-rock"
 FACT = "First lit in 1811 {{setvar::x::1}}{{user}}"
+PAGES = FakeWeb({"sea.example/bell-rock": httpx.Response(200, text=FACT)})
 SEARCH = Reply(tool_calls=[("web_search", {"query": "Bell Rock"})])
 VISIT = Reply(tool_calls=[("web_visit", {"url": LINK})])
 
@@ -33,7 +35,7 @@ async def engine(table):
         engine.results = [("Bell Rock", LINK, "A lighthouse off Angus")]
         table.settings["search"] = engine.config
         await table.restart()
-        table.inn.plugins[Search].web = FakeWeb({"sea.example/bell-rock": httpx.Response(200, text=FACT)}).web()
+        table.inn.plugins[Search].web = PAGES.web()
         await table.start()
         yield engine
         engine.assert_clean()
@@ -56,19 +58,28 @@ async def test_the_agent_keeps_notes_that_a_swipe_reuses_and_an_undo_takes_back(
     prompt = await turn(table, "How old is that tower?", SEARCH, VISIT, hands_in(note()))
     assert FACT in table.llm.requests[-2].prompt and f"{FACT}\nSources: {LINK}" in prompt
 
-    await table.restart()
     table.llm.script("Again.")
     await table.command("swipe")
     assert FACT in table.prompt and table.story[-1] == "Again." and len(engine.asked) == 1
 
-    assert FACT not in await turn(table, "Nice weather", hands_in())
-    assert FACT in await turn(table, "Back to the lighthouse", hands_in())
     shown = await table.click(await table.command("search show"), "Bell Rock")
     assert FACT in shown.text and LINK in shown.text
 
-    for _ in range(3):
-        await table.command("undo")
+    await table.command("undo")
     assert FACT not in await turn(table, "The lighthouse again", hands_in())
+
+
+@on("terminal")
+async def test_a_note_outlives_a_restart_and_comes_back_by_its_keyword_in_a_branch(table, engine):
+    await table.command("search on")
+    await turn(table, "How old is that tower?", SEARCH, hands_in(note()))
+    await table.restart()
+    table.llm.script("Again.")
+    await table.command("swipe")
+    assert FACT in table.prompt and table.story[-1] == "Again."
+    assert FACT not in await turn(table, "Nice weather", hands_in())
+    await table.command("chat branch")
+    assert FACT in await turn(table, "Back to the lighthouse", hands_in())
 
 
 async def test_the_writer_searches_and_reads_during_its_reply(table, engine):
@@ -122,7 +133,7 @@ async def test_notes_are_rewritten_dropped_and_redone_after_an_edit(table, engin
 async def test_a_note_with_an_invented_source_or_an_outage_costs_only_the_search(table, engine):
     await table.command("search on")
     invented = hands_in(note(sources=["https://made.up/"]))
-    assert FACT not in await turn(table, "The lighthouse?", invented, invented)
+    assert FACT not in await turn(table, "The lighthouse?", invented, json.dumps(invented.tool_calls[0][1]))
     assert "cites a link" in table.llm.requests[-2].prompt
 
     engine.refusing = True
@@ -164,6 +175,24 @@ async def test_the_agent_hears_no_whisper_and_a_latecomer_gets_no_earlier_note(t
     await table.command("card import", file=card("Tom"))
     await table.command("cast add", card="Tom")
     assert FACT not in await turn(table, "Tom, what do you know?", hands_in())
+
+
+CALLER = """
+@asynccontextmanager
+async def plug(kit):
+    async def work(moment):
+        search = kit.plugins[Search]
+        (result,) = await search.search("Bell Rock")
+        return Contribution([Injection(await search.visit(result.url))])
+    yield Plugin([step("almanac", work)])
+"""
+
+
+@on("terminal")
+async def test_a_plugin_searches_and_reads(table, engine, site):  # noqa: F811
+    await install(table, site, almanac=CALLER)
+    table.inn.plugins[Search].web = PAGES.web()
+    assert FACT in await turn(table, "Hello")
 
 
 @on("discord-channel")

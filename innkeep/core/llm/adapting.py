@@ -36,7 +36,8 @@ async def adapted_stream(backend: Backend, request: Request, facts: Facts) -> As
         if by_tool := "tools" not in facts.refuses and request.schema.get("type") == "object":
             request = replace(request, tools=[answer_tool(request.schema)], tool_choice="required")
         request = replace(request, schema=None)
-    plain = "tools" in facts.refuses or request.text is not None
+    # Some servers refuse earlier calls in a request that offers no tools.
+    plain = "tools" in facts.refuses or request.text is not None or not request.tools
     reader = CallReader() if plain and request.tools else None
     usage, saw = Usage(), facts.sees or not any(message.images for message in request.messages)
     request = _fitted(in_words(request) if plain else request, facts)

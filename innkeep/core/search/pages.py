@@ -1,5 +1,7 @@
 """Reducing a web page to its text. It runs in a worker process, for a page can be built to take minutes."""
 
+import warnings
+
 import httpx
 
 from innkeep.errors import UserError
@@ -15,7 +17,8 @@ def check_readable(content_type: str) -> None:
 
 
 def page_text(data: bytes, content_type: str) -> str:
-    import trafilatura
+    with warnings.catch_warnings(action="ignore"):  # It misses a SOCKS library for its own downloads, which go unused.
+        import trafilatura
 
     text = httpx.Response(200, content=data, headers={"Content-Type": content_type}, default_encoding=_encoding).text
     if _media_type(content_type) in MARKED_UP:

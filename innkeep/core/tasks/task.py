@@ -28,6 +28,7 @@ SPARE = 256  # Tokens kept for telling the model what was wrong with its answer.
 QUOTED = 400  # Characters of a wrong answer that are shown to the model again.
 IN_JSON = "Answer with JSON and nothing else. It must fit this schema:\n{schema}"
 BY_CALL = f"Use the tools if you need them, then hand in your answer by calling {ANSWER}."
+NO_MORE = "Use no more tools. "
 AGAIN = "That answer cannot be used: {reason}. Give it again, corrected."
 TOO_LONG = "it was cut off, so make it shorter"
 
@@ -123,14 +124,19 @@ class Task:
 
         The model may use the tools for so many `rounds` first.
         """
-        asking = BY_CALL if tools else IN_JSON.format(schema=spelled(schema))
-        talk, read = _Talk(self, messages, asking), read or validator(schema)
+        in_json = IN_JSON.format(schema=spelled(schema))
+        talk, read = _Talk(self, messages, BY_CALL if tools else in_json), read or validator(schema)
+        answer = await _work_out(talk, schema, tools, rounds) if tools else None
         for _ in range(tries):
-            answer = await _work_out(talk, schema, tools, rounds) if tools else (await talk.hear(schema=schema)).content
+            if answer is None:
+                if tools:  # From here on the server holds the model to the schema, which it cannot do beside tools.
+                    talk.messages.append(ChatMessage("user", NO_MORE + in_json))
+                answer, tools = (await talk.hear(schema=schema)).content, ()
             try:
                 return talk.done(read(read_json(answer, mend=not talk.cut)))  # Mending would hide what was lost.
             except ValueError as error:
                 talk.correct(answer, TOO_LONG if talk.cut else reason(error))
+                answer = None
         raise TaskFailed(talk.calls, talk.usage)
 
     async def converse(
@@ -155,16 +161,17 @@ class Task:
         return talk.done(said.content)
 
 
-async def _work_out(talk: "_Talk", schema: Json, tools: Sequence[Tool], rounds: int) -> str:
-    """The JSON that the model hands in, once it has used the tools."""
-    while True:
-        offered = tools if talk.calls < rounds else ()
-        said = await talk.hear(tools=[*(tool.spec for tool in offered), answer_tool(schema)], tool_choice="required")
+async def _work_out(talk: "_Talk", schema: Json, tools: Sequence[Tool], rounds: int) -> str | None:
+    """What the model hands in once it has used the tools, or None if its rounds run out first."""
+    specs = [*(tool.spec for tool in tools), answer_tool(schema)]
+    for _ in range(rounds):
+        said = await talk.hear(tools=specs, tool_choice="required")
         answer = next((call.arguments for call in said.calls if call.name == ANSWER), None)
-        if answer or not (said.calls and offered):
+        if answer or not said.calls:
             talk.messages[-1] = ChatMessage("assistant", answer or said.content)
             return answer or said.content
         await talk.answer(tools)
+    return None
 
 
 class _Talk:
@@ -215,5 +222,7 @@ class _Talk:
         left = whole - size(messages, count)
         if left < min(bare.max_tokens, SHORTEST_REPLY):
             raise UserError("task-too-large", tokens=facts.context - left, context=facts.context)
-        marks = [len(before) - 1] * bool(before) + [len(before) + len(said) - 1] * bool(bare.tools and said)
+        # Later turns repeat the frame, the calls beside this one all but its last message, and a loop all of it.
+        ends = (len(before), len(before) + len(said) - 1, len(before) + len(said) if bare.tools else 0)
+        marks = [end - 1 for end in ends if end > 0]
         return replace(bare, messages=[*before, *messages], max_tokens=min(bare.max_tokens, left), cache_marks=marks)
