@@ -35,7 +35,7 @@ TOKEN = re.compile(
       \\(?P<escaped>[\\`*_~|\#])
     | ```(?:(?:json|yaml|xml|html|md|markdown|text|txt|python|js|css|diff|ini)?\n)?(?P<block>.*?)(?:\n?```|\Z)
     | `(?P<code>[^`\n]+)`
-    | (?P<url>https?://[^\s*|]+)
+    | (?P<url>https?://(?:\\[\\*|]|[^\s*|])+)
     | (?P<heading>^\#{1,6}\ +)
     | (?P<mark>\*+|_+|~~|\|\|)
     | (?P<newline>\n)
@@ -54,6 +54,7 @@ STYLES = {
     "~~": Style.STRIKE,
     "||": Style.SPOILER,
 }
+ESCAPED = re.compile(r"\\([\\`*_~|#])")
 PADDED_ACTION = re.compile(r"[^*\n]+ \*(?!\S)")  # "* She nods. *", which is no list.
 SENTENCE_ENDS = '.!?…"”'
 
@@ -116,6 +117,8 @@ class _Reader:
             self._mark(token)
         elif kind == "heading":
             self.heading = len(self.pieces)
+        elif kind == "url":
+            self.pieces.append(Run(ESCAPED.sub(r"\1", token[kind])))
         else:
             if kind == "newline":
                 self._end_line()

@@ -87,8 +87,9 @@ def test_parsing_loses_no_word(markup):
     assert re.findall("ab|я|🙂", plain(parse(markup))) == re.findall("ab|я|🙂", markup)
 
 
-@given(markups)
-def test_escaped_text_reads_as_itself(text):
+@given(markups, st.sampled_from(["", "https://example.org/a_b#c"]))
+def test_escaped_text_reads_as_itself(text, link):
+    text = link + text
     assert parse(escape(text)) == ((Run(text.strip()),) if text.strip() else ())
 
 

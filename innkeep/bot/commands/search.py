@@ -115,7 +115,7 @@ def _state(call: Call, mode: Mode | None) -> str:
     if not mode:
         return say("search-off")
     lines = [say("search-on", provider=search.provider.name)]
-    lines += [say("search-on-agent", rounds=search.config.rounds)] if mode != "tools" else []
+    lines += [say("search-on-agent")] if mode != "tools" else []
     return "\n".join(lines + ([say("search-on-tools")] if mode != "agent" else []))
 
 
