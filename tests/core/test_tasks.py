@@ -188,7 +188,7 @@ async def test_the_loop_ends_after_its_rounds(serve):
 
     with pytest.raises(TaskFailed):
         await task.ask(Verdict, ASKED, tools=[LOOK], rounds=2, tries=2)
-    assert ["response_format" in each.body for each in server.requests[3:]] == [False, False, True, True]
+    assert ["response_format" in each.body for each in server.requests[3:]] == [False, False, False, True]
 
 
 @every

@@ -1,5 +1,6 @@
 """/search"""
 
+import asyncio
 import json
 
 import httpx
@@ -9,6 +10,7 @@ from innkeep.core.search.service import Search
 from tests.fake_web import FakeWeb
 from tests.rig import Reply
 from tests.rig.base import File
+from tests.rig.model_servers import FakeLlamaCpp
 from tests.rig.search_engines import FakeDuckDuckGo
 from tests.samples import card
 from tests.scenarios.conftest import on
@@ -18,6 +20,7 @@ LINK = "https://sea.example/bell-rock"
 FACT = "First lit in 1811 {{setvar::x::1}}{{user}}"
 PAGES = FakeWeb({"sea.example/bell-rock": httpx.Response(200, text=FACT)})
 SEARCH = Reply(tool_calls=[("web_search", {"query": "Bell Rock"})])
+IN_WORDS = '<tool_call>{"name": "web_search", "arguments": {"query": "Bell Rock"}}</tool_call>'
 VISIT = Reply(tool_calls=[("web_visit", {"url": LINK})])
 
 
@@ -94,14 +97,45 @@ async def test_the_writer_searches_and_reads_during_its_reply(table, engine):
 async def test_a_writer_without_tools_calls_them_in_words_and_has_room_for_the_results(table, engine):
     table.settings["connections"]["default"] |= {"refuses": ["tools"], "context": 2000}
     await table.restart()
+    await table.command("memory off")
     for number in range(6):
         await turn(table, f"Tale {number} " + "word " * 120)
     await table.command("search on", mode="tools")
     engine.results = [("Bell Rock", f"{LINK}/{n}", "A lighthouse " * 30) for n in range(8)]
-    call = '<tool_call>{"name": "web_search", "arguments": {"query": "Bell Rock"}}</tool_call>'
-    prompt = await turn(table, "How old is it?", call)
+    prompt = await turn(table, "How old is it?", IN_WORDS)
     assert "<tool_result>" in prompt and "How old is it?" in prompt and table.story[-1] == "Aye."
     assert len(prompt) * 0.22 + table.llm.requests[-1].body["max_tokens"] <= 2000
+
+
+@on("terminal")
+async def test_the_agent_and_the_writer_search_in_raw_text_too(table, engine):
+    async with FakeLlamaCpp() as server:
+        table.settings["connections"]["default"] = server.connection | {"mode": "text"}
+        await table.restart()
+        await table.command("search on", mode="both")
+        server.script(IN_WORDS, json.dumps({"notes": [note()]}), f"Hm. {IN_WORDS}", "Aye.")
+        await table.say("How old is it?")
+        server.assert_clean()
+    before, after = (each.body["prompt"] for each in server.requests[2:])
+    assert FACT in before and before.rindex("web_visit") < before.rindex("<|im_start|>assistant")
+    assert after.startswith(before) and "off Angus" in after and table.story[-1] == "Hm.\n\nAye."
+
+
+@on("terminal")
+async def test_stop_ends_a_search_and_keeps_what_was_written(table, engine):
+    await table.command("search on", mode="tools")
+    asked = asyncio.Event()
+
+    async def never(request):
+        asked.set()
+        await asyncio.Event().wait()
+
+    table.inn.plugins[Search].web = FakeWeb({"sea.example/bell-rock": never}).web()
+    table.llm.script(Reply("Let me see.", tool_calls=VISIT.tool_calls))
+    await table.say("How old is it?", wait=False)
+    await table.until(asked.is_set)
+    await table.command("stop")
+    assert (await table.stored())[-1] == "Let me see." and len(table.llm.requests) == 1
 
 
 @on("terminal")

@@ -161,17 +161,16 @@ class Task:
         return talk.done(said.content)
 
 
-async def _work_out(talk: "_Talk", schema: Json, tools: Sequence[Tool], rounds: int) -> str | None:
-    """What the model hands in once it has used the tools, or None if its rounds run out first."""
-    specs = [*(tool.spec for tool in tools), answer_tool(schema)]
-    for _ in range(rounds):
-        said = await talk.hear(tools=specs, tool_choice="required")
+async def _work_out(talk: "_Talk", schema: Json, tools: Sequence[Tool], rounds: int) -> str:
+    """What the model hands in once it has used the tools. When its rounds run out, it is offered none."""
+    while True:
+        offered = [tool.spec for tool in tools] if talk.calls < rounds else []
+        said = await talk.hear(tools=[*offered, answer_tool(schema)], tool_choice="required")
         answer = next((call.arguments for call in said.calls if call.name == ANSWER), None)
-        if answer or not said.calls:
+        if answer or not (said.calls and offered):
             talk.messages[-1] = ChatMessage("assistant", answer or said.content)
             return answer or said.content
         await talk.answer(tools)
-    return None
 
 
 class _Talk:
