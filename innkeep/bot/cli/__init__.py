@@ -39,6 +39,10 @@ def _parser() -> argparse.ArgumentParser:
     inspecting.add_argument("file", type=Path, metavar="FILE")
     inspecting.add_argument("--json", action="store_true", help=words("cli-inspect.json"))
     add("prompt", config=False).add_argument("case", type=Path, metavar="CASE.json", help=words("cli-prompt.case"))
+    recalling = add("recall")
+    recalling.add_argument("chat", type=Path, metavar="CHAT.jsonl", help=words("cli-recall.chat"))
+    recalling.add_argument("--limit", type=int, default=10, metavar="K", help=words("cli-recall.limit"))
+    recalling.add_argument("--json", action="store_true", help=words("cli-recall.json"))
     return parser
 
 
