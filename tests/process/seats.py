@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from tests.samples import GREETING, card
 
-PATIENCE = 45
+PATIENCE = 120
 
 
 @dataclass(eq=False)

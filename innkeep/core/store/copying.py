@@ -13,6 +13,7 @@ from innkeep.core.store.schema import VERSION_TABLE
 from innkeep.core.store.tables import Base
 
 ROWS_AT_ONCE = 100  # Some of them are pictures.
+TABLE_SECONDS = 24 * 3600  # A whole table is one statement, and needs more than the usual limit.
 CONVERSIONS: dict[str, Callable[[Any], Any]] = {"BOOLEAN": bool, "JSON": json_without_nul}
 PASSING = {name for name, table in Base.metadata.tables.items() if table.info.get("passing")}
 
@@ -44,7 +45,8 @@ async def to_server(file: aiosqlite.Connection, server: Server) -> None:
     given_out = {row[0]: row[1] for row in await file.execute_fetchall("SELECT name, seq FROM sqlite_sequence")}
     for name in names:
         columns = await _columns(file, name)
-        await server.copy_records_to_table(name, records=_rows(file, name, columns), columns=list(columns))
+        rows = _rows(file, name, columns)
+        await server.copy_records_to_table(name, records=rows, columns=list(columns), timeout=TABLE_SECONDS)
         if sequence := await _sequence(server, name):
             ((highest,),) = await file.execute_fetchall(f'SELECT coalesce(max(rowid), 0) FROM "{name}"')
             await server.execute(f"ALTER SEQUENCE {sequence} RESTART {max(highest, given_out.get(name, 0)) + 1}")

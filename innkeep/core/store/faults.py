@@ -8,11 +8,12 @@ from sqlalchemy.engine import ExceptionContext
 
 from innkeep.errors import StorageError
 
-FULL, AWAY, DAMAGED = "storage-full", "storage-away", "storage-damaged"
+FULL, AWAY, DAMAGED, REFUSED = "storage-full", "storage-away", "storage-damaged", "storage-refused"
 
 # By SQLite's result code, PostgreSQL's SQLSTATE or the system's error, or by the beginning of one.
 TROUBLES = {
     FULL: ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE", "53100", "ENOSPC", "EDQUOT"),
+    REFUSED: ("42501",),
     DAMAGED: ("SQLITE_CORRUPT", "SQLITE_NOTADB"),
     AWAY: (
         "SQLITE_IOERR",

@@ -11,7 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncEngine
 from sqlalchemy.ext.compiler import compiles
 
 from innkeep.core.store.engines import WAIT_SECONDS, new_engine, to_json
-from innkeep.core.store.faults import AWAY
+from innkeep.core.store.faults import AWAY, REFUSED
 from innkeep.errors import StorageError, UserError
 
 CONNECTIONS = 5  # For reading, and as many for writing.
@@ -42,7 +42,7 @@ async def connect(url: str, **settings: str) -> Any:
             _dsn(url), timeout=CONNECT_SECONDS, command_timeout=STATEMENT_SECONDS, server_settings=SETTINGS | settings
         )
     except (asyncpg.InvalidAuthorizationSpecificationError, asyncpg.InvalidCatalogNameError):
-        raise StorageError("storage-refused") from None
+        raise StorageError(REFUSED) from None
     except ValueError:
         raise UserError("storage-bad-url") from None
     except (OSError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:

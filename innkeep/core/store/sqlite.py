@@ -11,7 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncEngine
 from innkeep.core.store.engines import WAIT_SECONDS, new_engine
 from innkeep.errors import UserError
 
-PRAGMAS = ("journal_mode = WAL", "synchronous = NORMAL", "foreign_keys = ON", "secure_delete = FAST")
+PRAGMAS = ("journal_mode = WAL", "synchronous = NORMAL", "foreign_keys = ON", "secure_delete = ON")
 
 
 def private_file(path: Path) -> Path:
