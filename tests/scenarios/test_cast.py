@@ -185,6 +185,7 @@ async def test_a_change_of_speaker_keeps_the_beginning_of_a_full_prompt(table):
     table.settings["connections"]["default"]["context"] = 8192
     await table.restart()
     await table.start()
+    await table.command("memory off")  # Its calls would take the replies that are scripted here.
     await table.exchange("Before the others came", "Yes")
     for name in ("Tobin", "Wren"):
         await bring(table, name, description=f"{name} has a past. " * 30, system_prompt=f"Be {name}.")

@@ -8,13 +8,14 @@ from innkeep.adapters.commands import Choice
 from innkeep.bot.commands.call import Call, Viewer
 from innkeep.bot.commands.card import play_button
 from innkeep.bot.commands.finders import SUGGESTIONS
-from innkeep.bot.commands.registry import COMMANDS, Declaration, Finder, command, listed
+from innkeep.bot.commands.registry import Declaration, Finder, command, listed
 from innkeep.bot.locales import words
 from innkeep.bot.wording import say
 from innkeep.errors import UserError
 
-# What a newcomer needs first. Everything else follows these.
-LEADING = ("swipe", "continue", "undo", "edit", "stop", "chat", "card", "persona", "lore", "preset", "model")
+# What a newcomer needs first: commands that are named, and groups that get a line each.
+IN_STORY = ("swipe", "continue", "undo", "edit", "stop", "impersonate", "narrate", "roll", "whisper")
+LEADING = ("chat", "card", "persona", "cast", "lore", "preset", "model", "memory", "agents", "assistant")
 
 
 @command("start")
@@ -50,23 +51,27 @@ class Topics(Finder):
 
 @command("help")
 async def show_help(call: Call, topic: Annotated[str, Topics()] = "") -> Answer:
-    """One screen: the first steps, the names of the commands that stand alone, and a line for each group."""
+    """One screen: the first steps, a line for each leading group, and the names of all else."""
     topics = _topics(call)
     if topic:
         return Answer("\n".join(map(_usage, topics[topic])))
     steps = await start(call)
-    alone = [f"`/{topic}`" for topic in topics if topic in COMMANDS and topic not in ("start", "help")]
-    groups = [say("help-line", name=t, description=words(f"command-{t}")) for t in topics if t not in COMMANDS]
-    lines = [steps.text, "", f"{say('help-in-story')} {' '.join(alone)}", *groups, say("help-more")]
-    return Answer("\n".join(lines), steps.buttons)
+    groups = [say("help-line", name=t, description=words(f"command-{t}")) for t in LEADING if t in topics]
+    others = sorted(topics.keys() - {*IN_STORY, *LEADING, "start", "help"})
+    named = [_named("help-in-story", [t for t in IN_STORY if t in topics]), *groups, _named("help-others", others)]
+    return Answer("\n".join([steps.text, "", *named, say("help-more")]), steps.buttons)
+
+
+def _named(heading: str, topics: list[str]) -> str:
+    return " ".join([say(heading), *(f"`/{topic}`" for topic in topics)])
 
 
 def _topics(viewer: Viewer) -> dict[str, list[Declaration]]:
-    topics: dict[str, list[Declaration]] = {topic: [] for topic in LEADING}
+    topics: dict[str, list[Declaration]] = {}
     for each in listed():
         if 0 < each.level <= viewer.standing.level:
             topics.setdefault(each.name.split()[0], []).append(each)
-    return {topic: members for topic, members in topics.items() if members}
+    return topics
 
 
 def _usage(declared: Declaration) -> str:

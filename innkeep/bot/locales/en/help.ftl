@@ -10,4 +10,5 @@ help-playing = You are in a chat with **{ $name }**. Just write what you say or 
 help-wait = There is no chat here yet. Ask { $contact } to start one, then just write what you say or do. `/persona new` sets who you are.
 help-line = `/{ $name }` · { $description }
 help-in-story = **In the story**
+help-others = **Also**
 help-more = `/help` with any of these names says more.
