@@ -13,6 +13,7 @@ from innkeep.bot.control.wiring import forget_old, open_control
 from innkeep.core.llm.metering import Cost
 from innkeep.core.llm.queue import Ticket
 from innkeep.core.store.tables.control import Spending
+from innkeep.errors import StorageError
 from tests.databases import postgres_only
 
 SPACE, ANN = "discord:guild:1", "discord:2"
@@ -77,6 +78,22 @@ async def test_only_a_players_first_turn_reads_the_account(process):
             await control.quotas.admit(ticket(), "default")
             control.quotas.charge(ticket(), "default", Cost(10, 0, 1))
         assert len(reads) == 1 and await control.ledger.tokens_today(ANN) == 55
+
+
+async def test_charges_outlast_an_outage_and_a_stop_and_are_counted_once(process, monkeypatch):
+    def away(_):
+        raise StorageError("storage-away")
+
+    async with process() as (control, db, _):
+        control.quotas.charge(ticket(), "default", Cost(10, 4, 1, estimated=True))
+        with monkeypatch.context() as outage, pytest.raises(StorageError):
+            outage.setattr(db, "write", away)
+            await control.ledger.write()
+        assert await control.ledger.tokens_today(ANN) == 11
+        await control.ledger.write()
+        control.quotas.charge(ticket(), "default", Cost(20, 0, 2))
+    async with process() as (_, db, _), db.read() as session:
+        assert (await read_report(session, SPACE, range(today() - 1, today() + 1))).people == {ANN: (2, 1, 30, 4, 3)}
 
 
 async def test_the_account_is_kept_for_a_year(process):

@@ -60,7 +60,8 @@ async def reload_config(call: Call) -> Answer:
     except UserError as error:
         raise UserError("admin-not-reloaded", problem=words(error.key, **error.details)) from None
     await call.inn.db.peers.tell(RELOAD)
-    await call.audit("admin reload", ", ".join(applied), OWNERS_SPACE)
+    if applied:
+        await call.audit("admin reload", ", ".join(applied), OWNERS_SPACE)
     lines = [say("admin-reloaded", count=len(applied), names=", ".join(applied))]
     return Answer("\n".join(lines + [say("admin-needs-restart", names=", ".join(waiting))] * bool(waiting)))
 

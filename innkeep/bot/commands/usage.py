@@ -29,8 +29,7 @@ async def show_usage(call: Call, days: int = 14) -> Answer:
     if not 1 <= days <= MOST_DAYS:
         raise UserError("usage-bad-days", limit=MOST_DAYS)
     quotas, standing = call.inn.control.quotas, call.standing
-    for payer in (standing.author.person, standing.space):
-        await call.inn.control.ledger.written(payer)
+    await call.inn.control.ledger.write()
     lines = await _account(call, quotas.of_player(standing), standing.own_space)
     if call.room.space and (call.manages or quotas.of_space(standing.space).limits):
         lines += await _account(call, quotas.of_space(standing.space), standing.space)

@@ -6,27 +6,38 @@ Running totals are kept in memory and the processes tell each other of changes, 
 import asyncio
 import bisect
 import time
+from collections import Counter, defaultdict
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
-from weakref import WeakValueDictionary
+from typing import Any, NamedTuple, Self
 
 from cachetools import TTLCache
 from sqlalchemy import func, select, update
+from sqlalchemy.ext.asyncio import AsyncSession
 
 from innkeep.background import Background
 from innkeep.bot.control.settings import SPACE
 from innkeep.core.llm.metering import Cost
 from innkeep.core.store.database import Database
 from innkeep.core.store.tables.control import Spending
+from innkeep.errors import StorageError
 
 MINUTE, DAY = 60, 24 * 3600
 TRUSTED_SECONDS = 3600  # A total is read again after this long, whatever it may have missed.
+GATHER_SECONDS, RETRY_SECONDS = 0.25, 5
 MOST_PAYERS = 100_000
 REPLIED, SPENT = "replied", "spent"  # Topics between processes.
 
 
 def today() -> int:
     return int(time.time() // DAY)
+
+
+class _Row(NamedTuple):
+    space: str
+    day: int
+    person: str
+    purpose: str
 
 
 @dataclass
@@ -42,14 +53,22 @@ class Ledger:
         self._db, self._background = db, Background()
         self._totals: TTLCache[str, _Total] = TTLCache(MOST_PAYERS, TRUSTED_SECONDS)
         self._replies: TTLCache[str, list[float]] = TTLCache(MOST_PAYERS, MINUTE)
-        self._writing: WeakValueDictionary[str, asyncio.Task[None]] = WeakValueDictionary()
+        self._unwritten: defaultdict[_Row, Counter[str]] = defaultdict(Counter)
+        self._books = asyncio.Lock()  # While it is held, no charge passes from memory to the database.
+        self._charged = asyncio.Event()
         db.peers.on(REPLIED, self._replied_elsewhere)
         db.peers.on(SPENT, self._spent_elsewhere)
         db.peers.on_gap(lambda: self._spent_elsewhere([*self._totals]))
 
-    async def settled(self) -> None:
-        """Wait until every charge is in the database."""
-        await self._background.drain()
+    async def __aenter__(self) -> Self:
+        self._background.spawn(self._keep_writing())
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        async with self._books:  # Cancelled in the middle, a write could be made twice.
+            await self._background.aclose()
+        with suppress(StorageError):
+            await self.write()
 
     def replies(self, payer: str) -> list[float]:
         """When each reply of the last minute began, oldest first."""
@@ -59,38 +78,59 @@ class Ledger:
     def count_reply(self, space: str, person: str) -> None:
         self._note_reply(payers := [*{space, person}], now := time.time())
         if self._db.shared:
-            self._background.spawn(self._db.peers.tell(REPLIED, [payers, now]))
+            self._background.spawn(self._tell_of_reply(payers, now))
 
     async def tokens_today(self, payer: str) -> int:
         if (total := self._totals.get(payer)) is None or total.day != today():
-            await self.written(payer)
-            whose, day = Spending.space if SPACE.fullmatch(payer) else Spending.person, today()
-            tokens = select(func.sum(Spending.prompt_tokens + Spending.reply_tokens))
-            async with self._db.read() as session:
-                spent = await session.scalar(tokens.where(whose == payer, Spending.day == day))
-            total = self._totals[payer] = _Total(day, int(spent or 0))
+            total = await self._read(payer)
         return total.tokens
 
-    async def written(self, payer: str) -> None:
-        """Wait until their latest charge is in the database."""
-        if task := self._writing.get(payer):
-            await asyncio.wait([task])
-
     def charge(self, space: str, person: str, purpose: str, cost: Cost) -> None:
-        writing = self._background.spawn(self._write(space, person, purpose, cost))
+        self._unwritten[_Row(space, today(), person, purpose)].update(cost._asdict(), calls=1)
+        self._charged.set()
         for payer in {space, person}:
-            self._writing[payer] = writing
             if total := self._totals.get(payer):
                 total.tokens += cost.prompt_tokens + cost.reply_tokens
 
-    async def _write(self, space: str, person: str, purpose: str, cost: Cost) -> None:
-        row = {"space": space, "day": today(), "person": person, "purpose": purpose}
-        amounts = cost._asdict() | {"calls": 1, "estimated": int(cost.estimated)}
-        sums = {name: getattr(Spending, name) + amount for name, amount in amounts.items()}
-        async with self._db.write(f"spending:{space}") as session:
-            if not await session.scalar(update(Spending).filter_by(**row).values(sums).returning(Spending.calls)):
-                session.add(Spending(**row, **amounts))
-        await self._db.peers.tell(SPENT, [space, person])
+    async def write(self) -> None:
+        """Put every charge so far in the database. If that fails they are kept, for the next try."""
+        async with self._books:
+            if not (charges := {row: amounts.copy() for row, amounts in self._unwritten.items()}):
+                return
+            async with self._db.write("spending") as session:
+                for row, amounts in charges.items():
+                    await _add(session, row, amounts)
+            for row, amounts in charges.items():
+                self._unwritten[row].subtract(amounts)
+                if not self._unwritten[row]["calls"]:
+                    del self._unwritten[row]
+        await self._db.peers.tell(SPENT, [*{payer for row in charges for payer in (row.space, row.person)}])
+
+    async def _keep_writing(self) -> None:
+        """A call's end is when the next request is being built, so charges wait a moment and go in together."""
+        while await self._charged.wait():
+            await asyncio.sleep(GATHER_SECONDS)
+            self._charged.clear()
+            try:
+                await self.write()
+            except StorageError:
+                self._charged.set()
+                await asyncio.sleep(RETRY_SECONDS)
+
+    async def _read(self, payer: str) -> _Total:
+        whose, day = "space" if SPACE.fullmatch(payer) else "person", today()
+        tokens = select(func.sum(Spending.prompt_tokens + Spending.reply_tokens)).filter_by(day=day, **{whose: payer})
+        async with self._books, self._db.read() as session:
+            spent = int(await session.scalar(tokens) or 0)
+            for row, amounts in self._unwritten.items():
+                if (row.day, getattr(row, whose)) == (day, payer):
+                    spent += amounts["prompt_tokens"] + amounts["reply_tokens"]
+            total = self._totals[payer] = _Total(day, spent)
+        return total
+
+    async def _tell_of_reply(self, payers: list[str], at: float) -> None:
+        with suppress(StorageError):  # Without the database, no other process is writing replies either.
+            await self._db.peers.tell(REPLIED, [payers, at])
 
     def _note_reply(self, payers: list[str], at: float) -> None:
         for payer in payers:
@@ -102,3 +142,10 @@ class Ledger:
     async def _spent_elsewhere(self, payers: list[str]) -> None:
         for payer in payers:
             self._totals.pop(payer, None)
+
+
+async def _add(session: AsyncSession, row: _Row, amounts: Counter[str]) -> None:
+    numbers = {name: int(amount) for name, amount in amounts.items()}
+    sums = {name: getattr(Spending, name) + amount for name, amount in numbers.items()}
+    if not await session.scalar(update(Spending).filter_by(**row._asdict()).values(sums).returning(Spending.calls)):
+        session.add(Spending(**row._asdict(), **numbers))

@@ -49,7 +49,7 @@ async def open_control(
     async with AsyncExitStack() as stack:
         logging.getLogger().addHandler(journal)
         stack.callback(logging.getLogger().removeHandler, journal)
-        stack.push_async_callback(ledger.settled)
+        await stack.enter_async_context(ledger)
         reloader = await stack.enter_async_context(aclosing(Reloader(config, reread, access, models, quotas)))
         await stack.enter_async_context(Scheduled(db, "accounts", DAY, functools.partial(forget_old, db)))
         control = Control(ledger, quotas, stats, journal, reloader)

@@ -22,7 +22,7 @@ access-revoked-partly = The grant to **{ $name }** is withdrawn, but they keep t
 access-no-grant = { $name } has no grant here. `/access list` shows who has.
 access-in-config = { $name } has access by the config file. The owner can remove it there.
 access-not-below = You can only give or take a level below your own.
-access-private-room = This room is yours alone. Access is granted in a server or group.
+access-private-room = This room is yours alone. That is done in a server or group.
 access-list =
     { $count ->
         [0] Nobody has been granted access here. `/access grant` does that.

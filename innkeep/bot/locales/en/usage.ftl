@@ -43,7 +43,6 @@ usage-purpose =
         [summary] Summaries
         [extraction] Memory: noting
         [recall] Memory: recall
-        [embedding] Embeddings
        *[other] { $purpose }
     }
 usage-cached = Read from the cache
