@@ -149,7 +149,7 @@ async def _settings(viewer: Viewer) -> ChatSettings:
 async def _connections(viewer: Viewer) -> list[str]:
     """The chat's own comes first."""
     current, _ = connection_of(viewer, await _settings(viewer))
-    return sorted({current, *_open_to(viewer)}, key=lambda name: (name != current, name))
+    return [*dict.fromkeys([current, *_open_to(viewer)])]
 
 
 def _open_to(viewer: Viewer) -> list[str]:

@@ -5,6 +5,7 @@ Running totals are kept in memory and the processes tell each other of changes, 
 
 import asyncio
 import bisect
+import logging
 import time
 from collections import Counter, defaultdict
 from contextlib import suppress
@@ -27,6 +28,8 @@ TRUSTED_SECONDS = 3600  # A total is read again after this long, whatever it may
 GATHER_SECONDS, RETRY_SECONDS = 0.25, 5
 MOST_PAYERS = 100_000
 REPLIED, SPENT = "replied", "spent"  # Topics between processes.
+
+log = logging.getLogger(__name__)
 
 
 def today() -> int:
@@ -113,7 +116,8 @@ class Ledger:
             self._charged.clear()
             try:
                 await self.write()
-            except StorageError:
+            except Exception as error:
+                log.warning("Charges could not be written yet", exc_info=not isinstance(error, StorageError))
                 self._charged.set()
                 await asyncio.sleep(RETRY_SECONDS)
 
