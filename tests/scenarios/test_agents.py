@@ -8,7 +8,8 @@ from PIL import Image
 from tests.rig import Reply
 from tests.samples import book, card
 from tests.scenarios.conftest import on
-from tests.scenarios.crew import STALL, Crew, agent, reject, spec, whole
+from tests.scenarios.crew import STALL, Crew, agent, exported, reject, spec, whole
+from tests.scenarios.remembering import Keeper
 from tests.scenarios.test_cast import party
 
 LORE = book({"keys": ["cellar"], "content": "The cellar floods at dusk.", "comment": "Cellar"})
@@ -223,3 +224,22 @@ async def test_tools_read_the_chat_and_the_lore_as_the_speaker_knows_them(table)
     ]
     assert len(body["tools"]) == 1  # Its rounds are used up, so it can only answer.
     assert "<lone 5>" in table.prompt and "lore_read" in whole(await table.command("agents trace"))
+
+
+@on("terminal")
+async def test_agents_see_what_memory_recalls_and_may_ask_it_for_more(table):
+    keeper = await Keeper(table).open(context=4096)
+    await keeper.say("Tobin wants fact1.")
+    await keeper.pass_time(24)
+    crew = Crew(table)
+    await table.command("agents on")
+    await table.say("Where is Tobin?")
+    assert "| Tobin |" in crew.prompt("distiller") and "<memory_relevance 1>" in crew.prompt("synthesizer")
+
+    await table.command("agents import", file=exported(spec([{"id": "lone", "tools": ["memory", "search"]}])))
+    await table.command("agents use", workflow="Mine")
+    crew.will("lone", Reply(tool_calls=[("memory_search", {"query": "Tobin"})]))
+    await table.say("Well?")
+    body = crew.asked["lone"][-1].body
+    assert "fact1" in body["messages"][-1]["content"]
+    assert not any("web" in tool["function"]["name"] for tool in body["tools"])  # Search is off in this chat.

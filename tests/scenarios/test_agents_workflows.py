@@ -134,3 +134,15 @@ async def test_players_neither_switch_agents_on_nor_change_them(table):
         await table.command(f"agents {name}", by=table.player, **options)
     await table.say("Hello")
     assert crew.counts == {"writer": 1}
+
+
+@on("discord-channel")
+async def test_someone_who_may_not_use_agents_is_answered_without_them(table):
+    table.settings["access"]["features"] = {"agents": ["game_masters"]}
+    await table.restart()
+    crew = await Crew(table).start(spec(["lone"]))
+    await table.say("Hello", by=table.player)
+    await table.command("agents replan", by=table.player)
+    assert crew.counts == {"writer": 1}
+    await table.say("Hello", by=table.host)
+    assert "<lone 1>" in table.prompt

@@ -145,10 +145,9 @@ async def _kept(tree: Tree, reply: Message | None) -> Kept | None:
 
 
 async def _readable(tree: Tree, reader: str, message: Message | None = None) -> Kept:
-    if not (kept := await _kept(tree, message)):
+    """One answer for both refusals, or it would tell that somebody has whispered."""
+    if not ((kept := await _kept(tree, message)) and kept.may_read(reader)):
         raise UserError("agents-no-run")
-    if not kept.may_read(reader):
-        raise UserError("agents-confided")
     return kept
 
 

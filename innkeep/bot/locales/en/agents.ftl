@@ -116,8 +116,7 @@ agents-short-limit = The agents reached their limit of work for one reply. { age
 
 ## Looking at a run
 
-agents-no-run = Agents have planned no reply here of late. `/agents on` starts them, and `/agents simulate` tries them out.
-agents-confided = The agents knew of a whisper when they worked that out, so only the one who whispered can see it, and only in private.
+agents-no-run = There is no recent plan that you can see here. Agents plan replies after `/agents on`, and a plan that draws on a whisper is shown only in private, to the one who whispered.
 agents-last = { $state ->
         [none] **{ $name }** had no guidance for answering message #{ $number }.
         [edited] **{ $name }**'s guidance for answering message #{ $number }, as edited:
