@@ -163,8 +163,9 @@ async def test_a_long_change_is_attached_whole(desk):
 
 
 @on("terminal")
-async def test_another_story_ends_the_conversation(desk):
-    await desk.command("chat start", card="Mira")
+@pytest.mark.parametrize("command", ["chat start Mira", "chat resume 1"])
+async def test_opening_a_story_ends_the_conversation(desk, command):
+    await desk.command(command)
     await desk.exchange("Hello", "Evening")
     assert await desk.stored() == ["Welcome in", "Hello", "Evening"]
 

@@ -16,6 +16,7 @@ from innkeep.bot.commands.card_assets import start_with_preset
 from innkeep.bot.commands.finders import NamedCard, NamedChat, chat_label
 from innkeep.bot.commands.pages import PAGE_SIZE, Flag, Pages
 from innkeep.bot.commands.persona import with_offer
+from innkeep.bot.commands.proposals import leave_assistant
 from innkeep.bot.commands.registry import command
 from innkeep.bot.commands.scopes import usable
 from innkeep.bot.locales import words
@@ -83,6 +84,7 @@ async def enter(call: Call, chat: Chat, news: Sequence[str], room: Room | None =
     if room is None:
         room = call.room
         await leave(call)
+        await leave_assistant(call)
     async with call.inn.director.hold(room, chat.id, interrupt=True), call.inn.chats.writing(chat.id) as tree:
         await move_in(tree, room.key)
         if not await tree.session.scalar(select(Player.person).filter_by(chat_id=chat.id).limit(1)):

@@ -91,6 +91,13 @@ async def is_heard(call: Call) -> bool:
     return await conversations.listening(call.room.key, call.standing.author.person) is not None
 
 
+async def leave_assistant(call: Call) -> None:
+    """Someone who is told that they are back in a story expects what they type to go there."""
+    conversations = call.inn.plugins[Assistant].conversations
+    if talk := await conversations.listening(call.room.key, call.standing.author.person):
+        await conversations.end(talk)
+
+
 async def with_way_out(call: Call, answer: Answer) -> Answer:
     """Where what they type goes to the assistant and a story could be played, every answer shows how to leave."""
     if call.room.space or not await is_heard(call):
