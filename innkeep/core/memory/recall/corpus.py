@@ -2,7 +2,7 @@
 
 import hashlib
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any, Self
@@ -20,6 +20,8 @@ SATURATION, LENGTH_PENALTY = 1.2, 0.4  # BM25's k1 and b. A longer passage is no
 MOST_TERMS = 32  # Of a query: its most telling.
 SHORTLIST = 384  # Texts whose vectors are compared in full, after their signs have been.
 SAMPLE = 256  # Texts that show how alike the query and an unrelated one are.
+COMMONPLACE = 0.7  # How much of the average text is taken from a query, or small talk would be like everything.
+MIDDLE_LEVEL = 7.5
 WORDS_FOR_MEANING = 3.0  # A text with no vector yet is taken to be this alike if it has the best words.
 
 
@@ -39,42 +41,42 @@ def scaled(scores: NDArray[Any]) -> Scores:
 
 @dataclass(frozen=True)
 class Vectors:
-    levels: NDArray[np.int8]  # A row for each text, all zero if it has no vector yet.
-    norms: Scores
+    """Each as its difference from their centre, in four bits a dimension."""
+
     centre: Scores
-    signs: NDArray[np.uint64]  # Of each row less the centre, a column for each text.
+    halves: NDArray[np.uint8]  # A row for each text, with two dimensions in a byte.
+    steps: Scores  # What one level is worth. It is zero for a text that has no vector yet.
+    signs: NDArray[np.uint64]  # A column for each text.
 
     @classmethod
-    def of(cls, part: "Part", found: Mapping[int, bytes], width: int, centre: Scores | None) -> Self:
-        """Those that the part has, and those that were found for its digests."""
+    def of(cls, digests: NDArray[np.int64], found: Mapping[int, bytes], width: int, centre: Scores | None) -> Self:
         none = bytes(width)
-        levels = np.frombuffer(b"".join(found.get(each, none) for each in part.digests.tolist()), np.int8)
-        levels = levels.reshape(-1, width)
-        if had := part.vectors:
-            levels = np.where(had.norms[:, None] > 0, had.levels, levels)
-        units = levels.astype(np.float32)
-        norms = np.linalg.norm(units, axis=1)
-        units /= np.maximum(norms, 1)[:, None]
-        middle = units.sum(axis=0) / max(1, int(np.count_nonzero(norms))) if centre is None else centre
-        return cls(levels, norms, middle, np.ascontiguousarray(_signs(units - middle).T))
+        stored = np.frombuffer(b"".join(found.get(each, none) for each in digests.tolist()), np.int8)
+        rows = stored.reshape(-1, width).astype(np.float32)
+        norms = np.linalg.norm(rows, axis=1, keepdims=True)
+        rows /= np.maximum(norms, 1)
+        middle = rows.sum(axis=0) / max(1, int(np.count_nonzero(norms))) if centre is None else centre
+        rows -= middle
+        steps = np.maximum(np.abs(rows).max(axis=1, keepdims=True) / MIDDLE_LEVEL, 1e-9)
+        levels = np.rint(np.pad(rows, ((0, 0), (0, width % 2))) / steps + MIDDLE_LEVEL).astype(np.uint8)
+        signs = np.ascontiguousarray(_signs(rows).T)
+        return cls(middle, levels[:, ::2] << 4 | levels[:, 1::2], (steps * (norms > 0)).ravel(), signs)
 
     @property
     def whole(self) -> bool:
-        return bool(self.norms.all())
-
-    def lacking(self) -> list[int]:
-        return np.flatnonzero(self.norms == 0).tolist()
+        return bool(self.steps.all())
 
     def agreement(self, query: Scores) -> NDArray[np.int16]:
         """A rough likeness that costs a fiftieth of the true one."""
         differing = np.bitwise_count(self.signs ^ _signs((query - self.centre)[None]).T).sum(axis=0, dtype=np.int16)
-        return np.asarray((len(query) - differing) * (self.norms > 0), np.int16)
+        return np.asarray((len(query) - differing) * (self.steps > 0), np.int16)
 
     def likeness(self, query: Scores, places: Places) -> Scores:
         """The cosine, or NaN for a text with no vector."""
-        norms = self.norms[places]
-        products = np.einsum("ij,j->i", self.levels[places].astype(np.float32), query)  # BLAS would start threads.
-        return np.asarray(products / np.where(norms, norms, np.nan), np.float32)
+        halves, steps = self.halves[places], self.steps[places]
+        high, low = (halves >> 4).astype(np.float32), (halves[:, : len(query) // 2] & 15).astype(np.float32)
+        levels = np.vecdot(high, query[::2].copy()) + np.vecdot(low, query[1::2].copy()) - MIDDLE_LEVEL * query.sum()
+        return np.asarray(query @ self.centre + levels * np.where(steps, steps, np.nan), np.float32)
 
 
 def _signs(rows: Scores) -> NDArray[np.uint64]:
@@ -108,6 +110,10 @@ class Part:
         arrays = chain(vars(self).values(), vars(self.vectors).values() if self.vectors else ())
         return sum(each.nbytes for each in arrays if isinstance(each, np.ndarray))
 
+    def likeness(self, query: Scores, places: Places) -> Scores:
+        vectors = self.vectors
+        return vectors.likeness(query, places) if vectors else np.full(len(places), np.nan, np.float32)
+
     def ranges(self, terms: NDArray[np.uint32]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
         """Where each term's holders start, and how many they are."""
         starts = self.starts[self.vocabulary.searchsorted(terms)]
@@ -132,14 +138,19 @@ class Hits:
     def totals(self, count: int) -> Scores:
         return np.bincount(self.places, self.weights, count).astype(np.float32)
 
-    def table(self, pool: Places, count: int) -> Scores:
-        """A row for each term and a column for each text of the pool."""
-        columns = np.full(count, -1, np.int32)
-        columns[pool] = np.arange(len(pool))
+    def table(self, owners: NDArray[Any], pool: Places) -> Scores:
+        """A row for each term, and a column for each in the ascending pool of the texts' owners."""
+        pooled = np.zeros(owners[-1] + 1, bool)
+        pooled[pool] = True
+        inside = np.flatnonzero(pooled[owners[self.places]])
         table = np.zeros((len(self.terms), len(pool)), np.float32)
-        inside = np.flatnonzero(columns[self.places] >= 0)
-        table[self.which[inside], columns[self.places[inside]]] = self.weights[inside]
+        np.maximum.at(table, (self.which[inside], pool.searchsorted(owners[self.places[inside]])), self.weights[inside])
         return table
+
+
+def runs(starts: NDArray[Any], counts: NDArray[Any]) -> Places:
+    """So many numbers from each start, end to end."""
+    return np.asarray(np.repeat(starts - np.cumsum(counts) + counts, counts) + np.arange(counts.sum()))
 
 
 class Corpus:
@@ -160,34 +171,47 @@ class Corpus:
         kept = best(worth, MOST_TERMS)
         starts, counts = starts[:, kept].ravel(), counts[:, kept]
         ends = np.cumsum(counts.sum(axis=1))
-        at = np.repeat(starts - np.cumsum(counts) + counts.ravel(), counts.ravel()) + np.arange(ends[-1])
+        at = runs(starts, counts.ravel())
         each = list(zip(self.parts, self.offsets, np.split(at, ends[:-1]), strict=False))
         which = np.repeat(np.tile(np.arange(len(kept)), len(self.parts)), counts.ravel())
         places = np.concatenate([part.holders[some] + offset for part, offset, some in each])
         weights = np.concatenate([part.weights[some] for part, _, some in each])
         return Hits(terms[kept], which, places, weights * worth[kept].astype(np.float32)[which])
 
-    def shortlist(self, query: Scores | None, visible: Mask) -> Places:
-        """The texts that may well be nearest in meaning, in order of place."""
+    def holding(self, name: str) -> Places:
+        """The texts that have all of its words."""
+        terms = dict.fromkeys(terms_of(name), 1)
+        places, uses = np.unique(self.hits(terms).places, return_counts=True)
+        return np.asarray(places[uses == len(terms)])
+
+    def digests(self, places: Places) -> list[int]:
+        return [each for part, some in self._by_part(places) for each in part.digests[some].tolist()]
+
+    def _by_part(self, places: Places) -> Iterator[tuple[Part, Places]]:
+        cuts = places.searchsorted(self.offsets).tolist()
+        for part, offset, start, end in zip(self.parts, self.offsets, cuts, cuts[1:], strict=False):
+            if end > start:
+                yield part, places[start:end] - offset
+
+    def shortlist(self, query: Scores | None, visible: Mask, favoured: Places) -> Places:
+        """The texts that may well be nearest in meaning, of all and of the favoured, in order of place."""
         if query is None:
             return np.zeros(0, np.intp)
         rough = [each.agreement(query) if (each := p.vectors) else np.zeros(len(p), np.int16) for p in self.parts]
         agreement = np.concatenate(rough) * visible
-        places = np.sort(best(agreement.astype(np.float32), SHORTLIST))
-        return places[agreement[places] > 0]
+        places = np.union1d(best(agreement, SHORTLIST), favoured[best(agreement[favoured], SHORTLIST)])
+        return np.asarray(places[agreement[places] > 0])
 
     def meaning(self, query: Scores | None, places: Places, words: Scores) -> Scores:
         """How much more alike than usual the texts at those ascending places are, in standard deviations."""
         guess = WORDS_FOR_MEANING * words
         if query is None:
             return guess
+        if vectors := next((part.vectors for part in self.parts if part.vectors), None):
+            query = query - COMMONPLACE * vectors.centre
         sample = np.arange(0, len(self), max(1, len(self) // SAMPLE))
         wanted = np.union1d(sample, places)
-        likeness = np.full(len(wanted), np.nan, np.float32)
-        cuts = wanted.searchsorted(self.offsets)
-        for part, offset, start, end in zip(self.parts, self.offsets, cuts, cuts[1:], strict=False):
-            if vectors := part.vectors:
-                likeness[start:end] = vectors.likeness(query, wanted[start:end] - offset)
+        likeness = np.concatenate([part.likeness(query, some) for part, some in self._by_part(wanted)])
         usual, found = likeness[wanted.searchsorted(sample)], likeness[wanted.searchsorted(places)]
         if not len(usual := usual[~np.isnan(usual)]):
             return guess

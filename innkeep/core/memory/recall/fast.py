@@ -56,6 +56,11 @@ class Recall:
         """Start bringing the chat's index up to date."""
         self._background.spawn(self._prepare(chat_id, ticket))
 
+    def forget_chat(self, chat_id: int) -> None:
+        """Drop what this process holds of it."""
+        if self._finder:
+            self._finder.drop(chat_id)
+
     async def settle(self) -> None:
         """Wait until all that has been started is indexed and embedded."""
         await self._background.drain()

@@ -1,6 +1,7 @@
 """Fast recall itself: the indexes of the chats in play, and one search through one of them."""
 
 import asyncio
+import functools
 from collections.abc import Mapping, Sequence
 
 from innkeep.background import Background
@@ -13,7 +14,7 @@ from innkeep.core.memory.recall.config import RecallConfig
 from innkeep.core.memory.recall.embedders import make_embedder
 from innkeep.core.memory.recall.found import ENDLESS, FoundMessage, FoundNode, Query, Recalled, Ref
 from innkeep.core.memory.recall.index import ChatIndex
-from innkeep.core.memory.recall.nodes import NodeShelf, rank_nodes, recognise
+from innkeep.core.memory.recall.nodes import NodeShelf, rank_nodes
 from innkeep.core.memory.recall.probe import Probe, make_probe
 from innkeep.core.memory.recall.ranking import Ranked, rank_passages
 from innkeep.core.memory.recall.shelves import Said, Shelf, Stretch
@@ -34,11 +35,16 @@ class Finder:
         self._indexes[chat_id], index.ticket = index, ticket
         return index
 
+    def drop(self, chat_id: int) -> None:
+        if index := self._indexes.pop(chat_id, None):
+            index.close()
+
     async def find(self, query: Query, nodes: int, messages: int, patience: float) -> Recalled:
         index = self.index(query.chat_id, query.ticket)
         whispers, complete = await self._catch_up(index, query, patience)
         shelf, node_shelf = index.shelf, index.nodes(audience(query.viewpoint)) if query.graph.nodes else None
-        probe = await asyncio.to_thread(make_probe, query.lines, shelf.speakers)
+        named_in = functools.partial(node_shelf.named_in, query.graph) if node_shelf else lambda _: ()
+        probe = await asyncio.to_thread(make_probe, query.lines, shelf.speakers, named_in)
         if self._embedder:
             probe.vector = await self._embedder.query(probe.gist, query.ticket)
         rows, passages = await asyncio.to_thread(_rank, query, probe, shelf, node_shelf, whispers, nodes, messages)
@@ -67,9 +73,8 @@ class Finder:
         for chat_id in [*self._indexes][:-1]:
             if excess <= 0:
                 return
-            index = self._indexes.pop(chat_id)
-            index.close()
-            excess -= LEAST_BYTES + index.nbytes
+            excess -= LEAST_BYTES + self._indexes[chat_id].nbytes
+            self.drop(chat_id)
 
 
 def _rank(
@@ -81,10 +86,7 @@ def _rank(
     nodes: int,
     messages: int,
 ) -> tuple[list[FoundNode], list[Ranked]]:
-    rows = []
-    if node_shelf:
-        named = recognise(node_shelf, query.graph, probe)
-        rows = rank_nodes(node_shelf, query.graph, probe, named, query.wanted, nodes)
+    rows = rank_nodes(node_shelf, query.graph, probe, query.wanted, nodes) if node_shelf else []
     if whispers:  # They are few and private, so they are indexed for this search alone.
         shelf = Shelf([*shelf.stretches, Stretch(whispers, shelf.stretches)])
     return rows, rank_passages(shelf, probe, shelf.visible(query.viewpoint, query.below), messages)

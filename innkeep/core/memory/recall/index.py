@@ -11,15 +11,16 @@ from innkeep.core.llm.queue import Ticket
 from innkeep.core.memory.graph import Graph
 from innkeep.core.memory.ledger import Audience
 from innkeep.core.memory.recall import stored
-from innkeep.core.memory.recall.corpus import Part, Vectors
+from innkeep.core.memory.recall.corpus import Part, Vectors, digest_of
 from innkeep.core.memory.recall.embedders import Embedder
 from innkeep.core.memory.recall.nodes import Bucket, NodeShelf
-from innkeep.core.memory.recall.shelves import Shelf, Span, Stretch
+from innkeep.core.memory.recall.passages import passages
+from innkeep.core.memory.recall.shelves import Said, Shelf, Span, Stretch
 from innkeep.core.memory.recall.stored import Text
 from innkeep.core.store.database import Database
 
 BATCH = 16  # Texts that are embedded and saved together.
-SHOWN_EVERY = 16  # Batches, after which searches get the new vectors.
+SHOWN_EVERY = 128  # Batches, after which searches get the new vectors.
 AUDIENCES = 6  # Whose graphs are kept indexed.
 
 
@@ -143,7 +144,7 @@ class ChatIndex:
         # A few texts have no centre of their own to speak of, so they borrow that of the longest stretch.
         longest = next((each.vectors for each in self.shelf.corpus.parts[:1] if each is not part), None)
         centre = longest.centre if longest and longest.whole else None
-        part.vectors = await asyncio.to_thread(Vectors.of, part, found, width, centre)
+        part.vectors = await asyncio.to_thread(Vectors.of, part.digests, found, width, centre)
 
     async def _embed(self) -> None:
         if not (self._embedder and (len(self.shelf.corpus) or self._nodes) and await self._embedder.open(self.ticket)):
@@ -153,17 +154,15 @@ class ChatIndex:
         for span, (mark, stretch) in [*self._indexed.items()]:
             await self._embed_nodes()  # They are fewer, and should not queue behind a long import.
             if self._lacks(stretch.part):
-                said = {each.id: each.text for each in await stored.said_in(self._db, self._chat_id, span)}
-                places = stretch.passages[["message", "start", "end", "depth"]].tolist()
-                texts = [(said.get(key, "")[start:end], Span(depth, depth)) for key, start, end, depth in places]
-                await self._fill(stretch.part, texts, [mark])
+                said = await stored.said_in(self._db, self._chat_id, span)
+                await self._fill(stretch.part, await asyncio.to_thread(_sentences, said), [mark])
         await self._embed_nodes()
 
     async def _embed_nodes(self) -> None:
         for graph, bucket in [*self._buckets()]:
             if self._lacks(bucket.part):
                 spans = [Span(node.first, node.last) for node in map(graph.nodes.__getitem__, bucket.ids)]
-                await self._fill(bucket.part, [*zip(bucket.texts, spans, strict=True)], [])
+                await self._fill(bucket.part, [*map(Text, bucket.part.digests.tolist(), bucket.texts, spans)], [])
 
     def _buckets(self) -> Iterator[tuple[Graph, Bucket]]:
         return ((shelf.graph, bucket) for shelf in self._nodes.values() for bucket in shelf.buckets)
@@ -171,13 +170,13 @@ class ChatIndex:
     def _lacks(self, part: Part) -> bool:
         return bool(self._embedder and self._embedder.working and part.vectors and not part.vectors.whole)
 
-    async def _fill(self, part: Part, texts: Sequence[tuple[str, Span]], marks: list[int]) -> None:
-        assert self._embedder and part.vectors
+    async def _fill(self, part: Part, texts: Sequence[Text], marks: list[int]) -> None:
+        assert self._embedder
         embedder, digests = self._embedder, part.digests.tolist()
-        lacking = {digests[at]: Text(digests[at], *texts[at]) for at in part.vectors.lacking()}
-        found = await stored.load_vectors(self._db, self._chat_id, embedder.name, [*lacking])  # Another's work.
-        for count, batch in enumerate(stored.pages([lacking[key] for key in lacking if key not in found], BATCH), 1):
-            if not (levels := await embedder.levels([each.text or "-" for each in batch], self.ticket)):
+        found = await stored.load_vectors(self._db, self._chat_id, embedder.name, digests)
+        lacking = {each.digest: each for each in texts if each.digest not in found}
+        for count, batch in enumerate(stored.pages([*lacking.values()], BATCH), 1):
+            if not (levels := await embedder.levels([each.text for each in batch], self.ticket)):
                 break
             made = [*zip(batch, levels, strict=True)]
             if not await stored.save_vectors(self._db, self._chat_id, embedder.name, made, marks):
@@ -187,3 +186,8 @@ class ChatIndex:
                 await self._add_vectors(part, found, embedder.width)
         await self._add_vectors(part, found, embedder.width)
         self._weigh()
+
+
+def _sentences(said: Sequence[Said]) -> list[Text]:
+    cut = ((each.text[start:end], each.depth) for each in said for some in passages(each.text) for start, end in some)
+    return [Text(digest_of(text), text, Span(depth, depth)) for text, depth in cut]

@@ -19,7 +19,6 @@ CANDIDATES = 48  # By words, and as many by meaning.
 SEEDS, LINKS = 6, 12  # How many of the best nodes pass on some of their score, and to how many neighbours each.
 NAMED, WORDS, MEANING, LINKED, RECENT = 4.0, 2.0, 0.45, 0.3, 0.4
 ALIKE = 1.0  # Standard deviations.
-OTHER_NAMES = 0.9  # The weight of a named node's other names, against the one that was used.
 
 
 class Bucket:
@@ -58,44 +57,31 @@ class NodeShelf:
         kept = np.concatenate([part.digests for other in others for part in other.corpus.parts])
         return [*map(int, np.setdiff1d(np.concatenate([part.digests for part in self.corpus.parts]), kept))]
 
-    def named_in(self, text: str) -> Iterator[tuple[str, str]]:
-        """Each node's id, with the name that the text uses."""
+    def named_in(self, graph: Graph, text: str) -> Iterator[tuple[Node, str]]:
+        """Each node of that graph, with the name that the text uses."""
         stems = stems_of(text)
         for start in range(len(stems)):
             for end in range(start + 1, min(start + LONGEST_NAME, len(stems)) + 1):
                 for node_id, name in self._names.get(" ".join(stems[start:end]), ()):
-                    if terms_of(name) or name in text:  # Will is named only with his capital.
-                        yield node_id, name
+                    # Will, whose name is also an empty word, is named only with his capital.
+                    if (node := graph.nodes.get(node_id)) and name in node.names and (terms_of(name) or name in text):
+                        yield node, name
 
 
 def _key(name: str) -> str:
     return " ".join(stems_of(name)[:LONGEST_NAME]).removeprefix("the ")
 
 
-def recognise(shelf: NodeShelf, graph: Graph, probe: Probe) -> dict[Node, tuple[float, str]]:
-    """The nodes that the lines name, each with a weight and that name. Their other names join the probe."""
-    named: dict[Node, tuple[float, str]] = {}
-    for text, weight in sorted(probe.texts, key=lambda each: -each[1]):
-        for node_id, name in shelf.named_in(text):
-            if (node := graph.nodes.get(node_id)) and name in node.names:
-                named.setdefault(node, (weight, name))
-    for node, (weight, used) in named.items():
-        if not probe.terms.keys().isdisjoint(terms_of(used)):  # Otherwise it is a speaker, who is a cue already.
-            probe.add(" ".join(node.names), weight * OTHER_NAMES)
-    return named
-
-
 def rank_nodes(
     shelf: NodeShelf,
     graph: Graph,
     probe: Probe,
-    named: dict[Node, tuple[float, str]],
     wanted: Callable[[Node], bool],
     count: int,
 ) -> list[FoundNode]:
     """The shelf may be of an older graph. Only what is in this one is returned."""
     reasons: dict[Node, dict[Why, tuple[float, str]]] = defaultdict(dict)
-    for node, (weight, name) in named.items():
+    for node, (weight, name) in probe.named.items():
         reasons[node][Why.NAMED] = NAMED * weight**0.5, name
     for node_id, why, score, detail in _matches(shelf, probe, max(CANDIDATES, count)):
         if matched := graph.nodes.get(node_id):
@@ -110,19 +96,21 @@ def rank_nodes(
             reasons[other].setdefault(Why.LINKED, (LINKED * score, seed.label))
     found = []
     for node in islice(filter(wanted, sorted(reasons, key=total, reverse=True)), count):
-        why = Why.NAMED if node in named else max(reasons[node], key=reasons[node].__getitem__)
+        why = Why.NAMED if node in probe.named else max(reasons[node], key=reasons[node].__getitem__)
         found.append(FoundNode(node, why, reasons[node][why][1]))
     return found
 
 
 def _matches(shelf: NodeShelf, probe: Probe, count: int) -> Iterator[tuple[str, Why, float, str]]:
     corpus = shelf.corpus
-    hits = corpus.hits(probe.terms)
+    hits = corpus.hits(probe.terms | probe.weighed_terms((" ".join(names), weight) for weight, names in probe.subjects))
     words = scaled(hits.totals(len(corpus)))
-    pool = np.union1d(best(words, count), corpus.shortlist(probe.vector, np.ones(len(corpus), bool)))
+    pool = np.union1d(
+        best(words, count), corpus.shortlist(probe.vector, np.ones(len(corpus), bool), np.flatnonzero(words))
+    )
     meaning = corpus.meaning(probe.vector, pool, words[pool])
     kept = np.union1d(best(words[pool], count), best(meaning, count))
-    table = hits.table(pool[kept], len(corpus))
+    table = hits.table(np.arange(len(corpus)), pool[kept])
     for place, alike, weights in zip(pool[kept].tolist(), meaning[kept].tolist(), table.T, strict=True):
         if share := float(words[place]):
             score = WORDS * share + MEANING * max(0, alike)

@@ -2,15 +2,19 @@
 
 import functools
 import re
-from collections.abc import Iterator
 
-LONGEST = 420  # By `size`.
+LONGEST = 420  # A passage, by `size`.
+SHORTEST = 12  # A shorter sentence joins the next.
 
-_SENTENCE = re.compile(
-    r"""\S.{0,300}?(?:[.!?…]+["”»*)]*(?=\s)|[。！？]+[”」』*）]*|$)|\S.{0,300}(?=\s)|\S.{0,300}""", re.M
-)
+_ENDING = r"""[.!?…]+["”»)*]*(?=\s)|[。！？]+[”」』）]*|\*(?=\s[A-ZА-Я"“«])|$"""
+_ACTION = r"\*[^*\n]{1,300}[.!?…。！？]\*"
+_SENTENCE = re.compile(rf"{_ACTION}|\S.{{0,300}}?(?:{_ENDING})|\S.{{0,300}}(?=\s)|\S.{{0,300}}", re.M)
 _QUESTION = re.compile("[?？]")
 _PERSONAL = re.compile(r"\b(?:i|me|my|we|our|я|мне|меня|мо[йяеёию]|мы|нас|наш\w*)\b|我", re.I)
+_REFERRING = re.compile(
+    r"\b(?:it|s?he|him|they|them|(?:this|that|her|there)(?=[.?!,])|он[аои]?|н?(?:его|е[её]|ему|их)|ней?|это)\b|[他她它]|[这那]个",
+    re.I,
+)
 _TIMED = re.compile(
     r"\b(?:(?:yester|to|mon|tues|wednes|thurs|fri|satur|sun)?days?|tomorrow|tonight|ago|last|next|recently|week(?:end)?s?"
     r"|months?|years?|вчера|сегодня|завтра|назад|недавно|прошл\w+|недел\w+|месяц\w*|год\w{0,2}|лет)\b"
@@ -26,18 +30,17 @@ def sentences(text: str) -> list[str]:
     return _SENTENCE.findall(text)
 
 
-def passages(text: str) -> Iterator[tuple[int, int]]:
-    """Where each begins and ends. One vector for a whole long reply would blur the one sentence that matters."""
-    if size(text) <= LONGEST:
-        yield 0, len(text)
-        return
-    start = end = 0
-    for sentence in _SENTENCE.finditer(text):
-        if end > start and size(text[start : sentence.end()]) > LONGEST:
-            yield start, end
-            start = sentence.start()
-        end = sentence.end()
-    yield start, end
+def passages(text: str) -> list[list[tuple[int, int]]]:
+    """Where each sentence of each begins and ends. Sentences are what is matched, and a passage is what is quoted."""
+    found: list[list[tuple[int, int]]] = []
+    for start, end in map(re.Match.span, _SENTENCE.finditer(text)):
+        if not found or size(text[found[-1][0][0] : end]) > LONGEST:
+            found.append([(start, end)])
+        elif size(text[slice(*found[-1][-1])]) < SHORTEST:
+            found[-1][-1] = found[-1][-1][0], end
+        else:
+            found[-1].append((start, end))
+    return found
 
 
 def size(text: str) -> int:
@@ -51,6 +54,15 @@ def asks(text: str) -> bool:
 
 def asks_when(text: str) -> bool:
     return asks(text) and bool(_WHEN.search(text))
+
+
+def is_speech(sentence: str) -> bool:
+    """Players put what they do between asterisks."""
+    return not (sentence.startswith("*") or sentence.endswith("*"))
+
+
+def refers_back(text: str) -> bool:
+    return bool(_REFERRING.search(text))
 
 
 def is_personal(text: str) -> bool:

@@ -19,7 +19,7 @@ EPOCH = datetime(1970, 1, 1).toordinal()  # noqa: DTZ001
 PASSAGE = np.dtype(
     [
         *((name, np.int64) for name in ("message", "time")),
-        *((name, np.int32) for name in ("version", "depth", "start", "end", "day", "voice")),
+        *((name, np.int32) for name in ("version", "depth", "start", "end", "day", "voice", "sentences")),
         *((name, np.bool_) for name in ("asks", "personal", "timed")),
         ("news", np.uint8),  # How many of its words the story had not used before.
     ]
@@ -69,9 +69,10 @@ class Stretch:
             heard = None if each.witnesses is None else tuple(each.witnesses)
             voice = voices.setdefault(Voice(each.name, heard), len(voices))
             day = datetime.fromtimestamp(each.created_at).toordinal() - EPOCH  # noqa: DTZ006
-            for start, end in passages(each.text):
-                texts.append(text := each.text[start:end])
-                traits = asks(text), is_personal(text), tells_time(text)
+            for sentences in passages(each.text):
+                texts += [each.text[start:end] for start, end in sentences]
+                text = each.text[(start := sentences[0][0]) : (end := sentences[-1][1])]
+                traits = len(sentences), asks(text), is_personal(text), tells_time(text)
                 rows.append((each.id, each.created_at, each.version, each.depth, start, end, day, voice, *traits, 0))
         names = frozenset(calling_names(voice.name for voice in voices))
         self.voices, self.passages = list(voices), np.array(rows, PASSAGE)
@@ -79,7 +80,8 @@ class Stretch:
         new = np.arange(len(part.vocabulary))
         for stretch in earlier:
             new = new[stretch.part.ranges(part.vocabulary[new])[1] == 0]
-        self.passages["news"] = np.bincount(part.holders[part.starts[new]], minlength=len(part)).clip(max=255)
+        owners = np.repeat(np.arange(len(rows)), self.passages["sentences"])[part.holders[part.starts[new]]]
+        self.passages["news"] = np.bincount(owners, minlength=len(rows)).clip(max=255)
 
 
 class Shelf:
@@ -91,8 +93,11 @@ class Shelf:
         self.passages = np.concatenate([np.zeros(0, PASSAGE), *(each.passages for each in stretches)])
         self.voices = [voice for each in stretches for voice in each.voices]
         firsts = np.cumsum([0, *(len(each.voices) for each in stretches)])[:-1]
-        self.voice: Places = self.passages["voice"] + np.repeat(firsts, np.diff(self.corpus.offsets))
+        self.voice: Places = self.passages["voice"] + np.repeat(firsts, [len(each.passages) for each in stretches])
         self.depth: NDArray[np.int32] = self.passages["depth"].copy()
+        self.sentences: NDArray[np.int32] = self.passages["sentences"].copy()
+        self.firsts = np.cumsum(self.sentences) - self.sentences  # Where each passage begins in the corpus.
+        self.owners = np.repeat(np.arange(len(self.passages), dtype=np.int32), self.sentences)
         self.speakers = frozenset(voice.name for voice in self.voices)
 
     @property

@@ -14,6 +14,7 @@ LONGEST_WORD = 40
 
 _WORD = re.compile(rf"[{UNSPACED}]+|[^\W_{UNSPACED}]{{1,{LONGEST_WORD}}}")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
+_SPACED_WORD = re.compile(rf"[^\W_{UNSPACED}]+")
 _CYRILLIC = re.compile("[а-я]")
 _EMPTY = """
 a about after again all also am an and any are as at be because been before being both but by can could d did didn do
@@ -47,11 +48,24 @@ def spelled_terms(text: str) -> dict[int, str]:
 
 def stems_of(text: str) -> tuple[str, ...]:
     """In order and with none left out, for recognising a name however it is inflected."""
-    return tuple(stem for word in words_of(text) for stem in (word if _UNSPACED.match(word) else [_stem(word)]))
+    return tuple(stem for word in words_of(text) for stem in (word if is_unspaced(word) else [_stem(word)]))
+
+
+def renamed(text: str, name: str, other: str) -> str:
+    """With `other` in place of that name, however it is inflected."""
+    if is_unspaced(name):
+        return text.replace(name, other)
+    stems = {*stems_of(name)} - EMPTY
+    marked = _SPACED_WORD.sub(lambda word: "\0" if stems.issuperset(stems_of(word[0]) or [""]) else word[0], text)
+    return re.sub(r"(?:\b[Tt]he )?\0(?:[ -]\0)*", lambda _: other, marked)
+
+
+def is_unspaced(word: str) -> bool:
+    return bool(_UNSPACED.match(word))
 
 
 def _terms(word: str) -> tuple[int, ...]:
-    return tuple(map(_term, _pieces(word))) if _UNSPACED.match(word) else _spaced_terms(word)
+    return tuple(map(_term, _pieces(word))) if is_unspaced(word) else _spaced_terms(word)
 
 
 @functools.lru_cache(20_000)
@@ -60,7 +74,7 @@ def _spaced_terms(word: str) -> tuple[int, ...]:
 
 
 def _pieces(word: str) -> Iterator[str]:
-    if _UNSPACED.match(word):
+    if is_unspaced(word):
         yield from (first + second for first, second in pairwise(word) if first not in EMPTY and second not in EMPTY)
         yield from (character for character in word if character not in EMPTY)
     elif word not in EMPTY:
@@ -68,7 +82,7 @@ def _pieces(word: str) -> Iterator[str]:
 
 
 def _term(piece: str) -> int:
-    return crc32((piece if _UNSPACED.match(piece) else _stem(piece)).encode())
+    return crc32((piece if is_unspaced(piece) else _stem(piece)).encode())
 
 
 def _stem(word: str) -> str:
