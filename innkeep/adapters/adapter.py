@@ -71,3 +71,7 @@ class Adapter(Protocol):
     async def roles_of(self, person: str, space: str) -> frozenset[str] | None:
         """Their roles in that server or group right now, or None if they are not in it. Raises DeliveryError."""
         ...
+
+    async def is_in(self, space: str) -> bool | None:
+        """Whether the bot is in that server or group. None if this process cannot tell. Raises DeliveryError."""
+        return None

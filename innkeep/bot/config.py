@@ -15,6 +15,7 @@ from innkeep.core.agents.config import AgentsConfig
 from innkeep.core.llm.connection import Connection
 from innkeep.core.memory.recall.config import RecallConfig
 from innkeep.core.memory.settings import MemoryConfig
+from innkeep.core.privacy.settings import PrivacyConfig
 from innkeep.core.search.settings import SearchConfig
 from innkeep.core.speech.config import SpeechConfig, TranscriptionConfig
 from innkeep.core.store.backups import BackupsConfig
@@ -56,6 +57,7 @@ class Config(BaseSettings):
     access: AccessConfig = AccessConfig()
     quotas: QuotasConfig = QuotasConfig()
     monitoring: MonitoringConfig = MonitoringConfig()
+    privacy: PrivacyConfig = PrivacyConfig()
     memory: MemoryConfig = MemoryConfig()
     agents: AgentsConfig = AgentsConfig()
     translation: TranslationConfig = TranslationConfig()

@@ -15,6 +15,7 @@ from innkeep.bot.play.extras import Extras
 from innkeep.bot.play.herald import Herald
 from innkeep.bot.play.stage import Crew
 from innkeep.bot.plugins import Kit, Plugins, start_plugins
+from innkeep.bot.privacy.service import Privacy
 from innkeep.core.chats.chats import Chats
 from innkeep.core.chats.drafts import Autosave
 from innkeep.core.chats.inbox import Inbox
@@ -49,6 +50,7 @@ class Inn:
     tasks: Tasks
     control: Control
     extras: Extras
+    privacy: Privacy
 
 
 @asynccontextmanager
@@ -83,7 +85,8 @@ async def open_inn(config: Config, reread: Reread | None = None) -> AsyncIterato
             access.check_step,
         )
         director = Director(crew)
-        async with AsyncExitStack() as features, Background() as upkeep, aclosing(director):
+        privacy = Privacy(config, library, access, director, prompts, plugins)
+        async with AsyncExitStack() as features, Background() as upkeep, aclosing(director), privacy.job:
             kit = Kit(config, db, library, chats, scenes, models, tasks, upkeep, plugins, access)
             await start_plugins(kit, features)
             locales.preload()
@@ -106,4 +109,5 @@ async def open_inn(config: Config, reread: Reread | None = None) -> AsyncIterato
                 tasks,
                 control,
                 extras,
+                privacy,
             )

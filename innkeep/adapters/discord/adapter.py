@@ -69,6 +69,18 @@ class DiscordAdapter(Adapter):
         async with paced(Priority.URGENT, self._shared.signed):
             return await fetch_roles(self._client, int(space.rpartition(":")[2]), int(person.rpartition(":")[2]))
 
+    async def is_in(self, space: str) -> bool | None:
+        """The gateway lists a server even during its outage. It may not have heard of a return, so a no is checked."""
+        guild_id = int(space.rpartition(":")[2])
+        if not self._client.is_ready() or (self._shards and not self._shards.include(guild_id)):
+            return None
+        if self._client.get_guild(guild_id):
+            return True
+        with delivering():
+            async with paced(Priority.URGENT, self._shared.signed):
+                following = await self._client.http.get_guilds(1, after=guild_id - 1, with_counts=False)
+        return any(int(guild["id"]) == guild_id for guild in following)
+
     async def on_message(self, message: discord.Message) -> None:
         enclosed = self._enclosed(message)
         if proxies.is_copy(message) and ((text := proxies.copied_text(message)) or enclosed):

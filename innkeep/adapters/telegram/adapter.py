@@ -8,10 +8,11 @@ from dataclasses import replace
 from typing import Any
 
 from aiogram.enums import ChatMemberStatus, ChatType
-from aiogram.exceptions import TelegramBadRequest
+from aiogram.exceptions import TelegramBadRequest, TelegramForbiddenError
 from aiogram.types import (
     BotCommand,
     CallbackQuery,
+    ChatMemberUnion,
     ChatMemberUpdated,
     Document,
     Message,
@@ -28,6 +29,7 @@ from innkeep.adapters.adapter import Adapter, Host
 from innkeep.adapters.commands import Attachment, Mention, unpack_action
 from innkeep.adapters.events import Admitted, Command, Edited, Moved, Said
 from innkeep.adapters.media import Enclosures, pictures_among
+from innkeep.adapters.pacing import Priority, paced
 from innkeep.adapters.room import NEXT, PREVIOUS, STOP
 from innkeep.adapters.telegram.api import Api, connect, delivering
 from innkeep.adapters.telegram.forms import SharedInput
@@ -41,6 +43,7 @@ from innkeep.background import Background
 THUMBS_DOWN, SWIPE = "👎", "swipe"
 HEAD_START_SECONDS = 1
 SPINNER_SECONDS = 2
+SHUT_OUT = ("bot was kicked", "bot is not a member", "chat was deleted", "chat not found")
 VOICE_NAMES = {"audio/mpeg": "voice.mp3", "audio/mp4": "voice.m4a"}
 
 Work = Coroutine[Any, Any, None]
@@ -79,8 +82,17 @@ class TelegramAdapter(Adapter):
                 member = await self._api.bot.get_chat_member(chat_id, user_id)
             except TelegramBadRequest:  # Its word for someone whom the group has never seen.
                 return None
-        gone = member.status in (ChatMemberStatus.LEFT, ChatMemberStatus.KICKED)
-        return None if gone or not getattr(member, "is_member", True) else frozenset()
+        return frozenset() if _belongs(member) else None
+
+    async def is_in(self, space: str) -> bool | None:
+        if not hasattr(self, "_api"):  # It has yet to connect.
+            return None
+        with delivering():
+            try:
+                async with paced(Priority.URGENT, self._api.overall):
+                    return _belongs(await self._api.bot.get_chat_member(int(space.rpartition(":")[2]), self._api.me.id))
+            except (TelegramForbiddenError, TelegramBadRequest) as error:
+                return False if any(sign in error.message for sign in SHUT_OUT) else None
 
     def _menu(self) -> list[BotCommand]:
         """Telegram has no subcommands, so a group is one entry, which offers its members as buttons."""
@@ -221,6 +233,10 @@ class TelegramAdapter(Adapter):
         if chat_id not in self._chats:
             self._chats[chat_id] = Chat(self._api, chat_id)
         return self._chats[chat_id].room(topic)
+
+
+def _belongs(member: ChatMemberUnion) -> bool:
+    return member.status not in (ChatMemberStatus.LEFT, ChatMemberStatus.KICKED) and getattr(member, "is_member", True)
 
 
 def _human(message: Message) -> User | None:

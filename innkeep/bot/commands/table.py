@@ -69,7 +69,7 @@ async def delete_message(call: Call, message: NamedMessage | None = None) -> Ans
                 head.unsettled = True  # It gets its arrows back.
         gone = await take_down(call, hold, chosen)
         hold.then_catch_up()
-    await call.audit("delete", f"#{chosen.chat_id}: {chosen.name}")
+    await call.audit("delete", f"#{chosen.chat_id}: #{chosen.depth + 1}")
     return Answer(" ".join([say("table-deleted", name=chosen.name), *[say("story-still-shown")] * (not gone)]))
 
 

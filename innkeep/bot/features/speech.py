@@ -44,6 +44,11 @@ class Speech(Display):
             raise UserError("voice-not-set-up")
         return self._speaker
 
+    def forget_chat(self, chat_id: int) -> None:
+        """Notes are kept by their text, whatever the chat."""
+        if self._speaker:
+            self._speaker.forget()
+
     async def display(self, showing: Showing) -> None:
         chat = showing.setup.chat
         if NAME in chat.settings and self._speaker and speech_of(chat).every_reply:

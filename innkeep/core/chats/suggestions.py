@@ -12,18 +12,20 @@ async def keep_suggestion(tree: Tree, person: str, text: str) -> int:
     """Hang it on the story's last message. The number that is returned tells it from the player's earlier ones."""
     await forget_suggestion(tree, person)
     body = {"text": text, "number": (number := zlib.crc32(text.encode()))}
-    tree.session.add(Derived(message_id=tree.chat.head_id, kind=_kind(person), chat_id=tree.chat.id, body=body))
+    tree.session.add(
+        Derived(message_id=tree.chat.head_id, kind=suggestion_kind(person), chat_id=tree.chat.id, body=body)
+    )
     return number
 
 
 async def suggestion(tree: Tree, person: str, number: int) -> str | None:
-    body = await tree.session.scalar(select(Derived.body).filter_by(chat_id=tree.chat.id, kind=_kind(person)))
+    body = await tree.session.scalar(select(Derived.body).filter_by(chat_id=tree.chat.id, kind=suggestion_kind(person)))
     return str(body["text"]) if body and body["number"] == number else None
 
 
 async def forget_suggestion(tree: Tree, person: str) -> None:
-    await tree.session.execute(delete(Derived).filter_by(chat_id=tree.chat.id, kind=_kind(person)))
+    await tree.session.execute(delete(Derived).filter_by(chat_id=tree.chat.id, kind=suggestion_kind(person)))
 
 
-def _kind(person: str) -> str:
+def suggestion_kind(person: str) -> str:
     return f"suggestion:{person}"

@@ -123,6 +123,10 @@ class Library:
             self._compiled[key] = await asyncio.to_thread(compile, await self.whole(document))
         return cast(T, self._compiled[key])
 
+    def forget_compiled(self, document_id: int) -> None:
+        for key in [key for key in self._compiled if key[0] == document_id]:
+            del self._compiled[key]
+
     async def blob(self, digest: str) -> bytes:
         async with self.db.read() as session:
             return (await session.get_one(Blob, digest)).data

@@ -25,12 +25,13 @@ from innkeep.core.library.revisions import Editor, opened, record
 from innkeep.core.store.tables import Blob, Document, Json, Kind, Revision
 from innkeep.errors import UserError
 
+CARD_SPACE = "card:"
 NAME_PATHS = (("name",), ("data", "name"), ("scriptName",))
 
 
 def card_space(card_id: int) -> str:
     """Where a card's own personas are kept while somebody wears them. No list shows it."""
-    return f"card:{card_id}"
+    return f"{CARD_SPACE}{card_id}"
 
 
 async def rename(library: Library, document: Document, editor: Editor, name: str) -> bool:

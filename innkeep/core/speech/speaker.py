@@ -29,6 +29,9 @@ class Speaker:
     async def aclose(self) -> None:
         await self._engine.aclose()
 
+    def forget(self) -> None:
+        self._notes.clear()
+
     async def voices(self) -> Voices:
         """Those on offer, the default first. Nothing else reaches an engine, since some take a name for a path."""
         if (voices := self._voices.get(None)) is None:

@@ -29,6 +29,17 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("space", "subject", name=op.f("pk_blocks")),
     )
     op.create_table(
+        "erasures",
+        sa.Column(
+            "errand",
+            sa.Enum("person", "spending", "space", "files", name="errand", native_enum=False, length=20),
+            nullable=False,
+        ),
+        sa.Column("subject", sa.Text(), nullable=False),
+        sa.Column("since", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("errand", "subject", name=op.f("pk_erasures")),
+    )
+    op.create_table(
         "jobs",
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("ran_at", sa.Double(), nullable=False),

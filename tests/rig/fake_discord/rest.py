@@ -31,6 +31,13 @@ def get_user(w: World, c: Call) -> Json:
     return user_json(known(w.users.get(int(c.args.get("user", w.bot.id))), "User"))
 
 
+@route("GET /users/@me/guilds")
+def own_guilds(w: World, c: Call) -> list[Json]:
+    require(1 <= (limit := int(c.query.get("limit", 200))) <= 200, "malformed", "limit is from 1 to 200")
+    later = sorted(key for key in w.guilds if key > int(c.query.get("after", 0)))
+    return [dict(id=str(key), name=w.guilds[key].name, icon=None, owner=False, features=[]) for key in later[:limit]]
+
+
 @route("POST /users/@me/channels")
 def open_dm(w: World, c: Call) -> Json:
     return w.dm(known(w.users.get(int(c.body["recipient_id"])), "User")).json()

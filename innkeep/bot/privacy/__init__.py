@@ -1,0 +1,1 @@
+"""Privacy in a running bot: erasing with chats held and caches cleared, and noticing removals."""
