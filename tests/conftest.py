@@ -16,4 +16,5 @@ def no_operator_settings(monkeypatch):
     """A developer's own tokens must never reach a test."""
     for name in [name for name in os.environ if name.startswith("INNKEEP_")]:
         monkeypatch.delenv(name)
+    monkeypatch.setenv("LANGUAGE", "en")
     monkeypatch.setenv("INNKEEP_RECALL__EMBEDDINGS", "off")  # The default would download a model.

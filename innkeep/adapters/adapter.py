@@ -29,8 +29,14 @@ class Host(Protocol):
         """How many processes share the platform's limits, this one included."""
         ...
 
-    def words(self, key: str, /, **details: str | int) -> str:
-        """A message of the catalogue."""
+    def words(self, room: Room, person: Person, key: str, /, **details: str | int) -> str:
+        """A message of the catalogue, in the language that they are answered in."""
+        ...
+
+    def menu_for(self, room: Room, person: Person) -> Menu: ...
+
+    async def translated_menus(self) -> dict[str, Menu]:
+        """The menu in each language but English, by its two-letter code."""
         ...
 
     async def handle(self, event: Event) -> None:

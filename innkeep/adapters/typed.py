@@ -57,7 +57,7 @@ class TypedInput:
         interview = self._interviews.pop((room.key, person.id), None) if text else None  # A picture answers nothing.
         command = Command(room, person, name, responder, line=line, target=target, id=f"{room.key}:{post_id}")
         if interview and name == "cancel":
-            return responder.answer(Answer(self.host.words("form-cancelled")))
+            return responder.answer(Answer(self.host.words(room, person, "form-cancelled")))
         if interview and name in ("", "skip"):
             asked = interview.fields.pop(0)
             interview.values[asked.name] = asked.value if name else text
@@ -72,7 +72,8 @@ class TypedInput:
     async def _ask_next(self, responder: "TypedResponder", interview: Interview, title: str = "") -> None:
         self._interviews[responder.room.key, responder.person.id] = interview
         asked = interview.fields[0]
-        question = self.host.words("form-question" if asked.required else "form-optional", label=escape(asked.label))
+        key = "form-question" if asked.required else "form-optional"
+        question = self.host.words(responder.room, responder.person, key, label=escape(asked.label))
         await responder.question(f"**{escape(title)}**\n{question}" if title else question, asked.value)
 
 

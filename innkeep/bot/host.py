@@ -8,7 +8,7 @@ from contextlib import suppress
 from cachetools import TTLCache
 
 from innkeep.adapters.adapter import Adapter
-from innkeep.adapters.commands import Choice
+from innkeep.adapters.commands import Choice, Menu
 from innkeep.adapters.events import Admitted, Command, Deleted, Edited, Event, Moved, Person, Proxied, Said, Typing
 from innkeep.adapters.markup import parse
 from innkeep.adapters.room import DeliveryError, Post, Room
@@ -19,7 +19,7 @@ from innkeep.bot.commands.impersonate import stop_drafts_for_peers
 from innkeep.bot.commands.plugins import withdraw_unfit_commands
 from innkeep.bot.hearing import Hearing
 from innkeep.bot.inn import Inn
-from innkeep.bot.locales import words
+from innkeep.bot.locales import ENGLISH, english, speaking, words
 from innkeep.bot.outage import WaitingRoom
 from innkeep.bot.wording import say
 from innkeep.core.store.leases import DEPARTED, TAKEN
@@ -34,8 +34,9 @@ log = logging.getLogger(__name__)
 class Innkeeper:
     def __init__(self, inn: Inn) -> None:
         self._inn, self._hearing = inn, Hearing(inn)
-        withdraw_unfit_commands(inn.plugins)
-        self.menu = menu()
+        with speaking(ENGLISH):
+            withdraw_unfit_commands(inn.plugins)
+            self.menu = menu()
         self._guided: TTLCache[str, bool] = TTLCache(10_000, GUIDE_SECONDS)
         self._waiting, self.peers = WaitingRoom(inn.db), inn.db.peers
         self._connected: list[Adapter] = []
@@ -59,15 +60,24 @@ class Innkeeper:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
 
-    def words(self, key: str, /, **details: str | int) -> str:
-        return words(key, **details)
+    def words(self, room: Room, person: Person, key: str, /, **details: str | int) -> str:
+        with speaking(self._language(room, person)):
+            return words(key, **details)
+
+    def menu_for(self, room: Room, person: Person) -> Menu:
+        with speaking(self._language(room, person)):
+            return menu()
+
+    async def translated_menus(self) -> dict[str, Menu]:
+        return await self._inn.languages.translations(menu)
 
     def serving(self, platform: str) -> int:
         return self._inn.director.leases.serving(platform)
 
     async def handle(self, event: Event) -> None:
         if isinstance(event, Said | Proxied | Edited | Deleted):
-            await self._waiting.store(event.room, lambda: self._handle(event), quietly=not isinstance(event, Said))
+            with self._inn.languages.to_room(event.room):
+                await self._waiting.store(event.room, lambda: self._handle(event), quietly=not isinstance(event, Said))
         else:
             await self._handle(event)
 
@@ -77,7 +87,8 @@ class Innkeeper:
             await inn.access.recognise(event.room, event.person)
         match event:
             case Said():
-                await self._hear(event)
+                with speaking(await self._meet(event.room, event.person)):
+                    await self._hear(event)
             case Typing(room, person, seconds) if (standing := inn.access.standing(room, person)).level >= Level.PLAYER:
                 inn.director.typing(room, standing.author.person, seconds)
             case Proxied():
@@ -87,26 +98,31 @@ class Innkeeper:
             case Deleted():
                 await self._hearing.deleted(event)
             case Admitted(room):
-                await _explain_deafness(room)
+                with inn.languages.to_room(room):
+                    await _explain_deafness(room)
             case Command():
-                await dispatch.run(inn, event)
+                await inn.languages.prepare(locale := await self._meet(event.room, event.person))
+                with speaking(locale):
+                    await dispatch.run(inn, event)
             case Moved(old, new) if old.space and new.space:
                 await move_space(inn.db, old.space, new.space, old.key, new.key)
                 await inn.access.changed()
+                await inn.languages.changed(new.space)
                 if chat := await inn.chats.current(new.space, new.key):
                     inn.director.wake(new, chat.id)  # A round's timer would go off in the old room.
                 if old.space in inn.access.configured:
-                    log.warning(words("access-moved", old=old.space, new=new.space))
+                    log.warning(english("access-moved", old=old.space, new=new.space))
 
     async def suggest(self, room: Room, person: Person, command: str, option: str, typed: str) -> list[Choice]:
         await self._inn.access.recognise(room, person)
-        return await dispatch.suggest(self._inn, room, person, command, option, typed)
+        with speaking(self._language(room, person)):
+            return await dispatch.suggest(self._inn, room, person, command, option, typed)
 
     async def room_showing(self, key_prefix: str, post_id: str) -> str | None:
         return await self._inn.posts.room_of(key_prefix, post_id)
 
     async def connected(self, adapter: Adapter, account: str) -> None:
-        log.info(words("platform-connected", platform=adapter.platform.title(), account=account))
+        log.info(english("platform-connected", platform=adapter.platform.title(), account=account))
         self._inn.control.stats.accounts[adapter.platform] = account
         self._connected.append(adapter)
         await patiently(self._inn.db, lambda: self._inn.director.leases.serve(adapter.platform))
@@ -128,6 +144,15 @@ class Innkeeper:
                 if starting:  # Whatever copy it waited for came while nobody was listening.
                     await self._inn.inbox.release(chat.id)
                 self._inn.director.wake(adapter.room(chat.room), chat.id)
+
+    def _language(self, room: Room, person: Person) -> str:
+        return self._inn.languages.of_person(room, person, self._inn.access.standing(room, person).space)
+
+    async def _meet(self, room: Room, person: Person) -> str:
+        """The language to answer them in."""
+        standing, languages = self._inn.access.standing(room, person), self._inn.languages
+        await languages.notice(room, person, standing)
+        return languages.of_person(room, person, standing.space)
 
     async def _hear(self, said: Said) -> None:
         inn, room = self._inn, said.room

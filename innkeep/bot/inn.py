@@ -10,6 +10,7 @@ from innkeep.bot.access import Access
 from innkeep.bot.config import Config
 from innkeep.bot.control.reloading import Reread
 from innkeep.bot.control.wiring import Control, open_control
+from innkeep.bot.languages import Languages
 from innkeep.bot.play.director import Director
 from innkeep.bot.play.extras import Extras
 from innkeep.bot.play.herald import Herald
@@ -50,6 +51,7 @@ class Inn:
     tasks: Tasks
     control: Control
     extras: Extras
+    languages: Languages
     privacy: Privacy
 
 
@@ -63,10 +65,11 @@ async def open_inn(config: Config, reread: Reread | None = None) -> AsyncIterato
     ):
         library, built_in = Library(db), await install_built_in(db)
         await access.load()
+        languages = Languages(db)
         chats, posts, autosave = Chats(db), Posts(db), Autosave(db)
         plugins, tasks = Plugins(), Tasks(library, models)
         scenes = Scenes(chats, library, models, Steps(db, plugins.filters, plugins.context, access.check_step))
-        prompts, herald = Prompts(chats, scenes), Herald(chats, posts, library)
+        prompts, herald = Prompts(chats, scenes), Herald(chats, posts, library, languages)
         turns = Turns(chats, scenes, autosave, prompts)
         extras = Extras(chats, posts)
         crew = Crew(
@@ -83,13 +86,15 @@ async def open_inn(config: Config, reread: Reread | None = None) -> AsyncIterato
             models,
             control.quotas,
             access.check_step,
+            languages,
         )
         director = Director(crew)
         privacy = Privacy(config, library, access, director, prompts, plugins)
         async with AsyncExitStack() as features, Background() as upkeep, aclosing(director), privacy.job:
             kit = Kit(config, db, library, chats, scenes, models, tasks, upkeep, plugins, access)
             await start_plugins(kit, features)
-            locales.preload()
+            await languages.load()  # After the plugins, whose messages are parsed with the rest.
+            await languages.prepare(locales.ENGLISH)
             upkeep.spawn(autosave.run())
             yield Inn(
                 config,
@@ -109,5 +114,6 @@ async def open_inn(config: Config, reread: Reread | None = None) -> AsyncIterato
                 tasks,
                 control,
                 extras,
+                languages,
                 privacy,
             )

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable
 
 from innkeep.adapters.markup import escape
-from innkeep.bot.locales import words
+from innkeep.bot.locales import english, words
 from innkeep.bot.logs import new_code
 from innkeep.core.text.notices import Notice
 from innkeep.errors import StorageError, UserError
@@ -39,7 +39,7 @@ def explain(error: Exception) -> str:
     if isinstance(error, UserError):
         return say(error.key, **error.details)
     if isinstance(error, StorageError):
-        log.warning(words(f"{error.key}.operator"))
+        log.warning(english(f"{error.key}.operator"))
         return say(error.key)
     code = new_code()
     log.error("Unexpected fault", exc_info=error, extra={"code": code})

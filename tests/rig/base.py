@@ -30,6 +30,7 @@ class User:
     id: int
     name: str
     bot: bool = False
+    locale: str = field(default="", compare=False)  # What their client is set to, if not English.
 
 
 @dataclass(eq=False, kw_only=True)

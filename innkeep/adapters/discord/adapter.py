@@ -47,7 +47,7 @@ class DiscordAdapter(Adapter):
             await log_in(client, self._token)
             assert client.application_id
             with delivering():
-                declared = cast(Any, commands.declarations(self._host.menu))
+                declared = cast(Any, commands.declarations(self._host.menu, await self._host.translated_menus()))
                 await client.http.bulk_upsert_global_commands(client.application_id, declared)
             background.spawn(self._announce())
             try:

@@ -1,7 +1,7 @@
 """Commands in Discord's wire form, out and in."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import discord
@@ -18,10 +18,26 @@ OPTION_TYPES = {
     OptionKind.FILE: Type.attachment,
     OptionKind.MENTION: Type.mentionable,
 }
+LOCALES = {"zh": ("zh-CN", "zh-TW")}  # Where Discord's codes are not the language's.
 EVERYWHERE = {"contexts": [0, 1]}  # Servers, and DMs with the bot.
 
 
-def declarations(menu: Menu) -> list[Json]:
+def declarations(menu: Menu, translations: Mapping[str, Menu]) -> list[Json]:
+    commands = _declared(menu)
+    for language, translated in translations.items():
+        _localise(commands, _declared(translated), LOCALES.get(language, (language,)))
+    return commands
+
+
+def _localise(nodes: list[Json], translated: list[Json], locales: tuple[str, ...]) -> None:
+    """What is typed keeps its name. An entry of the context menu has no description, and its name is only read."""
+    for node, other in zip(nodes, translated, strict=True):
+        field = "description" if "description" in node else "name"
+        node.setdefault(f"{field}_localizations", {}).update(dict.fromkeys(locales, other[field]))
+        _localise(node.get("options", []), other.get("options", []), locales)
+
+
+def _declared(menu: Menu) -> list[Json]:
     groups: dict[str, list[Json]] = defaultdict(list)
     commands: list[Json] = []
     for shape in menu.commands:

@@ -26,7 +26,7 @@ from aiogram.types import (
 from cachetools import LRUCache
 
 from innkeep.adapters.adapter import Adapter, Host
-from innkeep.adapters.commands import Attachment, Mention, unpack_action
+from innkeep.adapters.commands import Attachment, Mention, Menu, unpack_action
 from innkeep.adapters.events import Admitted, Command, Edited, Moved, Said
 from innkeep.adapters.media import Enclosures, pictures_among
 from innkeep.adapters.pacing import Priority, paced
@@ -64,7 +64,9 @@ class TelegramAdapter(Adapter):
             with delivering():
                 if not self._webhook:
                     await self._api.bot.delete_webhook()
-                await self._api.bot.set_my_commands(self._menu())
+                await self._api.bot.set_my_commands(self._menu(self._host.menu))
+                for language, menu in (await self._host.translated_menus()).items():
+                    await self._api.bot.set_my_commands(self._menu(menu), language_code=language)
             await self._host.connected(self, f"@{self._api.me.username}")
             if self._webhook:
                 await listen(self._api.bot, self._webhook, lambda update: self._take([update]))
@@ -94,9 +96,8 @@ class TelegramAdapter(Adapter):
             except (TelegramForbiddenError, TelegramBadRequest) as error:
                 return False if any(sign in error.message for sign in SHUT_OUT) else None
 
-    def _menu(self) -> list[BotCommand]:
+    def _menu(self, menu: Menu) -> list[BotCommand]:
         """Telegram has no subcommands, so a group is one entry, which offers its members as buttons."""
-        menu = self._host.menu
         firsts = {shape.name.split()[0]: shape.description for shape in menu.commands} | menu.groups
         secret = {shape.name: True for shape in menu.commands if shape.secret}
         return [

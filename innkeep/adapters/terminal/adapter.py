@@ -34,9 +34,9 @@ QUIT = ("/quit", "/exit")
 class TerminalAdapter(Adapter):
     platform = "terminal"
 
-    def __init__(self, host: Host, name: str, opening: str, *, interactive: bool) -> None:
+    def __init__(self, host: Host, name: str, opening: str, *, interactive: bool, locale: str = "") -> None:
         """`opening` is the command to run before the first line is read."""
-        self._host, self._opening, self._person = host, opening, Person(PERSON_ID, name)
+        self._host, self._opening, self._person = host, opening, Person(PERSON_ID, name, locale=locale)
         self._room = TerminalRoom(interactive=interactive)
         self._typed, self._background = TypedInput(host), Background()
         self._responder = TerminalResponder(self._typed, self._room, self._person)

@@ -1,5 +1,6 @@
 """The input line: completion, keys, and the reply that streams above it."""
 
+import functools
 import re
 import shutil
 import time
@@ -27,7 +28,7 @@ RESERVED_ROWS = 5
 class Keyboard:
     def __init__(self, typed: TypedInput, room: TerminalRoom, person: Person, run: Callable[[str], None]) -> None:
         """`run` is called with the name of the command that a key stands for."""
-        self._room, self._words = room, typed.host.words
+        self._room, self._words = room, functools.partial(typed.host.words, room, person)
         self._session: PromptSession[str] = PromptSession(
             self._above,
             completer=_Completer(typed, room, person),
@@ -84,7 +85,7 @@ class _Completer(Completer):
         self._host: Host = typed.host
 
     def get_completions(self, document: Document, event: CompleteEvent) -> Iterable[Completion]:
-        for shape in self._host.menu.commands:
+        for shape in self._host.menu_for(self._room, self._person).commands:
             if (whole := f"/{shape.name}").startswith(document.text) and whole != document.text:
                 yield Completion(whole, -len(document.text), display_meta=shape.description)
 

@@ -5,7 +5,7 @@ import importlib
 import sys
 from pathlib import Path
 
-from innkeep.bot.locales import words
+from innkeep.bot.locales import environment_locale, speaking, words
 from innkeep.errors import StorageError, UserError
 
 
@@ -47,7 +47,11 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def main() -> None:
-    arguments = _parser().parse_args()
+    with speaking(environment_locale()):
+        _run(_parser().parse_args())
+
+
+def _run(arguments: argparse.Namespace) -> None:
     try:
         importlib.import_module(f"{__name__}.{arguments.subcommand}").main(arguments)
     except UserError as error:

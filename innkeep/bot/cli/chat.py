@@ -15,7 +15,7 @@ from innkeep.bot.config import Config, load_config
 from innkeep.bot.control.reloading import Reread
 from innkeep.bot.host import Innkeeper
 from innkeep.bot.inn import open_inn
-from innkeep.bot.locales import words
+from innkeep.bot.locales import environment_locale, words
 from innkeep.bot.logs import set_up_logging
 from innkeep.core.llm.models import DEFAULT
 
@@ -47,7 +47,9 @@ async def _chat(config: Config, reread: Reread) -> None:
         if problem := await model_problem(inn.models[DEFAULT]):
             print(problem, file=sys.stderr)
         host, name = Innkeeper(inn), config.terminal.name or _login_name()
-        await host.serve(TerminalAdapter(host, name, opening="chat open", interactive=at_the_keyboard()))
+        await host.serve(
+            TerminalAdapter(host, name, "chat open", interactive=at_the_keyboard(), locale=environment_locale())
+        )
 
 
 def _login_name() -> str:

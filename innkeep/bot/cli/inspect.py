@@ -2,11 +2,12 @@
 
 import json
 from argparse import Namespace
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
 from innkeep.adapters.terminal.render import harmless
-from innkeep.bot.locales import words
+from innkeep.bot.locales import ENGLISH, speaking, words
 from innkeep.core.formats import limits
 from innkeep.core.formats.chatlog import read_chat
 from innkeep.core.formats.contents import Contents, Found, Holds, Remark
@@ -21,7 +22,8 @@ COUNTS = ("entries", "greetings", "messages", "prompts")
 def main(arguments: Namespace) -> None:
     data = read_path(arguments.file)
     try:
-        facts = describe(data, arguments.file.name)
+        with speaking(ENGLISH) if arguments.json else nullcontext():  # What a program reads is the same for everyone.
+            facts = describe(data, arguments.file.name)
     except UserError as error:
         raise UserError("file-named", path=str(arguments.file), problem=words(error.key, **error.details)) from None
     print(json.dumps(facts, indent=2) if arguments.json else harmless("\n".join(_lines(facts))))

@@ -13,6 +13,7 @@ from innkeep.bot.config import Config, load_config
 from innkeep.bot.control.reloading import Reread
 from innkeep.bot.host import Innkeeper
 from innkeep.bot.inn import Inn, open_inn
+from innkeep.bot.locales import ENGLISH, speaking
 from innkeep.bot.logs import set_up_logging
 from innkeep.bot.platforms import new_adapter
 from innkeep.core.llm.models import DEFAULT, Model
@@ -64,5 +65,6 @@ def _reload_on_hangup(inn: Inn) -> None:
 
 async def _check(model: Model) -> None:
     """A model server may start later than the bot, so a fault here is told and not fatal."""
-    if problem := await model_problem(model):
-        log.error(problem)
+    with speaking(ENGLISH):
+        if problem := await model_problem(model):
+            log.error(problem)

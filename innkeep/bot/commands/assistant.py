@@ -22,7 +22,7 @@ from innkeep.bot.commands.proposals import is_heard, offer, waiting_for, with_wa
 from innkeep.bot.commands.registry import command
 from innkeep.bot.commands.scopes import check_keeper
 from innkeep.bot.inn import Inn
-from innkeep.bot.locales import words
+from innkeep.bot.locales import english, words
 from innkeep.bot.wording import say
 from innkeep.core.assistant.bench import Bench
 from innkeep.core.assistant.card_tools import Arguments
@@ -241,7 +241,7 @@ def _more_tools(call: Call, bench: Bench) -> Sequence[Tool]:
         try:
             run = await simulate(there, compile_workflow(bench.subject.draft.outline), bench.subject.name, asked.line)
         except UserError as error:
-            raise ToolError(words(error.key, **error.details)) from None
+            raise ToolError(english(error.key, **error.details)) from None
         return run.as_text()
 
     if bench.conversation.kind is Kind.WORKFLOW:

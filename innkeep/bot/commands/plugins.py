@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from innkeep.adapters.answers import Answer
 from innkeep.bot.access import Level
 from innkeep.bot.commands.call import Call
-from innkeep.bot.commands.registry import COMMANDS, Declaration, command
+from innkeep.bot.commands.registry import COMMANDS, LONGEST_DESCRIPTION, Declaration, command
 from innkeep.bot.locales import words
 from innkeep.bot.plugins import Plugins
 from innkeep.bot.wording import say
 from innkeep.core.tasks.steps import ContextStep, Step
 
 NAME = re.compile(r"[a-z][a-z0-9_]{0,31}( [a-z][a-z0-9_-]{0,31})?")
-LONGEST_DESCRIPTION, MOST_MEMBERS = 100, 25  # Discord's limits.
+MOST_MEMBERS = 25  # Discord's limit.
 
 log = logging.getLogger(__name__)
 

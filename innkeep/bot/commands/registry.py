@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 from innkeep.adapters.commands import Attachment, Choice, CommandShape, Mention, Menu, OptionKind, OptionShape
 from innkeep.bot.access import Level
 from innkeep.bot.commands.call import Outcome, Viewer
-from innkeep.bot.locales import words
+from innkeep.bot.locales import english, words
 from innkeep.errors import UserError
 
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[Outcome]])
@@ -22,6 +22,7 @@ KINDS = {
 }
 FIRST = ("start", "list", "show", "search", "use", "import", "new", "add", "edit")
 LAST = ("export", "rename", "copy", "delete", "history", "diff", "rollback", "share", "unshare")
+LONGEST_DESCRIPTION, LONGEST_LABEL = 100, 32  # Discord's limits.
 HIDDEN = object()  # In `Annotated`: the option is filled by buttons only.
 
 
@@ -73,9 +74,9 @@ class Declaration:
 
     def describe(self, option: Option) -> str:
         try:
-            return words(f"{self.key}.{option.name}")
+            return _described(f"{self.key}.{option.name}")
         except LookupError:
-            return words(f"command-any.{option.name}")
+            return _described(f"command-any.{option.name}")
 
     def shape(self) -> CommandShape:
         options = [
@@ -83,8 +84,8 @@ class Declaration:
             for o in self.options
             if not o.hidden
         ]
-        label = words(f"{self.key}.menu") if self.in_message_menu else ""
-        return CommandShape(self.name, words(self.key), tuple(options), label, self.secret)
+        label = _described(f"{self.key}.menu", LONGEST_LABEL) if self.in_message_menu else ""
+        return CommandShape(self.name, _described(self.key), tuple(options), label, self.secret)
 
 
 COMMANDS: dict[str, Declaration] = {}
@@ -124,7 +125,13 @@ def listed() -> list[Declaration]:
 def menu() -> Menu:
     shapes = tuple(declared.shape() for declared in listed())
     groups = dict.fromkeys(shape.name.split()[0] for shape in shapes if " " in shape.name)
-    return Menu(shapes, {group: words(f"command-{group}") for group in groups})
+    return Menu(shapes, {group: _described(f"command-{group}") for group in groups})
+
+
+def _described(key: str, limit: int = LONGEST_DESCRIPTION) -> str:
+    """One overlong translation in a plugin would have a platform refuse the whole menu."""
+    text = words(key)
+    return text if len(text) <= limit else english(key)
 
 
 def _option(parameter: inspect.Parameter) -> Option:

@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from innkeep.bot.locales import words
+from innkeep.bot.locales import english
 from innkeep.bot.plugins import Kit, Plugin
 from innkeep.core.assistant.proposals import Checks
 from innkeep.core.assistant.service import Assistant
@@ -17,6 +17,6 @@ CHECKS: Checks = {Kind.CARD: card_view, Kind.WORKFLOW: compile_workflow, Kind.SC
 
 @asynccontextmanager
 async def plug(kit: Kit) -> AsyncIterator[Plugin]:
-    assistant = Assistant(kit.library, CHECKS, lambda error: words(error.key, **error.details))
+    assistant = Assistant(kit.library, CHECKS, lambda error: english(error.key, **error.details))
     await assistant.conversations.load()
     yield Plugin(service=assistant)

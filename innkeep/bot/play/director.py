@@ -11,7 +11,7 @@ from innkeep.adapters.answers import Button
 from innkeep.adapters.room import DeliveryError, Room
 from innkeep.background import Background
 from innkeep.bot.control.quotas import OverQuota
-from innkeep.bot.locales import words
+from innkeep.bot.locales import english, words
 from innkeep.bot.play.floors import Floors
 from innkeep.bot.play.pace import Pace
 from innkeep.bot.play.relay import Need
@@ -102,7 +102,8 @@ class Director:
         async with AsyncExitStack() as held:
             await held.enter_async_context(self._floors.seized(room, chat_id, interrupt=interrupt, by=by))
             hold = Hold(self._crew, floor, room, chat_id, self.aside, self._playing.spawn, self._pace.due)
-            await hold.recover()
+            with self._crew.languages.to_room(room):
+                await hold.recover()
             yield hold
             if by:
                 held.callback(self._floors.note_steering, chat_id, by)
@@ -165,12 +166,16 @@ class Director:
             await self._reporting(floor, stage, work)
 
     async def _reporting(self, floor: Floor, stage: Stage, work: Callable[[], Awaitable[None]]) -> None:
+        with self._crew.languages.to_room(stage.room):
+            await self._attempt(floor, stage, work)
+
+    async def _attempt(self, floor: Floor, stage: Stage, work: Callable[[], Awaitable[None]]) -> None:
         try:
             await work()
             del self._stranded[stage.chat_id]
         except DeliveryError as error:
             # The message stays unsettled in the database, so catching up sends it again without a model call.
-            log.warning("Not delivered to %s: %s", stage.room.key, words(error.key, **error.details))
+            log.warning("Not delivered to %s: %s", stage.room.key, english(error.key, **error.details))
             floor.failed_deliveries += 1
             if floor.failed_deliveries <= len(RESEND_SECONDS):
                 self.aside(self._wake_later(stage, RESEND_SECONDS[floor.failed_deliveries - 1]))

@@ -10,6 +10,7 @@ from contextlib import suppress
 from weakref import WeakValueDictionary
 
 from innkeep.adapters.room import Avatar, DeliveryError, Room, Voice
+from innkeep.bot.languages import Languages
 from innkeep.bot.play.screen import Screen, View
 from innkeep.core.chats.chats import Chats
 from innkeep.core.chats.posts import Posts
@@ -25,8 +26,8 @@ def voice_of(library: Library, name: str, document: Document | None) -> Voice:
 
 
 class Herald:
-    def __init__(self, chats: Chats, posts: Posts, library: Library) -> None:
-        self._chats, self._posts, self._library = chats, posts, library
+    def __init__(self, chats: Chats, posts: Posts, library: Library, languages: Languages) -> None:
+        self._chats, self._posts, self._library, self._languages = chats, posts, library, languages
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     async def announce(self, room: Room, chat_id: int) -> None:
@@ -60,7 +61,8 @@ class Herald:
         """False if it has left the story. It may do that, or be edited, while its post is on the way."""
         screen, shown = await self._screen(room, message), None
         while (view := await self._view(message)) and view != shown:
-            await screen.show(shown := view, repost=add)
+            with self._languages.to_room(room):
+                await screen.show(shown := view, repost=add)
         if not view:
             await self._withdraw(screen)
         elif screen.posts:

@@ -15,6 +15,7 @@ from innkeep.adapters.markup import parse
 from innkeep.adapters.room import DeliveryError, Post, Room, Voice
 from innkeep.background import Background
 from innkeep.bot.control.quotas import OverQuota, Quotas
+from innkeep.bot.languages import Languages
 from innkeep.bot.locales import words
 from innkeep.bot.play.after import AfterStep, run_after
 from innkeep.bot.play.display import Display, Showing, compose
@@ -64,6 +65,7 @@ class Crew:
     models: Mapping[str, Model]
     quotas: Quotas
     gate: Gate
+    languages: Languages
 
 
 @dataclass
@@ -184,6 +186,10 @@ class Stage:
         self, slot: int, screen: Screen | None = None, setup: Setup | None = None, notices: Sequence[Notice] = ()
     ) -> None:
         """Put a slot's current swipe on screen. Only the latest has arrows, and is posted again if it is gone."""
+        with self._crew.languages.to_room(self.room):  # Also for a command, whose answer may be in another.
+            await self._show(slot, screen, setup, notices)
+
+    async def _show(self, slot: int, screen: Screen | None, setup: Setup | None, notices: Sequence[Notice]) -> None:
         async with self._crew.chats.reading(self.chat_id) as tree:
             if not (message := await tree.shown_in(slot)):
                 return

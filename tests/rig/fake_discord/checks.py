@@ -2,6 +2,9 @@
 
 import re
 import unicodedata
+from typing import Any
+
+import discord
 
 from tests.rig.base import Json, require
 from tests.rig.fake_discord.model import LAYOUT, walk
@@ -109,14 +112,20 @@ def commands(items: list[Json]) -> None:
             size = _node(item, {1, 2, *range(3, 12)})
             require(size <= 8000, "command", f"/{item['name']} holds {size} characters, allowed 8000")
         else:
-            length("command", "name", item["name"], 32, 1)
+            for name in _localised(item, "name"):
+                length("command", "name", name, 32, 1)
             length("command", "context menu description", item.get("description"), 0)
+
+
+def _localised(node: Json, field: str) -> list[Any]:
+    others = node.get(f"{field}_localizations") or {}
+    require(others.keys() <= {locale.value for locale in discord.Locale}, "command", "unknown locale")
+    return [node.get(field), *others.values()]
 
 
 def _node(node: Json, child_types: set[int]) -> int:
     """Check a command or option and everything under it; return its size in characters."""
-    names = [node["name"], *(node.get("name_localizations") or {}).values()]
-    texts = [node.get("description"), *(node.get("description_localizations") or {}).values()]
+    names, texts = _localised(node, "name"), _localised(node, "description")
     for name in names:
         legal = all(c.isalnum() or c in "-_'" or unicodedata.name(c, "").startswith(("DEVANAG", "THAI")) for c in name)
         require(legal and name == name.lower(), "command", f"{name!r} is not a valid name")

@@ -228,7 +228,8 @@ class FakeDiscord(World):
         interaction = Interaction(self.snowflake(), secrets.token_urlsafe(96), kind, user, channel, source)
         self.interactions[interaction.token] = interaction
         event: Json = dict(id=str(interaction.id), application_id=str(self.bot.id), type=kind, token=interaction.token)
-        event.update(channel.where(), data=data, version=1, locale="en-US", channel=channel.json(), entitlements=[])
+        event.update(channel.where(), data=data, version=1, channel=channel.json(), entitlements=[])
+        event.update(locale=user.locale or "en-US")
         event.update(app_permissions=str(int(channel.permissions(self.bot))), context=0 if channel.guild else 1)
         event.update(attachment_size_limit=self.limits.upload_bytes)
         event["authorizing_integration_owners"] = {"0": event.get("guild_id", "0")}

@@ -70,6 +70,7 @@ def call(w: World, method: str, p: Json) -> Any:
             return dict(url=w.webhook.get("url", ""), has_custom_certificate=False, pending_update_count=len(w.updates))
         case "setmycommands" | "deletemycommands" | "getmycommands":
             scope, items = f"{p.get('scope', '')}{p.get('language_code', '')}", p.get("commands", [])
+            require(re.fullmatch("([a-z]{2})?", p.get("language_code", "")), "command", "LANG_CODE_INVALID")
             if method == "getmycommands":
                 return w.commands.get(scope, [])
             require(len(items) <= 100, "command", "BOT_COMMANDS_TOO_MUCH")

@@ -28,7 +28,8 @@ class TelegramLimits:
 
 
 def user_json(user: User) -> Json:
-    return dict(id=user.id, is_bot=user.bot, first_name=user.name, username=user.name.lower())
+    language = {"language_code": user.locale} if user.locale else {}
+    return dict(id=user.id, is_bot=user.bot, first_name=user.name, username=user.name.lower(), **language)
 
 
 @dataclass(eq=False, kw_only=True)

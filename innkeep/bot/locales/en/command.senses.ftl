@@ -1,4 +1,6 @@
 command-language = Languages
+command-language-interface = Choose the language that the bot itself speaks here
+    .language = English, Russian, Chinese, or auto to follow each person's app
 command-language-story = Tell the model which language to write in
     .language = Any language, or off
 command-translate = Translate between the room's language and the model's
