@@ -5,6 +5,7 @@ import asyncio
 import pytest
 from sqlalchemy import select, text
 
+from innkeep.adapters.pacing import Budget, Priority
 from innkeep.core.chats.chats import Chats
 from innkeep.core.chats.inbox import Arrival, Inbox
 from innkeep.core.chats.players import Author
@@ -125,3 +126,14 @@ async def test_a_lease_is_kept_until_it_expires_and_its_holder_learns_before_wri
     await theirs.aclose()
     assert await mine.take(chat_id) is None
     await mine.aclose()
+
+
+async def test_a_rate_budget_is_divided_among_the_processes():
+    sharers = 1
+    budget = Budget(20, 60, lambda: sharers)
+    for _ in range(7):
+        async with budget.spend(Priority.URGENT):
+            pass
+    assert budget.has_spare()
+    sharers = 2
+    assert not budget.has_spare()
