@@ -13,4 +13,4 @@ class RecallConfig(BaseModel):
     )
     connection: str = Field("default", description="The connection that gives the backend's embeddings.")
     model: str = Field("", description="The backend's embedding model, if it is not the connection's own.")
-    memory_mb: int = Field(128, ge=1, description="Memory for the indexes of all chats. The longest idle leave first.")
+    memory_mb: int = Field(256, ge=1, description="Memory for the indexes of all chats. The longest idle leave first.")

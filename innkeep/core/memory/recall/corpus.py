@@ -1,10 +1,11 @@
 """Searching many short texts by their words (BM25) and by their meaning. It holds numbers only, never the texts."""
 
+import functools
 import hashlib
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import chain
+from dataclasses import dataclass, replace
+from itertools import chain, pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -18,8 +19,9 @@ Mask = NDArray[np.bool_]
 
 SATURATION, LENGTH_PENALTY = 1.2, 0.4  # BM25's k1 and b. A longer passage is not much less to the point.
 MOST_TERMS = 32  # Of a query: its most telling.
-SHORTLIST = 384  # Texts whose vectors are compared in full, after their signs have been.
-SAMPLE = 256  # Texts that show how alike the query and an unrelated one are.
+FAINT = 0.05  # A term that is worth less than this against the best is left out. Such terms are the slow ones.
+SHORTLIST = 256  # Texts whose vectors are compared in full, after their signs have been.
+SAMPLE = 192  # Texts that show how alike the query and an unrelated one are.
 COMMONPLACE = 0.7  # How much of the average text is taken from a query, or small talk would be like everything.
 MIDDLE_LEVEL = 7.5
 WORDS_FOR_MEANING = 3.0  # A text with no vector yet is taken to be this alike if it has the best words.
@@ -62,14 +64,16 @@ class Vectors:
         signs = np.ascontiguousarray(_signs(rows).T)
         return cls(middle, levels[:, ::2] << 4 | levels[:, 1::2], (steps * (norms > 0)).ravel(), signs)
 
-    @property
+    @functools.cached_property
     def whole(self) -> bool:
         return bool(self.steps.all())
 
-    def agreement(self, query: Scores) -> NDArray[np.int16]:
+    def agreement(self, signs: NDArray[np.uint64]) -> NDArray[np.int16]:
         """A rough likeness that costs a fiftieth of the true one."""
-        differing = np.bitwise_count(self.signs ^ _signs((query - self.centre)[None]).T).sum(axis=0, dtype=np.int16)
-        return np.asarray((len(query) - differing) * (self.steps > 0), np.int16)
+        agreement = np.full(len(self.steps), 64 * len(signs), np.int16)
+        for theirs, its in zip(self.signs, signs, strict=True):
+            agreement -= np.bitwise_count(theirs ^ its)
+        return agreement if self.whole else agreement * (self.steps > 0)
 
     def likeness(self, query: Scores, places: Places) -> Scores:
         """The cosine, or NaN for a text with no vector."""
@@ -114,6 +118,10 @@ class Part:
         vectors = self.vectors
         return vectors.likeness(query, places) if vectors else np.full(len(places), np.nan, np.float32)
 
+    def holding(self, term: np.uint32) -> NDArray[np.uint32]:
+        start, end = self.vocabulary.searchsorted(term), self.vocabulary.searchsorted(term, "right")
+        return self.holders[self.starts[start] : self.starts[end]]
+
     def ranges(self, terms: NDArray[np.uint32]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
         """Where each term's holders start, and how many they are."""
         starts = self.starts[self.vocabulary.searchsorted(terms)]
@@ -136,16 +144,35 @@ class Hits:
     weights: Scores
 
     def totals(self, count: int) -> Scores:
-        return np.bincount(self.places, self.weights, count).astype(np.float32)
+        """For each text, scaled so that the highest is 1."""
+        totals = np.zeros(count, np.float32)
+        np.add.at(totals, self.places, self.weights)
+        totals /= totals.max(initial=1e-9)
+        return totals
 
-    def table(self, owners: NDArray[Any], pool: Places) -> Scores:
-        """A row for each term, and a column for each in the ascending pool of the texts' owners."""
-        pooled = np.zeros(owners[-1] + 1, bool)
+    def within(self, visible: Mask) -> Self:
+        kept = np.flatnonzero(visible[self.places])
+        return type(self)(self.terms, self.which[kept], self.places[kept], self.weights[kept])
+
+    def by_owner(self, owners: NDArray[Any]) -> Self:
+        return replace(self, places=owners[self.places])
+
+    def terms_in(self, place: int) -> list[int]:
+        return [*map(int, self.terms[self.which[self.places == place]])]
+
+    def table(self, pool: Places, count: int) -> Scores:
+        """A row for each term, and a column for each place of the ascending pool."""
+        pooled = np.zeros(count, bool)
         pooled[pool] = True
-        inside = np.flatnonzero(pooled[owners[self.places]])
-        table = np.zeros((len(self.terms), len(pool)), np.float32)
-        np.maximum.at(table, (self.which[inside], pool.searchsorted(owners[self.places[inside]])), self.weights[inside])
+        inside, table = self.within(pooled), np.zeros((len(self.terms), len(pool)), np.float32)
+        np.maximum.at(table, (inside.which, pool.searchsorted(inside.places)), inside.weights)
         return table
+
+
+def _least_of_best(agreement: NDArray[np.int16]) -> int:
+    """A little less than it takes to be shortlisted, judged by a sample. That saves sorting out all the rest."""
+    sample = np.sort(agreement[::16])
+    return int(sample[-SHORTLIST // 8]) if len(sample) > SHORTLIST else 0
 
 
 def runs(starts: NDArray[Any], counts: NDArray[Any]) -> Places:
@@ -169,10 +196,11 @@ class Corpus:
         holders = counts.sum(axis=0)
         worth = emphasis * np.log1p((len(self) - holders + 0.5) / (holders + 0.5)) * (holders > 0)
         kept = best(worth, MOST_TERMS)
+        kept = kept[worth[kept] >= FAINT * worth.max(initial=0)]
         starts, counts = starts[:, kept].ravel(), counts[:, kept]
-        ends = np.cumsum(counts.sum(axis=1))
+        cuts = [0, *np.cumsum(counts.sum(axis=1)).tolist()]
         at = runs(starts, counts.ravel())
-        each = list(zip(self.parts, self.offsets, np.split(at, ends[:-1]), strict=False))
+        each = list(zip(self.parts, self.offsets, (at[start:end] for start, end in pairwise(cuts)), strict=False))
         which = np.repeat(np.tile(np.arange(len(kept)), len(self.parts)), counts.ravel())
         places = np.concatenate([part.holders[some] + offset for part, offset, some in each])
         weights = np.concatenate([part.weights[some] for part, _, some in each])
@@ -180,9 +208,13 @@ class Corpus:
 
     def holding(self, name: str) -> Places:
         """The texts that have all of its words."""
-        terms = dict.fromkeys(terms_of(name), 1)
-        places, uses = np.unique(self.hits(terms).places, return_counts=True)
-        return np.asarray(places[uses == len(terms)])
+        found = [
+            np.concatenate(
+                [part.holding(term) + offset for part, offset in zip(self.parts, self.offsets, strict=False)]
+            )
+            for term in np.array([*{*terms_of(name)}], np.uint32)
+        ]
+        return functools.reduce(np.intersect1d, found) if found else np.zeros(0, np.intp)
 
     def digests(self, places: Places) -> list[int]:
         return [each for part, some in self._by_part(places) for each in part.digests[some].tolist()]
@@ -193,13 +225,19 @@ class Corpus:
             if end > start:
                 yield part, places[start:end] - offset
 
+    def _distinctive(self, query: Scores) -> Scores:
+        vectors = next((part.vectors for part in self.parts if part.vectors), None)
+        return query - np.float32(COMMONPLACE) * vectors.centre if vectors else query
+
     def shortlist(self, query: Scores | None, visible: Mask, favoured: Places) -> Places:
         """The texts that may well be nearest in meaning, of all and of the favoured, in order of place."""
         if query is None:
             return np.zeros(0, np.intp)
-        rough = [each.agreement(query) if (each := p.vectors) else np.zeros(len(p), np.int16) for p in self.parts]
+        signs = _signs(self._distinctive(query)[None])[0]
+        rough = [each.agreement(signs) if (each := p.vectors) else np.zeros(len(p), np.int16) for p in self.parts]
         agreement = np.concatenate(rough) * visible
-        places = np.union1d(best(agreement, SHORTLIST), favoured[best(agreement[favoured], SHORTLIST)])
+        near = np.flatnonzero(agreement >= _least_of_best(agreement))
+        places = np.union1d(near[best(agreement[near], SHORTLIST)], favoured[best(agreement[favoured], SHORTLIST)])
         return np.asarray(places[agreement[places] > 0])
 
     def meaning(self, query: Scores | None, places: Places, words: Scores) -> Scores:
@@ -207,10 +245,9 @@ class Corpus:
         guess = WORDS_FOR_MEANING * words
         if query is None:
             return guess
-        if vectors := next((part.vectors for part in self.parts if part.vectors), None):
-            query = query - COMMONPLACE * vectors.centre
+        query = self._distinctive(query)
         sample = np.arange(0, len(self), max(1, len(self) // SAMPLE))
-        wanted = np.union1d(sample, places)
+        wanted = np.sort(np.append(sample, places))
         likeness = np.concatenate([part.likeness(query, some) for part, some in self._by_part(wanted)])
         usual, found = likeness[wanted.searchsorted(sample)], likeness[wanted.searchsorted(places)]
         if not len(usual := usual[~np.isnan(usual)]):

@@ -2,20 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from heapq import nlargest
 from itertools import islice
+from operator import itemgetter
 from zlib import crc32
 
 import numpy as np
 
 from innkeep.core.memory.graph import Graph, Node
-from innkeep.core.memory.recall.corpus import Corpus, Part, best, digest_of, scaled
+from innkeep.core.memory.recall.corpus import Corpus, Hits, Part, best, digest_of
 from innkeep.core.memory.recall.found import FoundNode, Why
 from innkeep.core.memory.recall.probe import Probe
 from innkeep.core.memory.recall.words import stems_of, terms_of
 
-BUCKET = 256  # Nodes, at most on average. One that changes has only its bucket indexed again.
+BUCKET = 1024  # Nodes, at most on average. One that changes has only its bucket indexed again.
 LONGEST_NAME = 8  # Words, or Chinese characters.
-CANDIDATES = 48  # By words, and as many by meaning.
+CANDIDATES = 48
 SEEDS, LINKS = 6, 12  # How many of the best nodes pass on some of their score, and to how many neighbours each.
 NAMED, WORDS, MEANING, LINKED, RECENT = 4.0, 2.0, 0.45, 0.3, 0.4
 ALIKE = 1.0  # Standard deviations.
@@ -73,47 +75,40 @@ def _key(name: str) -> str:
 
 
 def rank_nodes(
-    shelf: NodeShelf,
-    graph: Graph,
-    probe: Probe,
-    wanted: Callable[[Node], bool],
-    count: int,
+    shelf: NodeShelf, graph: Graph, probe: Probe, wanted: Callable[[Node], bool], count: int
 ) -> list[FoundNode]:
     """The shelf may be of an older graph. Only what is in this one is returned."""
-    reasons: dict[Node, dict[Why, tuple[float, str]]] = defaultdict(dict)
+    named = probe.weighed_terms((" ".join(names), weight) for weight, names in probe.subjects)
+    hits = shelf.corpus.hits(probe.terms | named)
+    scores: dict[Node, float] = defaultdict(float)
+    reasons: dict[Node, FoundNode] = {}
+    places: dict[Node, int] = {}
+    for place, score, why in _matches(shelf.corpus, hits, probe, max(CANDIDATES, count)):
+        if node := graph.nodes.get(shelf.ids[place]):
+            scores[node], reasons[node], places[node] = score, FoundNode(node, why), place
     for node, (weight, name) in probe.named.items():
-        reasons[node][Why.NAMED] = NAMED * weight**0.5, name
-    for node_id, why, score, detail in _matches(shelf, probe, max(CANDIDATES, count)):
-        if matched := graph.nodes.get(node_id):
-            reasons[matched][why] = score, detail
-    newest = max([1, *(node.last for node in reasons)])
-
-    def total(node: Node) -> float:
-        return sum(score for score, _ in reasons[node].values()) + RECENT * min(1, node.last / newest)
-
-    for score, seed in [(total(node), node) for node in sorted(reasons, key=total, reverse=True)[:SEEDS]]:
-        for _, other in islice(graph.neighbours(seed), LINKS):
-            reasons[other].setdefault(Why.LINKED, (LINKED * score, seed.label))
-    found = []
-    for node in islice(filter(wanted, sorted(reasons, key=total, reverse=True)), count):
-        why = Why.NAMED if node in probe.named else max(reasons[node], key=reasons[node].__getitem__)
-        found.append(FoundNode(node, why, reasons[node][why][1]))
-    return found
+        scores[node] += NAMED * weight**0.5
+        reasons[node] = FoundNode(node, Why.NAMED, name)
+    for seed, score in nlargest(SEEDS, scores.items(), key=itemgetter(1)):
+        for other in dict.fromkeys(other for _, other in islice(graph.neighbours(seed), LINKS)):
+            scores[other] += LINKED * score
+            reasons.setdefault(other, FoundNode(other, Why.LINKED, seed.label))
+    newest = max([1, *(node.last for node in scores)])
+    ranked = nlargest(count, filter(wanted, scores), key=lambda node: scores[node] + RECENT * node.last / newest)
+    return [
+        FoundNode(node, Why.WORDS, probe.spell(hits.terms_in(places[node])))
+        if reasons[node].why is Why.WORDS
+        else reasons[node]
+        for node in ranked
+    ]
 
 
-def _matches(shelf: NodeShelf, probe: Probe, count: int) -> Iterator[tuple[str, Why, float, str]]:
-    corpus = shelf.corpus
-    hits = corpus.hits(probe.terms | probe.weighed_terms((" ".join(names), weight) for weight, names in probe.subjects))
-    words = scaled(hits.totals(len(corpus)))
-    pool = np.union1d(
-        best(words, count), corpus.shortlist(probe.vector, np.ones(len(corpus), bool), np.flatnonzero(words))
-    )
+def _matches(corpus: Corpus, hits: Hits, probe: Probe, count: int) -> Iterator[tuple[int, float, Why]]:
+    words = hits.totals(len(corpus))
+    by_words = best(words, count)
+    pool = np.union1d(by_words, corpus.shortlist(probe.vector, np.ones(len(corpus), bool), by_words))
     meaning = corpus.meaning(probe.vector, pool, words[pool])
-    kept = np.union1d(best(words[pool], count), best(meaning, count))
-    table = hits.table(np.arange(len(corpus)), pool[kept])
-    for place, alike, weights in zip(pool[kept].tolist(), meaning[kept].tolist(), table.T, strict=True):
-        if share := float(words[place]):
-            score = WORDS * share + MEANING * max(0, alike)
-            yield shelf.ids[place], Why.WORDS, score, probe.spell(hits.terms[weights > 0].tolist())
-        elif alike >= ALIKE:
-            yield shelf.ids[place], Why.MEANING, MEANING * alike, ""
+    scores = WORDS * words[pool] + MEANING * meaning.clip(0)
+    for at in np.sort(best(scores, 2 * count)).tolist():
+        if words[pool[at]] or meaning[at] >= ALIKE:
+            yield int(pool[at]), float(scores[at]), Why.WORDS if words[pool[at]] else Why.MEANING

@@ -11,7 +11,7 @@ from innkeep.core.memory.recall.found import Ref, Why
 from innkeep.core.memory.recall.probe import Probe, calling_names
 from innkeep.core.memory.recall.shelves import Shelf
 
-ANCHORS = 40  # The best by words, and as many by meaning. Only they and their surroundings are weighed in full.
+ANCHORS = 24  # The best by words, and as many by meaning. Only they and their surroundings are weighed in full.
 NEAR, AROUND, SCENE = 2, 4, 8  # Passages on either side.
 BREAK_SECONDS = 3 * 3600  # A longer silence ends a sitting.
 ALIKE = 1.5  # Standard deviations. With less, and no word in common, a passage has nothing to do with the lines.
@@ -80,14 +80,16 @@ class Pool:
 
     def __init__(self, shelf: Shelf, probe: Probe, visible: Mask, anchors: int) -> None:
         self._shelf, self._probe, corpus = shelf, probe, shelf.corpus
-        self._hits, self._heard = corpus.hits(probe.terms), np.repeat(visible, shelf.sentences)
-        self._words = scaled(self._hits.totals(len(corpus)) * self._heard)
+        self._heard = shelf.by_sentence(visible)
+        hits = corpus.hits(probe.terms).within(self._heard)
+        self._words, self._hits = hits.totals(len(corpus)), hits.by_owner(shelf.owners)
         self._naming = [_naming(corpus, subject.names) for subject in probe.subjects]
         self._about = self._subjects()
         cues = _cues(shelf, probe)
-        places = np.unique(self._anchors(cues, visible, anchors)[:, None] + np.arange(-SCENE, SCENE + 1))
-        places = places[(places >= 0) & (places < len(visible))]
-        self._places = places = places[visible[places]]
+        pooled = np.zeros(len(visible), bool)
+        for anchor in self._anchors(cues, visible, anchors).tolist():
+            pooled[max(0, anchor - SCENE) : anchor + SCENE + 1] = True
+        self._places = places = np.flatnonzero(pooled & visible)
         self.passages, self._cues = shelf.passages[places], {name: values[places] for name, values in cues.items()}
         apart = (np.diff(places) > 1) | (np.diff(self.passages["time"]) > BREAK_SECONDS)
         self._runs = np.cumsum(np.append(False, apart))
@@ -97,15 +99,15 @@ class Pool:
         """For each sentence, how far it is about those whom the lines name. The hero's name says little."""
         about = np.zeros(len(self._heard), np.float32)
         for (weight, _), places in zip(self._probe.subjects, self._naming, strict=True):
-            about[places] += weight * min(1, np.log1p(len(about) / (len(places) + 1)) / RARE)
-        return about * self._heard
+            about[places[self._heard[places]]] += weight * min(1, np.log1p(len(about) / (len(places) + 1)) / RARE)
+        return about
 
     def _anchors(self, cues: Signals, visible: Mask, count: int) -> Places:
         shelf, corpus, vector = self._shelf, self._shelf.corpus, self._probe.vector
         # Among equals the later are taken, and no two scores are the same, which keeps selection quick.
-        rough = np.linspace(0, 1e-3, len(visible)) + _weighed(cues)
-        rough += 3 * scaled(np.bincount(shelf.owners, self._words, len(visible)))
-        named = np.flatnonzero(self._about)
+        rough = np.linspace(0, 0.05, len(visible), dtype=np.float32) + _weighed(cues)
+        rough += 3 * self._hits.totals(len(visible))
+        named = np.flatnonzero(self._about > 0)
         rough[shelf.owners[named]] += WEIGHTS["subject"] * self._about[named]
         alike = corpus.shortlist(vector, self._heard, named)
         meaning = WEIGHTS["meaning"] * corpus.meaning(vector, alike, self._words[alike])
@@ -121,7 +123,7 @@ class Pool:
         self._best, self.keys = sentences[chosen], shelf.corpus.digests(sentences[chosen])
         self._own = {name: values[chosen] for name, values in own.items()}
         self._topic = np.add.reduceat(own["meaning"], firsts) / np.sqrt(counts, dtype=np.float32)
-        self._table = self._hits.table(shelf.owners, self._places)
+        self._table = self._hits.table(self._places, len(shelf.passages))
 
     def signals(self) -> Signals:
         passages, times = self.passages, self._shelf.passages["time"]
@@ -191,4 +193,4 @@ def _by_or_of(shelf: Shelf, speaker: str) -> Mask:
 
 
 def _naming(corpus: Corpus, names: Sequence[str]) -> Places:
-    return np.unique(np.concatenate([*map(corpus.holding, names)]))
+    return np.concatenate([*map(corpus.holding, names)])

@@ -12,7 +12,7 @@ from innkeep.core.memory.recall.corpus import Corpus, Mask, Part, Places, digest
 from innkeep.core.memory.recall.passages import asks, is_personal, passages, tells_time, unaddressed
 from innkeep.core.memory.recall.probe import calling_names
 
-LONGEST_SPAN, SHORTEST_SPAN = 2048, 8  # Messages.
+LONGEST_SPAN, SHORTEST_SPAN = 4096, 8  # Messages.
 UNSETTLED = 4  # The last messages, which swipes replace, are kept out of the long spans.
 EPOCH = datetime(1970, 1, 1).toordinal()  # noqa: DTZ001
 
@@ -102,13 +102,19 @@ class Shelf:
 
     @property
     def nbytes(self) -> int:
-        return 2 * len(self.passages) * PASSAGE.itemsize + sum(part.nbytes for part in self.corpus.parts)
+        arrays = [*vars(self).values(), *(each.passages for each in self.stretches)]
+        return sum(each.nbytes for each in (*arrays, *self.corpus.parts) if isinstance(each, np.ndarray | Part))
 
     def visible(self, viewpoint: Viewpoint, below: int) -> Mask:
         if not viewpoint.partial:
             return self.depth < below
         heard = [viewpoint.among(None if each.witnesses is None else [*each.witnesses]) for each in self.voices]
         return np.asarray((self.depth < below) & np.array(heard, bool)[self.voice])
+
+    def by_sentence(self, chosen: Mask) -> Mask:
+        """Passages are chosen in long runs, so this takes a run at a time."""
+        starts = np.append(0, np.flatnonzero(chosen[1:] != chosen[:-1]) + 1)
+        return np.repeat(chosen[starts], np.diff(self.firsts[starts], append=len(self.corpus)))
 
     def spoken_by(self, name: str) -> Mask:
         return np.array([voice.name == name for voice in self.voices], bool)[self.voice]

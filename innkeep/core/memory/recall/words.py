@@ -29,7 +29,21 @@ which while who whom whose why will with would you your
 的 了 是 在 我 你 您 他 她 它 们 这 那 哪 吗 呢 吧 啊 呀 和
 与 也 就 都 而 着 把 被 给 个 么 什 谁 还 又 很 有 不 一 得 地
 """
-EMPTY = frozenset(_EMPTY.split())  # Words that say nothing of a text's subject.
+_ASKING = "kind kinds type types sort likely many much ever remember recall mention mentioned помнишь помните"
+EMPTY = frozenset(f"{_EMPTY} {_ASKING}".split())  # Words that say nothing of a text's subject.
+# A stemmer misses these, and it is the way of questions to ask "did she hide" about "she hid".
+_IRREGULAR = """
+become/became begin/began/begun break/broke/broken bring/brought build/built buy/bought catch/caught child/children
+choose/chose/chosen come/came die/died/dead/death dig/dug draw/drew/drawn drink/drank drive/drove/driven eat/ate/eaten
+fall/fell/fallen feed/fed feel/felt fight/fought find/found flee/fled fly/flew/flown foot/feet forget/forgot/forgotten
+get/got/gotten give/gave/given go/went/gone/goes grow/grew/grown hang/hung hear/heard hide/hid/hidden hold/held
+keep/kept knife/knives know/knew/known lead/led leave/left lend/lent lose/lost make/made man/men mean/meant meet/met
+pay/paid ride/rode/ridden run/ran say/said see/saw/seen seek/sought sell/sold send/sent shoot/shot sing/sang/sung
+sink/sank/sunk sit/sat slay/slew/slain sleep/slept speak/spoke/spoken spend/spent stand/stood steal/stole/stolen
+strike/struck swear/swore/sworn swim/swam take/took/taken teach/taught tell/told thief/thieves think/thought
+throw/threw/thrown wake/woke wear/wore/worn wife/wives win/won wolf/wolves woman/women write/wrote/written
+"""
+_PLAIN = {form: forms.split("/")[0] for forms in _IRREGULAR.split() for form in forms.split("/")}
 
 
 def words_of(text: str) -> list[str]:
@@ -85,9 +99,10 @@ def _term(piece: str) -> int:
     return crc32((piece if is_unspaced(piece) else _stem(piece)).encode())
 
 
+@functools.lru_cache(2000)
 def _stem(word: str) -> str:
     if not _CYRILLIC.match(word):
-        return str(Stemmer("english", 0).stemWord(word))
+        return str(Stemmer("english", 0).stemWord(_PLAIN.get(word, word)))
     # Once is not enough for names: "Ивана" loses its ending, and "Иван" loses what only looks like one.
     while (stem := Stemmer("russian", 0).stemWord(word)) != word:
         word = stem
