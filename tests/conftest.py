@@ -18,3 +18,10 @@ def no_operator_settings(monkeypatch):
         monkeypatch.delenv(name)
     monkeypatch.setenv("LANGUAGE", "en")
     monkeypatch.setenv("INNKEEP_RECALL__EMBEDDINGS", "off")  # The default would download a model.
+
+
+@pytest.fixture(autouse=True)
+def patient_recall(monkeypatch):
+    """What is recalled must not depend on how busy the machine is."""
+    for name in ("TURN_SECONDS", "SEARCH_SECONDS"):
+        monkeypatch.setattr(f"innkeep.core.memory.recall.fast.{name}", 600)

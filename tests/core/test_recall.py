@@ -53,12 +53,6 @@ class Embeddings:
         return [[*(float(any(w in text for w in words)) for words in SUBJECTS), 0.1, 0.2] for text in texts]
 
 
-@pytest.fixture(autouse=True)
-def patient(monkeypatch):
-    monkeypatch.setattr(fast, "TURN_SECONDS", 600)
-    monkeypatch.setattr(fast, "SEARCH_SECONDS", 600)
-
-
 @pytest.fixture
 async def recall(db):
     async with aclosing(Recall(db, OFF, {})) as opened:

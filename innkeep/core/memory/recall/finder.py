@@ -63,9 +63,7 @@ class Finder:
             whispers = await stored.whispered(session, query.chat_id, query.viewpoint, query.below)
         graph = index.follow(audience(query.viewpoint), query.graph)
         story = None if index.covers(unchanged, below) else index.story.ask()
-        if work := [task for task in (graph, story) if task]:
-            await asyncio.wait(work, timeout=patience)
-        return whispers, all(task.done() and not task.cancelled() and not task.exception() for task in work)
+        return whispers, all([await chore.done_within(patience) for chore in (graph, story) if chore])
 
     def _make_room(self) -> None:
         """The chat that was used last always stays."""

@@ -1,8 +1,9 @@
 """One chat's index, and the background work that keeps it up with the story."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable, Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from cachetools import LRUCache
 
@@ -30,13 +31,20 @@ class Chore:
     def __init__(self, background: Background, work: Callable[[], Awaitable[None]]) -> None:
         self._background, self._work = background, work
         self._task: asyncio.Task[None] | None = None
-        self._again = False
+        self._again, self._began = False, 0.0
 
-    def ask(self) -> asyncio.Task[None]:
+    def ask(self) -> Self:
         self._again = True
         if not self._task or self._task.done():
-            self._task = self._background.spawn(self._run())
-        return self._task
+            self._task, self._began = self._background.spawn(self._run()), time.monotonic()
+        return self
+
+    async def done_within(self, seconds: float) -> bool:
+        """Counted from when it began, so that long work holds up only the first to ask for it."""
+        task = self._task
+        assert task
+        await asyncio.wait([task], timeout=max(0, self._began + seconds - time.monotonic()))
+        return task.done() and not task.cancelled() and not task.exception()
 
     def cancel(self) -> None:
         if self._task:
@@ -89,7 +97,7 @@ class ChatIndex:
     def nodes(self, who: Audience) -> NodeShelf | None:
         return self._nodes.get(who)
 
-    def follow(self, who: Audience, graph: Graph) -> asyncio.Task[None] | None:
+    def follow(self, who: Audience, graph: Graph) -> Chore | None:
         """The work of indexing that graph, if it is a new one."""
         if not graph.nodes or ((shelf := self.nodes(who)) and shelf.graph is graph):
             return None
