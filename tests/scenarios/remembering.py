@@ -28,7 +28,7 @@ def records(request):
     people += [{"title": name, "aliases": [alias]} for name, alias in re.findall(r"(\w+) is called (\w+)", told)]
     threads = [{"title": f"Quest {fact}", "status": "active"} for fact in re.findall(r"seek (fact\d+)", told)]
     # It also goes on about a thread that it knows only from the names that it was shown.
-    threads += [{"title": title, "note": "It goes on", "status": "active"} for title in on_record(request)[:1]]
+    threads += [{"title": title, "note": "It goes on", "status": "active"} for title in on_record(request)[-2:]]
     summary = " ".join(["It happened:", *FACT.findall(told), *(each["title"] for each in people)])
     return {"event": [{"summary": summary, "status": "resolved"}], "character_sheet": people, "thread": threads}
 

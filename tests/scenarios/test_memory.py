@@ -2,11 +2,15 @@ import io
 import itertools
 import json
 import random
+import re
+from types import SimpleNamespace
 
 import pytest
 from PIL import Image
 from sqlalchemy import Engine, event
 
+from innkeep.core.chats.witnesses import ALOUD
+from innkeep.core.llm.queue import Ticket
 from tests.rig import File, Reply
 from tests.samples import card
 from tests.scenarios.conftest import SHARED, on
@@ -288,3 +292,59 @@ async def test_a_schema_comes_from_a_card_or_a_file_and_can_be_edited(table):
     assert "[Table: Core due]" in await keeper.say("Well?")
     await table.command("schema rollback", schema="Debts")
     assert json.loads((await table.command("schema export")).files[0].data)["schema"][0]["tableName"] == "owed"
+
+
+@on("terminal")
+async def test_the_recall_model_is_asked_once_for_a_message_however_often_it_is_swiped(table):
+    keeper = await Keeper(table).open()
+    await keeper.say("Tobin wants fact1.")
+    await keeper.pass_time()
+    await table.command("model task", kind="recall", connection="default")
+
+    def choose(request):
+        if "select" not in asked_for(request):
+            return records(request)
+        return {
+            "open": [],
+            "select": [int(re.search(r"^\W*(\d+)\W.*character.*Tobin", request.prompt, re.MULTILINE)[1])],
+        }
+
+    keeper.records = choose
+    await keeper.say("What a night.")
+    await table.restart()
+    await table.command("swipe")
+    assert "| Tobin | fact1 |" in keeper.block(PEOPLE)
+    assert sum("select" in asked_for(each) for each in keeper.calls) == 1
+    assert "chosen by the recall model" in (await table.command("memory last")).text
+
+
+@on("terminal")
+async def test_an_agents_tools_read_only_what_the_speaker_knows(table):
+    keeper = await Keeper(table).open(replies=1)
+    for text in ("Tobin wants fact1.", "Tobin wants fact2.", "Well."):
+        await keeper.say(text)
+    setup = await table.inn.scenes.setup((await table.inn.chats.current("owners", table.room.key)).id)
+    ticket = Ticket("owners", setup.chat.id)
+    moment = SimpleNamespace(setup=setup, ticket=ticket, viewpoint=ALOUD, cue=SimpleNamespace(below=3))
+    search, open_row = table.inn.plugins.tools["memory"](moment)
+    found = await search.run(search.arguments(query="Tobin"))
+    opened = await open_row.run(open_row.arguments(id=re.search(r"\[(\w+)\] character_sheet", found)[1]))
+    assert set(FACT.findall(found)) == set(FACT.findall(opened)) == {"fact1"} and "involved_in" in opened
+
+
+@on("terminal")
+async def test_what_built_on_a_lost_fact_falls_with_it_and_a_mended_typo_costs_one_call(table):
+    keeper = await Keeper(table).open(replies=1)
+    for text in ("We seek fact1.", "We find fact2.", "We find fact3.", "Well."):
+        await keeper.say(text)
+    await table.command("edit", message="#2", text="Now we seek fact1.")
+    assert set(FACT.findall(await keeper.held())) == {"fact2", "fact3"}
+    before = len(keeper.calls)
+    await keeper.say("Well.")
+    assert "Quest fact1. active. It goes on" in await keeper.held()
+    assert len(keeper.calls) == before + 2  # One for the edit, and one for the new exchange.
+
+    await table.command("edit", message="#2", text="We rest.")
+    await keeper.say("Well.")
+    assert set(FACT.findall(await keeper.held())) == {"fact2", "fact3"}
+    assert sum("fact3" in excerpt_in(each) for each in keeper.calls) == 2

@@ -42,7 +42,7 @@ async def bring_in(
     if here.graph.nodes and not call.agreed:
         question = say("memory-ask-replace", old=len(here.graph.nodes), new=len(arrival.graph.nodes))
         raise Question(question, words("memory-replace-button"))
-    await replace_memory(call.inn.db, chat.id, arrival.entries)
+    await replace_memory(call.inn.db, chat.id, arrival.entries, call.standing.author.person)
     await call.audit("memory import", f"#{chat.id}")
     lines = [say("memory-imported" if arrival.anchored else "memory-imported-past", rows=len(arrival.graph.nodes))]
     if strange := sorted({node.type for node in arrival.graph.nodes.values()} - here.schema.by_id.keys()):

@@ -133,7 +133,13 @@ def _sheet(here: Known, node: Node) -> Answer:
     for edge in [each for each in reversed(node.edges) if graph.nodes[each.other(node.id)].title][:MOST_TIES]:
         start, end = (excerpt(graph.nodes[each].label, 40) for each in (edge.source, edge.target))
         lines.append(say("memory-tie", start=start, relation=edge.relation.replace("_", " "), end=end))
-    verbs = ["edit", "unpin" if node.pinned else "pin", "forget", "graph", *["release"] * bool(node.corrected)]
+    verbs = [
+        "edit",
+        "unpin" if node.pinned else "pin",
+        "forget",
+        "graph",
+        *["release"] * bool(node.corrected and node.sources),
+    ]
     buttons = [button(words(f"memory-{verb}-button"), f"memory {verb}", row=name) for verb in verbs]
     children = [open_button(graph.nodes[child]) for child in node.children[:8]]
     return Answer("\n".join(lines), [buttons, *rows(children, 2)])
@@ -149,7 +155,7 @@ async def _corrections(call: Call) -> tuple[Known, Corrections]:
     chat = await call.chat()
     if not call.manages and group_of(chat).steering is Steering.MASTERS:
         raise UserError("story-masters-steer")
-    return await known(call, chat), Corrections(call.inn.db, memory_of(call).graphs, chat)
+    return await known(call, chat), Corrections(call.inn.db, memory_of(call).graphs, chat, call.standing.author.person)
 
 
 def _done(call: Call, here: Known, key: str, entry: int, name: str, node_id: str = "") -> Answer:

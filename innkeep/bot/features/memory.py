@@ -32,6 +32,11 @@ class Remembering:
     rebuilds: Rebuilds
     work: Background
 
+    def forget_chat(self, chat_id: int) -> None:
+        """Some of its text has been erased, so this process keeps no copy."""
+        for cache in (self.memory.graphs, self.memory.cores, self.memory.recall):
+            cache.forget_chat(chat_id)
+
 
 class Extraction(AfterStep):
     name = NAME

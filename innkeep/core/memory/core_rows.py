@@ -53,6 +53,10 @@ class Cores:
         self._checked[chat_id, reader] = core, ledger.state
         return core
 
+    def forget_chat(self, chat_id: int) -> None:
+        for key in [key for key in self._checked if key[0] == chat_id]:
+            del self._checked[key]
+
     async def keep(self, chat_id: int, reader: str, core: Core) -> None:
         self._checked.pop((chat_id, reader), None)
         async with self._db.write(chat_id) as session:

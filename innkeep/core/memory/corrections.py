@@ -24,10 +24,10 @@ LONGEST_TEXT = 2000
 
 
 class Corrections:
-    """Those of one chat. Each method returns the id of the entry that it made."""
+    """One person's, in one chat. Each method returns the id of the entry that it made."""
 
-    def __init__(self, db: Database, graphs: Graphs, chat: Chat) -> None:
-        self._db, self._graphs, self._chat = db, graphs, chat
+    def __init__(self, db: Database, graphs: Graphs, chat: Chat, person: str) -> None:
+        self._db, self._graphs, self._chat, self._person = db, graphs, chat, person
 
     async def add(self, kind: NodeType, values: Mapping[str, str]) -> tuple[int, str]:
         """With the node's id. Under a name that memory knows, it is that node."""
@@ -68,6 +68,7 @@ class Corrections:
 
     async def _store(self, corrections: Sequence[Correction], witnesses: tuple[str, ...] | None = None) -> int:
         entry = new_entry(self._chat.id, Origin.CORRECTION, Source(NOWHERE, NOWHERE, witnesses), corrections)
+        entry.person = self._person
         async with self._db.write(self._chat.id) as session:
             chat = await session.get_one(Chat, self._chat.id)
             entry.made_at = await session.scalar(select(Message.depth).filter_by(id=chat.head_id))
@@ -77,9 +78,9 @@ class Corrections:
         return entry.id
 
 
-async def replace_memory(db: Database, chat_id: int, entries: Sequence[Entry] = ()) -> None:
+async def replace_memory(db: Database, chat_id: int, entries: Sequence[Entry] = (), person: str | None = None) -> None:
     """Everything that the chat's memory held goes, corrections included."""
-    rows = await asyncio.to_thread(lambda: [entry_row(chat_id, *entry[1:]) for entry in entries])
+    rows = await asyncio.to_thread(lambda: [entry_row(chat_id, *entry[1:]) | {"person": person} for entry in entries])
     async with db.write(chat_id) as session:
         for table in (MemoryEntry, MemoryCore):
             await session.execute(delete(table).filter_by(chat_id=chat_id))

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from innkeep.core.formats.memory_schemas import ALIASES
 from innkeep.core.library.documents import fold
 from innkeep.core.memory.graph import Edge, Node, Source
 from innkeep.core.memory.operations import Correction, Write
@@ -59,7 +60,9 @@ class Draft:
         said = UNCORRECTED
         for _, each in sorted(self.corrections.items()):
             if each.releases or each.forgets_up_to is not None:
-                said = said.model_copy(update={"fields": {}, "creates": said.creates and each.releases})
+                said = said.model_copy(
+                    update={"fields": {}, "aliases": None, "creates": said.creates and each.releases}
+                )
             changes = each.model_dump(exclude_defaults=True) | {"fields": said.fields | each.fields}
             said = said.model_copy(update=changes)
         # A summary is forgotten by forgetting what it sums up.
@@ -81,6 +84,6 @@ class Draft:
             self.parent.id if self.parent else None,
             tuple(child.id for child in self.children),
             bool(said.pinned),
-            frozenset(said.fields),
+            frozenset(said.fields).union([ALIASES] * (said.aliases is not None)),
             self.order,
         )

@@ -97,6 +97,9 @@ class Graphs:
             await ledger.refresh(session, chat_id)
         return ledger
 
+    def forget_chat(self, chat_id: int) -> None:
+        self._ledgers.pop(chat_id, None)
+
     async def seen(self, chat_id: int, viewpoint: Viewpoint = ALOUD, below: int | None = None) -> Graph:
         """The graph as one character knows it from the messages of less depth than `below`."""
         return await (await self.ledger(chat_id)).graph(audience(viewpoint), below)

@@ -22,6 +22,7 @@ LONGEST_NAME, LONGEST_VALUE = 80, 700
 PLACEHOLDERS = frozenset(("n/a", "null", "unknown", "unchanged", "not mentioned", "not specified", "string"))
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
 SEPARATORS = re.compile("[,;|，；、]")
+SENTENCE = re.compile(r"(?:\S+ ){3}.*[.!?]$|[。！？]")  # A weak model gives one for a name.
 PLACES = "location_state"
 
 
@@ -61,6 +62,8 @@ class Reading:
             rows = [write for row in _rows(answer.get(kind.id)) if (write := self._write(kind, row))]
             if kind.every_batch and not rows:
                 raise ValueError(f"{kind.id} needs one row whose {kind.key or kind.main} is taken from the excerpt")
+            if not kind.key:
+                rows = [*{each.fields.get(kind.main or ""): each for each in rows}.values()]
             writes += rows[: most_rows(kind)]
         named = [(node.id, node.type, node.names) for node in self.shown]
         named += [(write.id, write.type, (write.title, *write.aliases)) for write in writes if write.title]
@@ -75,7 +78,7 @@ class Reading:
             return Write(id=new_id, type=kind.id, fields=values, needs=self._needs(*values.values()))
         title = tidy(row.get(kind.key), LONGEST_NAME)
         known = self.graph.find(name_id(kind.id, title)) in self.shown
-        grounded = known or self._is_speaker(title) or self.passage.hints_at(title)
+        grounded = known or self._is_speaker(title) or (self.passage.hints_at(title) and not SENTENCE.search(title))
         if not title or (kind.has_aliases and not grounded):
             return None
         if not (values or known or kind.has_aliases or not kind.fields):

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from sqlalchemy import delete, select, true, update
 
 from innkeep.background import Background
+from innkeep.core.chats.tree import Tree
 from innkeep.core.llm.queue import Ticket
 from innkeep.core.memory.batches import unread
 from innkeep.core.memory.scribe import Snags, open_gaps
@@ -23,6 +24,7 @@ from innkeep.core.store.tables.memory import MemoryRebuild
 from innkeep.errors import UserError
 
 FAILURES = 3  # In a row, after which it gives up.
+SAMPLE = 20  # Messages.
 TAKEN_SECONDS, LOOK_SECONDS = 600, 60
 
 Report = Callable[[bool], Awaitable[None]]  # It is called after each step, and with True after the last.
@@ -48,8 +50,11 @@ class Rebuilds:
     async def estimate(self, setup: Setup, ticket: Ticket) -> Estimate:
         messages, replies, characters = await self.unread(setup.chat.id)
         scribe = await self._memory.scribe(setup, ticket, Snags())
-        tokens = characters * (await self._scenes.facts(setup)).count_tokens.plain
-        batches = max(replies / scribe.replies, tokens / (await scribe.extractor()).story_tokens)
+        async with self._db.read() as session:  # Scripts differ sevenfold in tokens to the character.
+            sample = " ".join(each.text for each in await Tree(session, setup.chat).latest(SAMPLE))
+        extractor = await scribe.extractor()
+        tokens = characters * extractor.count(sample) / max(len(sample), 1)
+        batches = max(replies / scribe.replies, tokens / extractor.story_tokens)
         rules = [each.compression for each in scribe.schema.types if each.compression.on and each.every_batch]
         return Estimate(messages, math.ceil(batches) + sum(int(batches / (rule.fan_in - 1)) for rule in rules))
 
@@ -89,15 +94,27 @@ class Rebuilds:
             work = self._background.spawn(self._run(chat_id, ticket, report))
             work.add_done_callback(lambda _: self._here.discard(chat_id))
 
-    async def _hold(self, chat_id: int, if_until: float | None = None) -> bool:
+    async def _hold(self, chat_id: int, if_until: float | None = None, seconds: float = TAKEN_SECONDS) -> bool:
         """False if it has been stopped, or taken by another."""
         mine = true() if if_until is None else MemoryRebuild.taken_until == if_until
         holding = update(MemoryRebuild).filter_by(chat_id=chat_id).where(mine)
         async with self._db.write(chat_id) as session:
             connection = await session.connection()
-            return bool((await connection.execute(holding.values(taken_until=time.time() + TAKEN_SECONDS))).rowcount)
+            return bool((await connection.execute(holding.values(taken_until=time.time() + seconds))).rowcount)
 
     async def _run(self, chat_id: int, ticket: Ticket, report: Report | None) -> None:
+        try:
+            await self._work(chat_id, ticket, report)
+        except asyncio.CancelledError:  # Shutting down. The next process need not wait to take it up.
+            await self._hold(chat_id, seconds=0)
+            raise
+        except Exception:
+            log.exception("A rebuild failed in chat %s", chat_id)
+        await self.stop(chat_id)
+        if report:
+            await report(True)
+
+    async def _work(self, chat_id: int, ticket: Ticket, report: Report | None) -> None:
         diary, failures = self._memory.diary(chat_id), 0
         scribe = replace(await self._memory.scribe(await self._scenes.setup(chat_id), ticket, Snags()), thorough=True)
         diary.trouble = None
@@ -113,9 +130,6 @@ class Rebuilds:
                 failures, diary.trouble = failures + 1, error.with_traceback(None)
             if report:
                 await report(False)
-        await self.stop(chat_id)
-        if report:
-            await report(True)
 
     async def _finish(self, chat_id: int) -> None:
         """From now on, an imported message that changes is read again like any other."""

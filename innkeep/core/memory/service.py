@@ -11,6 +11,7 @@ from innkeep.core.chats.witnesses import ALOUD, Viewpoint
 from innkeep.core.formats.memory_schemas import Schema
 from innkeep.core.library.documents import Library
 from innkeep.core.llm.queue import Ticket
+from innkeep.core.memory.core_rows import Cores
 from innkeep.core.memory.ledger import Graphs
 from innkeep.core.memory.recall.fast import Recall
 from innkeep.core.memory.schemas import schema_in_force
@@ -47,7 +48,7 @@ class Diary:
 class Memory:
     def __init__(self, library: Library, tasks: Tasks, recall: Recall, config: MemoryConfig) -> None:
         self.db, self.library, self.tasks, self.recall, self.config = library.db, library, tasks, recall, config
-        self.graphs = Graphs(self.db)
+        self.graphs, self.cores = Graphs(self.db), Cores(self.db)
         self._diaries: LRUCache[int, Diary] = LRUCache(CHATS_KEPT)
 
     def mode(self, chat: Chat) -> Mode:

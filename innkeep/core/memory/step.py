@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from innkeep.core.formats.lorebooks import Position
 from innkeep.core.formats.memory_schemas import Schema
 from innkeep.core.memory.choices import PINNED, Choice, Quote, Row
-from innkeep.core.memory.core_rows import Core, Cores, core_nodes
+from innkeep.core.memory.core_rows import Core, core_nodes
 from innkeep.core.memory.graph import Graph, Node, short_digest
 from innkeep.core.memory.ledger import Ledger, audience
 from innkeep.core.memory.recall.deep import deep_recall
@@ -52,7 +52,7 @@ class MemoryStep(ContextStep):
     follows_window = True
 
     def __init__(self, memory: Memory) -> None:
-        self._memory, self._cores = memory, Cores(memory.db)
+        self._memory, self._cores = memory, memory.cores
 
     def wanted(self, setup: Setup, cue: Cue) -> bool:
         return self._memory.mode(setup.chat) != "off"

@@ -109,6 +109,7 @@ def upgrade() -> None:
         ),
         sa.Column("witnesses", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("operations", sa.JSON(), nullable=False),
+        sa.Column("person", sa.Text(), nullable=True),
         sa.Column("first", sa.Integer(), nullable=False),
         sa.Column("last", sa.Integer(), nullable=False),
         sa.Column("made_at", sa.Integer(), nullable=True),

@@ -23,6 +23,7 @@ class MemoryEntry(Anchored):
     origin: Mapped[Origin]
     witnesses: Mapped[list[str] | None]  # Of every message in the span, as on a message.
     operations: Mapped[list[Json]]
+    person: Mapped[str | None]  # Who made the correction or brought the file, so that it can be erased with them.
 
 
 class MemoryCore(Anchored):
