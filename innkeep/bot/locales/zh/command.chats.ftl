@@ -1,0 +1,15 @@
+command-chat-export = 把本聊天导出为 SillyTavern 文件或网页
+    .format = jsonl 用于 SillyTavern（默认），html 便于阅读
+command-chat-import = 在这个房间继续一段 SillyTavern 聊天
+    .file = 聊天记录，.jsonl 文件
+    .card = 它的角色（文件中没有注明时填写）
+    .link = 或文件的链接
+command-chat-rename = 重命名本聊天
+    .name = 新名称
+command-chat-branch = 为本聊天创建分支并继续游玩；支持子区时会新开一个
+    .message = 复制到哪条消息为止（默认为最新一条）
+    .name = 分支的名称
+command-chat-rewind = 回退到更早的消息，原来的故事会保留
+    .message = 从哪条消息继续
+command-chat-delete = 永久删除一个聊天
+    .chat = 哪个聊天（默认为本聊天）

@@ -1,0 +1,15 @@
+command-access-block = 屏蔽某人或某个身份组，无论其已获得什么权限
+    .who = 某人或某个身份组
+command-access-unblock = 解除屏蔽
+    .who = 某人或某个身份组
+command-access-channel = 把玩家限制在指定的房间
+    .change = 把这个房间加入名单、移出名单，或开放所有房间
+command-access-audit = 查看谁授予、撤销或删除了什么
+    .page = 页码
+command-admin = 机器人的运行状况，供所有者查看
+command-admin-status = 查看连接、队列和最近的错误
+command-admin-logs = 查看日志末尾，或某一个错误
+    .code = 错误代码，见提示消息或 /admin status
+command-admin-reload = 重新读取配置文件，不中断任何回复
+command-usage = 查看你的用量；主持人还能看到图表
+    .days = 图表涵盖多少天；默认为 14

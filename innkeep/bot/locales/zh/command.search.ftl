@@ -1,0 +1,15 @@
+command-search = 从网上查找资料
+command-search-show = 查看搜索是否开启，并列出搜索笔记
+    .page = 页码
+command-search-on = 允许本聊天联网搜索
+    .mode = agent 在每条回复前做笔记；tools 让写作模型边回复边搜索
+command-search-off = 本聊天不再联网搜索
+command-search-web = 自己搜一下，看看模型会找到什么
+    .query = 要查找的内容
+command-search-note = 查看一条笔记及其来源
+    .note = 哪条笔记
+command-search-forget = 删除一条笔记
+    .note = 哪条笔记
+command-search-share = 让这里的其他聊天也能读取本聊天的笔记
+    .state = 默认为 on（开启）
+command-search-export = 把笔记导出为世界书

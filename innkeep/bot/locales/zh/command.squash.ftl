@@ -1,0 +1,11 @@
+command-squash = 用总结代替旧消息
+command-squash-show = 列出本聊天的总结
+command-squash-new = 让模型总结旧消息，原消息仍会保存
+    .first = 起始消息，例如 #1。默认为第一条尚未总结的
+    .last = 结束消息。默认留下最新的十条
+command-squash-edit = 改写总结
+    .message = 它涵盖的任意一条消息。默认为最新的总结
+    .text = 新的总结。不填则在表单中编辑
+    .file = 新的总结，以文本文件提供
+command-squash-undo = 删除总结，让模型重新读到原消息
+    .message = 它涵盖的任意一条消息。默认为最新的总结

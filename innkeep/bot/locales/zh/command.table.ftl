@@ -1,0 +1,9 @@
+command-join = 加入场景
+command-leave = 暂离场景，其他人不必等你
+command-narrate = 以旁白的身份推进故事
+    .text = 发生了什么
+command-roll = 公开掷骰，结果写入故事
+    .dice = 例如 2d6+1，后面可以写上用途；默认为 d20
+command-delete = 从故事中删除你的一条消息
+    .message = 哪条消息，例如 #3；也可以直接回复它
+    .menu = 从故事中删除

@@ -1,0 +1,17 @@
+command-hide = 对模型隐藏消息：你所回复的那条，否则为最后一条
+    .message = 哪条消息，例如 #3
+    .menu = 对模型隐藏
+command-unhide = 让模型重新看到被隐藏的消息
+    .message = 哪条消息，例如 #3；默认为最后一条被隐藏的
+command-reasoning = 查看模型在回复前的思考
+    .message = 哪条回复，例如 #3；默认为最后一条
+command-impersonate = AI 帮答：让模型起草你的下一条消息
+    .hint = 大致写些什么
+command-prompt = 查看发送给模型的内容
+    .which = 上一次请求，或按现状将发出的下一次请求
+command-lore-trace = 查看哪些世界书条目被触发，以及各自的原因
+    .page = 页码
+command-lore-why = 解释某个世界书条目为何触发或未触发
+    .entry = 条目的标题或某个关键词
+command-doctor = 检查最近的回复有无问题，并给出解决办法
+    .trouble = 查看针对这个问题的建议，无论它是否出现

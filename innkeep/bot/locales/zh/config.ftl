@@ -1,0 +1,14 @@
+config-missing = 文件 { $path } 不存在；请运行 `innkeep init` 生成。
+config-not-utf8 = { $path } 不是 UTF-8 文本；请用该编码重新保存。
+config-syntax = { $path } 不是有效的 TOML（{ $reason }）；请修正那一行，Windows 路径请用 '单引号' 括起来。
+config-mistyped = { $path } 中有未知的键 { $key }；你想写的是 { $guess } 吗？
+config-unknown = { $path } 中有未知的键 { $key }；请删除它，或改用其中之一：{ $known }。
+config-needs = 缺少 { $key }；请把它加入 { $path }，或在环境变量中设置。
+config-invalid = 请修正 { $path } 中的 { $key }：{ $reason }。
+config-environment = 某个表示列表或表的 INNKEEP_ 变量不是 JSON；请写成 ["discord:123"] 这样。
+config-not-a-person = 每项应写成 "discord:USER_ID" 或 "telegram:USER_ID"
+config-not-a-subject = 每项应写成 "discord:USER_ID"、"discord:role:ID"、"discord:guild:ID"、"telegram:USER_ID" 或 "telegram:chat:-ID"
+config-no-platform = 尚未配置机器人令牌；请运行 `innkeep init`，或用 `innkeep chat` 在终端中游玩。
+config-no-connection = 尚未配置模型；请运行 `innkeep init`，或在配置中添加 [connections.default]。
+config-no-such-fallback = connections.{ $name }.fallback 指向“{ $fallback }”，但 { $path } 中没有 [connections.{ $fallback }]；请添加它，或更正名称。
+config-fallback-circle = { $path } 中的备用连接形成了循环；请删除 connections.{ $name }.fallback。

@@ -1,0 +1,12 @@
+model-choice-shown = 这里的回复由连接 **{ $connection }** 上的 **{ $model }** 生成，上下文为 { $context } token。
+model-choice-made = 本聊天现在使用连接 **{ $connection }** 上的 **{ $model }**，上下文为 { $context } token。预设保持不变。
+model-choice-gone = 本聊天之前选择的连接 **{ $name }** 已不在配置中。
+model-choice-others = 其他连接：{ $names }。
+model-choice-list-button = 模型列表
+model-choice-reset-button = 恢复默认
+model-choice-list = **模型**（{ $count }）。请选择一个，或在 `/model use` 后输入名称的一部分。
+model-choice-line = • { $name }
+model-choice-no-list = 连接 **{ $name }** 没有列出任何模型。如果它的服务器正在运行，机器人所有者可以在配置中指定模型。
+model-choice-several = 有 { $count } 个模型的名称含“{ $name }”。请选择一个，或输入得更完整些。
+model-choice-unknown = 没有名为“{ $name }”的可用模型或连接。`/model list` 可查看列表。
+model-choice-unknown-connection = 没有连接“{ $name }”。`/model show` 可查看现有连接；新连接由机器人所有者在配置中添加。

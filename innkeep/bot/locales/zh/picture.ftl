@@ -1,0 +1,10 @@
+picture-unseen = 本聊天的模型看不到图片，只会收到你的文字。请描述一下图片，或用 `/model` 选择能识图的模型。
+picture-left-out = 图片 { $name } 未加入故事。
+picture-not-kept = 这条消息的图片未加入故事。
+picture-too-many = 每条消息只会查看前 { $limit } 张图片。其余的请另发一条。
+picture-missing = { $name } 引用了一张不在角色卡文件中的图片。请重新导入含有该图片的 CHARX 或 PNG。
+picture-none = { $name } 除头像外没有其他图片，头像可用 `/card show` 查看。
+picture-list = { $name } 的图片（{ $count }）：
+picture-unknown = { $name } 没有名为“{ $picture }”的图片。不填名称即可查看列表。
+picture-caption = { $name }：{ $picture }
+picture-extra-failed = 有图片或语音未能发出。

@@ -1,0 +1,11 @@
+platform-connected = 已连接到 { $platform }，账号为 { $account }。
+platform-unreachable = 无法连接到 { $platform }；请检查本机的网络连接，如果设置了 api_url 也请一并检查。
+platform-discord-token = Discord 拒绝了令牌；请在开发者门户的 Bot 页面点击 Reset Token，再把新令牌填入 discord.token。
+platform-discord-intent = 机器人无权读取消息；请在 Discord 开发者门户的 Bot 页面开启 Message Content Intent，然后重试。
+platform-discord-closed = Discord 关闭了连接，代码为 { $code }；请在 Discord 文档的 Gateway Close Event Codes 中查阅。
+platform-discord-permissions = 我在这里缺少权限。服务器管理员可以允许我查看频道、发送消息、添加附件、阅读消息历史、添加反应和管理 Webhook。
+platform-telegram-token = Telegram 拒绝了令牌；请向 @BotFather 发送 /token，再把得到的令牌填入 telegram.token。
+platform-failed = 聊天平台没有接受这次操作（{ $reason }）。请稍后再试。
+platform-post-gone = 那条消息已不存在。
+platform-file-too-large = 文件超过了这个聊天平台对机器人的大小限制。终端没有这个限制。
+platform-telegram-privacy = 隐私模式已开启，我在这里只能看到命令和对我的回复。请把我设为本群管理员；或向 @BotFather 发送 /setprivacy，选择 Disable，再把我移出群组后重新添加。

@@ -1,0 +1,15 @@
+table-joined = **{ $name }** 已在场。
+table-left = **{ $name }** 已离场，大家不必再等。发言或使用 `/join` 即可回来。
+table-narrator = 旁白
+table-narrated-by = 由 { $name } 讲述
+table-narrated = 已写入故事。
+table-dice = 骰子
+table-roll = 🎲 { $name } 掷 { $dice }：**{ $total }**
+table-roll-for = 🎲 { $name } 掷 { $dice }，{ $purpose }：**{ $total }**
+table-rolled-by = 由 { $name } 掷出
+table-rolled = 你掷出了 { $total }。
+table-bad-dice = “{ $text }”不是有效的掷骰写法。请写成 `/roll d20` 或 `/roll 2d6+1 to climb` 这样：同一种骰子最多 999 个，可再加减一个数。
+table-delete-which = 请指明哪条消息：用 `/delete` 回复它，或给出编号，例如 `/delete #3`。
+table-delete-reply = 这是角色的回复。`/undo` 可撤回最后一条，`/hide` 可对模型隐藏任意一条。
+table-deleted = **{ $name }** 的那条消息已从故事中移除。
+table-dice-stand = 只有主持人能修改或删除掷骰结果。

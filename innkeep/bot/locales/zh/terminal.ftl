@@ -1,0 +1,3 @@
+terminal-idle = 直接输入，或 /help · ← → 切换回复 · Ctrl+D 退出
+terminal-busy = 生成中… Ctrl+C 停止
+terminal-default-name = 旅人

@@ -1,0 +1,9 @@
+whisper-answer = **{ $name }** 悄声回答：
+whisper-not-private = 悄悄话没有转达，因为这里所有人都会看到回答。在 Discord 上，请从命令菜单中选择 `/whisper`。在 Telegram 上，请把我设为群管理员。
+whisper-seen = 悄悄话没有转达，因为这里所有人都能看到它，而我无权删除。请自行删除，并请管理员允许我删除消息。
+whisper-too-long = 一条悄悄话最多 { $limit } 个字符。请分开发送。
+whisper-kept = 不过 { $name } 还是听到了你的悄悄话。
+whisper-gone = 这条悄悄话不是你的，或已被撤回。
+whisper-taken-back = 悄悄话和它的回答都已被遗忘。
+whisper-again-button = 重新回答
+whisper-take-back-button = 撤回

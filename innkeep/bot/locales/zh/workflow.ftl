@@ -1,0 +1,14 @@
+workflow-unknown = 没有名为“{ $name }”的工作流。`/agents list` 可查看列表。
+workflow-no-profile = 这不是工作流：它没有含 `spec`、`agents` 或 `system_prompt` 的 `profile`。可用 `/agents export` 导出一份作为起点。
+workflow-director = 这个工作流用于 Luker 的导演模式（由智能体直接写回复），在这里无法运行。请改为导出 spec、agenda 或 loop 配置。
+workflow-bad-field = 工作流的 { $place } 处有误：{ $reason }。请在该处更正。
+workflow-empty = 工作流没有节点。请在 `spec.stages` 中至少放入一个。
+workflow-too-many = 一个工作流最多有 { $limit } 个节点。请删掉一些。
+workflow-node-twice = 阶段“{ $stage }”中出现了第二个名为“{ $node }”的节点。请给它单独的 `id`。
+workflow-no-preset = 阶段“{ $stage }”的节点“{ $node }”使用了智能体预设“{ $preset }”，但工作流中没有它。请把它加入 `presets`，或另选一个。
+workflow-no-node = 阶段“{ $stage }”的节点“{ $node }”要读取“{ $name }”，但没有这个节点。请更正它的 `reads`。
+workflow-cycle = 从阶段“{ $stage }”开始，这些节点互相等待，形成了循环：{ $nodes }。请修改其中一个读取的内容。
+workflow-review-last = 审查者“{ $node }”位于最后一个阶段“{ $stage }”，而该阶段的节点负责撰写指导。请把它移到更早的阶段。
+workflow-review-nothing = 阶段“{ $stage }”的审查者“{ $node }”之前没有可审查的工作节点。请把它移到更晚的阶段。
+workflow-no-final-agent = `finalAgentId` 指向智能体预设“{ $name }”，但工作流中没有它。请从中选择：{ $known }。
+workflow-unused = 工作流的 { $fields } 会保留，但不会使用。
