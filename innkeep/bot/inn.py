@@ -89,7 +89,7 @@ async def open_inn(config: Config, reread: Reread | None = None) -> AsyncIterato
             languages,
         )
         director = Director(crew)
-        privacy = Privacy(config, library, access, director, prompts, plugins)
+        privacy = Privacy(config, library, access, director, prompts, plugins, languages)
         async with AsyncExitStack() as features, Background() as upkeep, aclosing(director), privacy.job:
             kit = Kit(config, db, library, chats, scenes, models, tasks, upkeep, plugins, access)
             await start_plugins(kit, features)

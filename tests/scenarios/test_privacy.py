@@ -1,14 +1,23 @@
 """/privacy through the platforms, and removal from a server or group."""
 
+import os
 import time
 
 import pytest
 from sqlalchemy import update
 
+from innkeep.bot.inn import open_inn
+from innkeep.bot.privacy import destinations
+from innkeep.core.privacy import exporting, stories
+from innkeep.core.store.tables.control import Spending
 from innkeep.core.store.tables.privacy import Erasure
+from innkeep.errors import StorageError
+from tests.databases import postgres_only
 from tests.documents import unzipped
 from tests.rig import Reply
+from tests.samples import card
 from tests.scenarios.conftest import SHARED, on
+from tests.scenarios.senses import set_up
 
 SECRET = "my brother hid the silver under the old mill"
 DAY = 24 * 3600
@@ -130,3 +139,75 @@ async def test_a_servers_outage_is_no_removal(table, outage):
     await table.inn.privacy.do_round()
     rows = table.databases.rows(table.folder / "data")["erasures"]
     assert [time.time() - row["since"] < DAY for row in rows] == ([] if outage else [True])
+
+
+@on("terminal")
+async def test_it_names_every_host_that_the_chats_switches_lead_to_and_no_more_of_it(table, monkeypatch):
+    monkeypatch.setattr(destinations, "LOOPBACK", ["127.0.0.1"])  # The same fake, by another name, is then elsewhere.
+    local, port = table.settings["connections"]["default"], table.llm.url.rpartition(":")[2]
+    elsewhere = {"url": f"http://ann:hunter2@localhost:{port}/hidden-path?token=hidden", "key": "hidden-key"}
+    await set_up(
+        table,
+        connections={"default": local | {"fallback": "spare"}, "spare": elsewhere},
+        translation={"service": "libretranslate", **elsewhere},
+    )
+    await table.start(card(first_mes=""))
+    shown = (await table.command("privacy show")).text
+    assert "for each reply: the bot's own machine, localhost" in shown
+    assert "for memory" in shown and "for translation" not in shown and "for agents" not in shown
+
+    await table.command("memory off")
+    await table.command("translate on", language="ru")
+    shown = (await table.command("privacy show")).text
+    assert "for translation: localhost" in shown and "for memory" not in shown
+    assert not any(part in shown for part in ("hidden", "hunter2", port))
+
+
+@on("discord-dm")
+async def test_a_large_export_comes_in_files_that_the_platform_takes(table, monkeypatch):
+    monkeypatch.setattr(exporting, "PART_BYTES", 20_000)
+    await table.start(card(description=(noise := os.urandom(25_000).hex())))
+    await table.command("privacy export")
+    files = [file for message in table.interaction.messages for file in message.files]
+    pieces = {name: data for file in files for name, data in unzipped(file.data).items()}
+    assert len(files) > 2 and max(len(file.data) for file in files) < 21_000
+    assert noise.encode() in b"".join(data for name, data in sorted(pieces.items()) if "own/documents" in name)
+
+
+@on("discord-channel")
+async def test_an_interrupted_erasure_is_finished_and_the_days_spending_goes_when_the_day_does(table, monkeypatch):
+    async def full(_):
+        raise StorageError("storage-full")
+
+    await table.start()
+    await table.exchange(SECRET, f"So {SECRET}.")
+    with monkeypatch.context() as patch:
+        patch.setattr(stories.Withdrawal, "_move_head", full)
+        assert "erased" not in (await erase(table, table.player)).text
+    await table.restart()
+    await table.inn.privacy.do_round()
+
+    def naming_her():
+        rows = table.databases.rows(table.folder / "data")
+        return {name for name in rows if str(table.player.id) in repr(rows[name])}
+
+    assert not table.on_disk("silver") and naming_her() == {"spending", "erasures"}
+    async with table.inn.db.write() as session:
+        await session.execute(update(Spending).values(day=Spending.day - 1))
+    await days_pass(table, 1)
+    assert naming_her() == set()
+
+
+@postgres_only
+@on("discord-channel")
+async def test_the_process_that_wrote_the_reply_forgets_its_prompt_when_another_one_erases(table):
+    await table.start()
+    await table.exchange(SECRET, "Did he?")
+
+    async def shows_it():
+        return SECRET.encode() in b"".join(file.data for file in (await table.command("prompt")).files)
+
+    assert await shows_it()
+    async with open_inn(table.inn.config) as other:
+        await other.privacy.erase([f"discord:{table.player.id}"])
+    assert not await shows_it()

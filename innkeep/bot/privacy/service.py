@@ -12,6 +12,7 @@ from sqlalchemy import delete, select
 from innkeep.adapters.room import Room
 from innkeep.bot.access import Access
 from innkeep.bot.config import Config
+from innkeep.bot.languages import Languages
 from innkeep.bot.play.director import Director
 from innkeep.bot.plugins import Plugins
 from innkeep.bot.privacy.presence import Presence
@@ -39,10 +40,18 @@ class Forgetful(Protocol):
 
 class Privacy:
     def __init__(
-        self, config: Config, library: Library, access: Access, director: Director, prompts: Prompts, plugins: Plugins
+        self,
+        config: Config,
+        library: Library,
+        access: Access,
+        director: Director,
+        prompts: Prompts,
+        plugins: Plugins,
+        languages: Languages,
     ) -> None:
         self._config, self._library, self._access = config, library, access
         self._director, self._prompts, self._plugins = director, prompts, plugins
+        self._languages = languages
         self._db = db = library.db
         self._eraser, self._presence = Eraser(db, self._hold, self._forget), Presence(db, access.members)
         self._erasing = asyncio.Lock()  # One at a time, so that they never take all the readers.
@@ -96,6 +105,7 @@ class Privacy:
                 await self._note(Erasure(errand=Errand.FILES, subject="", since=time.time()))
             await (self._eraser.person if errand.errand is Errand.PERSON else self._eraser.space)(errand.subject)
             await self._access.changed()
+            await self._languages.changed(errand.subject)
             await self._note(Erasure(errand=Errand.SPENDING, subject=errand.subject, since=time.time()))
             await self._strike(errand)
             if written:
