@@ -47,3 +47,11 @@ async def test_the_keys_swipe_stop_and_leave(llm, tmp_path):
         os.close(keyboard), os.close(terminal)
         if process.returncode is None:
             process.kill()
+
+
+async def test_the_command_line_and_its_chat_speak_the_language_of_the_environment(llm, tmp_path, monkeypatch):
+    configure(tmp_path, llm.api_url)
+    monkeypatch.setenv("LANGUAGE", "zh_CN:en")
+    assert "在终端中游玩" in (await run(tmp_path, "--help"))[1]
+    assert "无法读取" in (await run(tmp_path, "inspect", "nothing.png"))[1]
+    assert "没有正在生成的回复" in (await run(tmp_path, "chat", typed="/stop\n"))[1]

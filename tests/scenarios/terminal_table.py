@@ -13,10 +13,11 @@ ARROWS = {"◀️": "/previous", "▶️": "/next"}
 class TerminalTable(Table):
     platform = "terminal"
     host = player = None
+    locale = ""
 
     async def run_adapter(self, config):
         self.inn.access.configured[PERSON_ID] = Level.OWNER
-        self.adapter = TerminalAdapter(self.keeper, "Ann", "chat open", interactive=True)
+        self.adapter = TerminalAdapter(self.keeper, "Ann", "chat open", interactive=True, locale=self.locale)
         self.room = self.adapter.room("")
         if await self.inn.chats.current("owners", self.room.key):
             await self.adapter.enter("/chat_open")

@@ -24,6 +24,7 @@ from innkeep.bot.wording import excerpt, say
 from innkeep.core.chats.casts import cast_of, chats_with, count_chats_with
 from innkeep.core.chats.chats import move_in
 from innkeep.core.chats.players import seat
+from innkeep.core.chats.shown import as_shown
 from innkeep.core.store.tables import CastMember, Chat, Player, Role
 from innkeep.errors import UserError
 
@@ -95,7 +96,7 @@ async def enter(call: Call, chat: Chat, news: Sequence[str], room: Room | None =
     if reply:  # Its old posts are far up the room, so it is posted afresh.
         posts = call.inn.posts
         await posts.forget(room.key, [post.id for post in await posts.showing(room.key, reply.slot)])
-    recap = [say("chat-recap", name=message.name, text=plain(parse(message.text[:1000]))) for message in recent]
+    recap = [say("chat-recap", name=name, text=plain(parse(text[:1000]))) for name, text in map(as_shown, recent)]
     await _announce(call, room, chat, Answer("\n".join([*news, *recap])))
 
 

@@ -20,6 +20,10 @@ TroubleName = Literal[
 ]  # fmt: skip
 
 MOST_BUTTONS = 10
+NOTES = {
+    Cure.LENGTH_NOTE: "[Write two to four full paragraphs in each reply.]",
+    Cure.LANGUAGE_NOTE: "[Write every reply in the language of the player's latest message.]",
+}
 ACTIONS = {
     Cure.TEMPLATE: "preset templates",
     Cure.DRY: pack_action("preset set", sampler="dry", value="0.8"),
@@ -67,7 +71,7 @@ async def doctor(call: Call, trouble: TroubleName | None = None) -> Answer:
 async def remind(call: Call, of: Literal["length-note", "language-note"]) -> Answer:
     """Add a line to the Author's Note, and keep what it says already."""
     metadata = (await call.inn.scenes.setup((chat := await call.chat()).id)).metadata
-    line = words(f"doctor-cure-{of}.note")
+    line = NOTES[Cure(of)]
     text = metadata.text if line in metadata.text else f"{metadata.text}\n{line}".strip()
     async with call.inn.chats.writing(chat.id) as tree:
         change_metadata(tree.chat, {"note_prompt": text, "note_interval": max(metadata.interval, 1)})

@@ -1,6 +1,7 @@
 """What players do at the table besides speaking: /join, /leave, /narrate, /roll and /delete."""
 
 import re
+from collections.abc import Callable
 from random import SystemRandom
 
 from innkeep.adapters.answers import Answer
@@ -9,11 +10,12 @@ from innkeep.bot.commands.call import Call, answer, nod
 from innkeep.bot.commands.finders import NamedMessage
 from innkeep.bot.commands.registry import command
 from innkeep.bot.commands.story import take_down, to_edit
-from innkeep.bot.locales import words
+from innkeep.bot.locales import ENGLISH, speaking, words
 from innkeep.bot.play.screen import LONGEST_MESSAGE
 from innkeep.bot.wording import excerpt, say
 from innkeep.core.chats.inbox import erase
 from innkeep.core.chats.players import persona_of, seat
+from innkeep.core.chats.shown import SHOWN
 from innkeep.core.store.tables import Role
 from innkeep.core.text.dice import Roll, roll
 from innkeep.errors import UserError
@@ -38,7 +40,7 @@ async def leave_scene(call: Call) -> Answer:
 async def narrate(call: Call, text: str) -> Answer:
     if len(text) > LONGEST_MESSAGE:
         raise UserError("story-too-long", length=len(text), limit=LONGEST_MESSAGE)
-    await _announce(call, words("table-narrator"), text, "table-narrated-by")
+    await _announce(call, lambda: (words("table-narrator"), text), "table-narrated-by")
     return nod("table-narrated")
 
 
@@ -49,8 +51,12 @@ async def roll_dice(call: Call, dice: str = "d20") -> Answer:
     if not (rolled := roll(SystemRandom(), formula)):
         raise UserError("table-bad-dice", text=dice)
     key, name = "table-roll-for" if purpose else "table-roll", await _seated(call)
-    text = say(key, name=name, dice=formula, purpose=purpose, total=str(rolled.total)) + _workings(rolled)
-    await _announce(call, words("table-dice"), text, "table-rolled-by", roll=formula)
+
+    def told() -> tuple[str, str]:
+        text = say(key, name=name, dice=formula, purpose=purpose, total=str(rolled.total))
+        return words("table-dice"), text + _workings(rolled)
+
+    await _announce(call, told, "table-rolled-by", roll=formula)
     return nod("table-rolled", total=str(rolled.total))
 
 
@@ -82,9 +88,18 @@ async def _seated(call: Call, *, away: bool | None = None) -> str:
         return (await persona_of(tree.session, player)).name
 
 
-async def _announce(call: Call, name: str, text: str, credit: str, **extra: str) -> None:
-    """The small print names whoever gave the command, since the post does not."""
-    chat, note = await call.chat(), words(credit, name=escape(excerpt(call.person.name, 64)))
+async def _announce(call: Call, told: Callable[[], tuple[str, str]], credit: str, **extra: str) -> None:
+    """`told` gives a name and a text, which the model reads in English and the room in its own language.
+
+    The small print names whoever gave the command, since the post does not.
+    """
+    with speaking(ENGLISH):
+        name, text = told()
+    with call.inn.languages.to_room(call.room):
+        shown = zip(SHOWN, (name, text), told(), strict=True)
+        note = words(credit, name=escape(excerpt(call.person.name, 64)))
+    extra |= {key: translated for key, original, translated in shown if translated != original}
+    chat = await call.chat()
     await call.inn.inbox.narrate(chat.id, call.standing.author, name, text, {"title": note, **extra})
     call.inn.director.announce(call.room, chat.id)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from innkeep.bot.access import Access
 from innkeep.bot.config import Config
-from innkeep.bot.locales import words
+from innkeep.bot.locales import english
 from innkeep.bot.logs import adjust_logging
 from innkeep.core.llm.connection import Connection
 from innkeep.core.llm.metering import Meter
@@ -58,9 +58,9 @@ class Reloader:
             self._access.configure(new.access)
         adjust_logging(new.secrets, new.monitoring)
         reloaded = Reloaded(applied, [name for name in changed if name not in applied])
-        log.info(words("admin-reloaded", count=len(applied), names=", ".join(applied)))
+        log.info(english("admin-reloaded", count=len(applied), names=", ".join(applied)))
         if reloaded.waiting:
-            log.warning(words("admin-needs-restart", names=", ".join(reloaded.waiting)))
+            log.warning(english("admin-needs-restart", names=", ".join(reloaded.waiting)))
         return reloaded
 
     async def reload_or_log(self) -> None:
@@ -68,7 +68,7 @@ class Reloader:
         try:
             await self.reload()
         except UserError as error:
-            log.error(words("admin-not-reloaded", problem=words(error.key, **error.details)))
+            log.error(english("admin-not-reloaded", problem=english(error.key, **error.details)))
 
     def _connect(self, old: dict[str, Connection], new: dict[str, Connection]) -> None:
         for name in old.keys() - new.keys():

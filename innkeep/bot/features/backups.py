@@ -5,7 +5,7 @@ import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, nullcontext
 
-from innkeep.bot.locales import words
+from innkeep.bot.locales import english
 from innkeep.bot.plugins import Kit, Plugin
 from innkeep.core.store.backups import SCHEDULED, back_up, dated, expire
 from innkeep.core.store.jobs import Scheduled
@@ -23,7 +23,7 @@ async def plug(kit: Kit) -> AsyncIterator[Plugin]:
 
     async def take() -> None:
         await back_up(kit.db.readers, target := dated(data_dir, SCHEDULED))
-        log.info(words("storage-backed-up", path=str(target)))
+        log.info(english("storage-backed-up", path=str(target)))
         await asyncio.to_thread(expire, data_dir, settings.keep_days)
 
     job = Backups(kit.db, "backups", settings.every_hours * 3600, take)

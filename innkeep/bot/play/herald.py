@@ -14,6 +14,7 @@ from innkeep.bot.languages import Languages
 from innkeep.bot.play.screen import Screen, View
 from innkeep.core.chats.chats import Chats
 from innkeep.core.chats.posts import Posts
+from innkeep.core.chats.shown import as_shown
 from innkeep.core.library.documents import Library
 from innkeep.core.store.tables import Document, Message, Role, Status
 
@@ -75,7 +76,8 @@ class Herald:
                 return None
             persona = await tree.session.get(Document, now.persona_id) if now.persona_id else None
         note = now.extra.get("title", "") if now.role is Role.NARRATOR else ""
-        return View(now.text, voice_of(self._library, now.name, persona), note)
+        name, text = as_shown(now)
+        return View(text, voice_of(self._library, name, persona), note)
 
     async def _withdraw(self, screen: Screen) -> None:
         """Forgotten first, or their deletion would be taken for the player's."""

@@ -13,6 +13,7 @@ from innkeep.core.chats.asides import in_character
 from innkeep.core.chats.chats import current_chat
 from innkeep.core.chats.players import Author, seat
 from innkeep.core.chats.settings import group_of
+from innkeep.core.chats.shown import SHOWN
 from innkeep.core.chats.speech import Speech, proxied, spoken
 from innkeep.core.chats.tree import Tree
 from innkeep.core.store.database import Database
@@ -131,6 +132,7 @@ async def erase(session: AsyncSession, message: Message) -> None:
     """Take a message out of the story, and keep nothing of its text, its translation or its pictures."""
     await session.execute(delete(Derived).filter_by(message_id=message.id))
     message.text, message.unposted = "", False
+    message.extra = {key: value for key, value in message.extra.items() if key not in SHOWN}
     await session.execute(update(Post).filter_by(slot=message.slot).values(digest=""))
     await (await _tree(session, message)).remove(message)
 

@@ -74,7 +74,7 @@ doctor-sign-waiting = A reply typically takes { $count } seconds to begin.
 doctor-sign-changing = Only { $share }% of a typical prompt is the same as the one before.
 doctor-sign-uncached = { $share }% of a typical prompt is unchanged, yet the server reuses only { $cached }%.
 
-## Buttons. An attribute is text for the model.
+## Buttons
 
 doctor-cure-template = Pick a template
 doctor-cure-dry = Turn DRY on
@@ -90,7 +90,5 @@ doctor-cure-squash = Sum up old messages
 doctor-cure-lore = Lore settings
 doctor-cure-examples = Turn examples off
 doctor-cure-length-note = Ask for longer replies
-    .note = [Write two to four full paragraphs in each reply.]
 doctor-cure-language-note = Ask for my language
-    .note = [Write every reply in the language of the player's latest message.]
 doctor-noted = The Author's Note now says “{ $text }”. `/note edit` changes it.
