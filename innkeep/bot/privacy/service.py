@@ -19,6 +19,7 @@ from innkeep.bot.privacy.presence import Presence
 from innkeep.core.diagnosis.prompts import Prompts
 from innkeep.core.library.documents import Library
 from innkeep.core.privacy.erasing import DAY, Eraser, Gone
+from innkeep.core.privacy.memos import clear_memos
 from innkeep.core.privacy.scrubbing import scrub
 from innkeep.core.privacy.slices import SCOPE
 from innkeep.core.store.jobs import Scheduled
@@ -109,6 +110,7 @@ class Privacy:
             await self._note(Erasure(errand=Errand.SPENDING, subject=errand.subject, since=time.time()))
             await self._strike(errand)
             if written:
+                await self._forget(Gone())
                 await self._scrub()
         log.info("Erased the data of %s", errand.subject)
 
@@ -143,6 +145,8 @@ class Privacy:
         await self._db.peers.tell(GONE, [*gone])
 
     async def _forget_here(self, gone: Gone) -> None:
+        if gone == Gone():
+            clear_memos(self._db)
         if gone.document_id:
             self._library.forget_compiled(gone.document_id)
         if gone.chat_id:

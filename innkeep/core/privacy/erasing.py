@@ -23,7 +23,7 @@ AUDIT, SPENDING = Base.metadata.tables["audit"], Base.metadata.tables["spending"
 
 
 class Gone(NamedTuple):
-    """What no cache may hold any longer."""
+    """What no cache may hold any longer. With neither, it is whatever is cached by its text."""
 
     chat_id: int | None = None
     document_id: int | None = None
