@@ -52,6 +52,14 @@ class Host(Protocol):
         """The key of the room in which that post shows a message of a chat. Other posts are not our business."""
         ...
 
+    async def bookmarks(self, key_prefix: str) -> dict[str, str | float]:
+        """For each room with an active chat: the last post that was read there, or else a time to read on from."""
+        ...
+
+    def move_bookmark(self, room: str, post_id: str) -> None:
+        """That post and all before it have been handled."""
+        ...
+
     async def connected(self, adapter: "Adapter", account: str) -> None:
         """The adapter can speak now."""
         ...

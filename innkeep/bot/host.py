@@ -22,6 +22,7 @@ from innkeep.bot.inn import Inn
 from innkeep.bot.locales import ENGLISH, english, speaking, words
 from innkeep.bot.outage import WaitingRoom
 from innkeep.bot.wording import say
+from innkeep.core.chats.bookmarks import Bookmarks
 from innkeep.core.store.leases import DEPARTED, TAKEN
 from innkeep.core.store.patience import patiently
 from innkeep.core.store.spaces import move_space
@@ -39,6 +40,7 @@ class Innkeeper:
             self.menu = menu()
         self._guided: TTLCache[str, bool] = TTLCache(10_000, GUIDE_SECONDS)
         self._waiting, self.peers = WaitingRoom(inn.db), inn.db.peers
+        self._bookmarks = Bookmarks(inn.db)
         self._connected: list[Adapter] = []
         self.peers.on_change(DEPARTED, self._pick_up_everywhere)
         self.peers.on(TAKEN, inn.prompts.forget)
@@ -49,6 +51,7 @@ class Innkeeper:
         """Run the adapters until one of them ends or fails."""
         self._inn.access.members.adapters = {adapter.platform: adapter for adapter in adapters}
         tasks = [asyncio.create_task(adapter.run()) for adapter in adapters]
+        tasks.append(asyncio.create_task(self._bookmarks.run()))
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             done.pop().result()
@@ -120,6 +123,12 @@ class Innkeeper:
 
     async def room_showing(self, key_prefix: str, post_id: str) -> str | None:
         return await self._inn.posts.room_of(key_prefix, post_id)
+
+    async def bookmarks(self, key_prefix: str) -> dict[str, str | float]:
+        return await patiently(self._inn.db, lambda: self._bookmarks.of_active(key_prefix))
+
+    def move_bookmark(self, room: str, post_id: str) -> None:
+        self._bookmarks.move(room, post_id)
 
     async def connected(self, adapter: Adapter, account: str) -> None:
         log.info(english("platform-connected", platform=adapter.platform.title(), account=account))

@@ -26,10 +26,12 @@ class Turns:
     def __init__(self, chats: Chats, scenes: Scenes, autosave: Autosave, prompts: Prompts) -> None:
         self._chats, self._scenes, self._autosave, self._prompts = chats, scenes, autosave, prompts
 
-    async def begin(self, chat_id: int, action: Action, hint: str = "", by: str | None = None) -> Turn | None:
+    async def begin(
+        self, chat_id: int, action: Action, hint: str = "", by: str | None = None, *, answering: bool = False
+    ) -> Turn | None:
         """Take the inbox into the story and store the reply, empty as yet. With nothing to redo, it just replies.
 
-        None if it is no character's turn.
+        None if it is no character's turn, or if what it is `answering` has been deleted meanwhile.
         """
         setup = await self._scenes.setup(chat_id)
         async with self._chats.writing(chat_id) as tree:
@@ -39,7 +41,10 @@ class Turns:
             arrived = await tree.take_inbox() if takes_inbox(tree) else []
             head = arrived[-1] if arrived else head
             redone = head if action is not Action.REPLY and head and head.role is Role.CHARACTER else None
-            speaker = setup.actor(redone.card_id) if redone else await next_up(tree, setup, head, arrived)
+            if answering and not tree.chat.due and all(message.role is not Role.PLAYER for message in arrived):
+                speaker = None
+            else:
+                speaker = setup.actor(redone.card_id) if redone else await next_up(tree, setup, head, arrived)
             if not speaker and action is not Action.REPLY:
                 speaker = await _stand_in(tree, setup, head, redone)
             if speaker:

@@ -13,6 +13,7 @@ from innkeep.adapters.commands import Attachment, Mention, unpack_action
 from innkeep.adapters.discord import commands, proxies
 from innkeep.adapters.discord.api import Shards, delivering, log_in, new_client
 from innkeep.adapters.discord.arrows import Arrows
+from innkeep.adapters.discord.missed import Missed
 from innkeep.adapters.discord.people import fetch_roles, person
 from innkeep.adapters.discord.responders import InteractionResponder, MessageResponder
 from innkeep.adapters.discord.room import DiscordRoom, Shared
@@ -38,6 +39,7 @@ class DiscordAdapter(Adapter):
         self._client, self._typed = new_client(api_url, shards), TypedInput(host)
         self._shared = Shared(self._client, Background(), lambda: host.serving(self.platform))
         self._arrows = Arrows(self._client, host, self._typed)
+        self._missed = Missed(self._shared, host, self._hear_late)
         for name in dir(self):
             if name.startswith("on_"):
                 self._client.event(getattr(self, name))
@@ -81,7 +83,28 @@ class DiscordAdapter(Adapter):
                 following = await self._client.http.get_guilds(1, after=guild_id - 1, with_counts=False)
         return any(int(guild["id"]) == guild_id for guild in following)
 
+    async def on_connect(self) -> None:
+        """A new session has begun. Each server follows as it becomes available."""
+        await self._missed.fall_behind("discord:", self.serves)
+        self._shared.background.spawn(self._missed.catch_up(0))
+
+    async def on_guild_unavailable(self, guild: discord.Guild) -> None:
+        await self._missed.fall_behind(f"discord:{guild.id}:", self.serves)
+
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        self._shared.background.spawn(self._missed.catch_up(guild.id))
+
     async def on_message(self, message: discord.Message) -> None:
+        room = await self._missed.caught_up(message.guild.id if message.guild else None, message.channel.id)
+        async with self._missed.reading(room, message.id):
+            await self._hear(message)
+
+    async def _hear_late(self, message: discord.Message) -> None:
+        """A command is not run late: what it was aimed at may have changed."""
+        if not self._is_command(message.clean_content.strip()):
+            await self._hear(message)
+
+    async def _hear(self, message: discord.Message) -> None:
         enclosed = self._enclosed(message)
         if proxies.is_copy(message) and ((text := proxies.copied_text(message)) or enclosed):
             room = self._room_of(message)
@@ -105,11 +128,13 @@ class DiscordAdapter(Adapter):
         text = proxies.copied_text(message) if copied else message.clean_content.strip()
         if (copied or not message.author.bot) and message.edited_at and text:
             who = None if copied else person(message.author)
-            await self._host.handle(Edited(self._room_of(message), who, str(message.id), text))
+            room = await self._missed.caught_up(event.guild_id, event.channel_id)
+            await self._host.handle(Edited(room, who, str(message.id), text))
 
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
         """A bulk deletion is a moderator tidying the channel, so that leaves the story alone."""
-        await self._host.handle(Deleted(self._shared.room(event.guild_id, event.channel_id), str(event.message_id)))
+        room = await self._missed.caught_up(event.guild_id, event.channel_id)
+        await self._host.handle(Deleted(room, str(event.message_id)))
 
     async def on_raw_typing(self, event: discord.RawTypingEvent) -> None:
         if not (event.user and event.user.bot):
@@ -147,11 +172,14 @@ class DiscordAdapter(Adapter):
 
     def _read(self, message: discord.Message, text: str) -> Said | Command | Coroutine[Any, Any, None]:
         responder = MessageResponder(self._typed, self._room_of(message), person(message.author), str(message.id))
-        typed = self._typed.split(text)
-        # A slash command cannot reply to a message, so typed ones work too. Other slashes are story.
-        if typed and not self._typed.knows(typed[0]) and typed[0] not in FORM_WORDS:
+        if self._typed.split(text) and not self._is_command(text):
             return Said(responder.room, responder.person, str(message.id), text, responder, _target(message))
         return self._typed.read(responder, str(message.id), text, _target(message))
+
+    def _is_command(self, text: str) -> bool:
+        """A slash command cannot reply to a message, so typed ones work too. Other slashes are story."""
+        typed = self._typed.split(text)
+        return typed is not None and (self._typed.knows(typed[0]) or typed[0] in FORM_WORDS)
 
     def _filled(self, command: Command, kind: InteractionType, data: commands.Json) -> Command:
         if kind is not InteractionType.application_command:  # A button or a modal.

@@ -15,7 +15,7 @@ from innkeep.bot.locales import english, words
 from innkeep.bot.play.floors import Floors
 from innkeep.bot.play.pace import Pace
 from innkeep.bot.play.relay import Need
-from innkeep.bot.play.stage import Crew, Floor, Stage
+from innkeep.bot.play.stage import RESEND_SECONDS, Crew, Floor, Stage
 from innkeep.bot.play.timers import Timers
 from innkeep.bot.wording import explain, say
 from innkeep.core.prompt.scene import Action
@@ -23,7 +23,6 @@ from innkeep.core.store.leases import Leases
 from innkeep.core.store.patience import until_writable
 from innkeep.errors import StorageError
 
-RESEND_SECONDS = (1, 3, 15, 60, 300)
 TELL_AFTER_FAILURES = 3
 
 log = logging.getLogger(__name__)
@@ -59,7 +58,9 @@ class Director:
         """Let the replies that are being written finish, for so long at most. Messages are stored but not answered."""
         self._floors.closing = True
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._playing.drain(), seconds)
+            async with asyncio.timeout(seconds):
+                await self._playing.drain()
+                await self._crew.tidying.drain()
 
     async def aclose(self) -> None:
         """Cut every reply short. What is stored but not yet answered or shown waits for the next start."""
@@ -67,6 +68,7 @@ class Director:
         self._timers.close()
         await self._playing.aclose()
         await self._asides.aclose()
+        await self._crew.tidying.aclose()
         await self.leases.aclose()
 
     def wake(self, room: Room, chat_id: int) -> None:

@@ -44,6 +44,7 @@ from innkeep.errors import StorageError
 
 MOST_WARNINGS = 4  # In one post.
 REFUSAL_SECONDS = 20
+RESEND_SECONDS = (1, 3, 15, 60, 300)
 
 Due = Callable[[Room, Chat, Sequence[Message]], Awaitable[bool]]  # Whether what waits is to be answered now.
 
@@ -66,6 +67,7 @@ class Crew:
     quotas: Quotas
     gate: Gate
     languages: Languages
+    tidying: Background = field(default_factory=Background)  # What the database takes as done already.
 
 
 @dataclass
@@ -81,6 +83,7 @@ class Floor:
     failed_deliveries: int = 0
     refused_at: float = 0  # When the room was last told of a quota.
     notice: tuple[Room, str] | None = None  # The last trouble reported, to be taken down when play goes on.
+    owed: Post | None = None  # That notice, which may have yet to arrive.
     warned: set[str] = field(default_factory=set)  # What the room has been told about its cards, books and scripts.
 
     def open_turn(self) -> asyncio.Event:
@@ -109,14 +112,21 @@ class Stage:
         """Close what a crash left streaming, and return what is still to be shown or answered here."""
         async with self._crew.chats.reading(self.chat_id) as tree:
             unsettled = await tree.unsettled()
-        if any(message.status is Status.STREAMING for message in unsettled):
+        if cut := [message for message in unsettled if message.status is Status.STREAMING]:
+            for message in (each for each in cut if not each.text):
+                await self._give_up(tree.chat, message)
             async with self._crew.chats.writing(self.chat_id) as tree:
-                cut = [message for message in await tree.unsettled() if message.status is Status.STREAMING]
-                lost = [message for message in cut if not await close_draft(tree, message, Status.CUT)]
+                for message in (each for each in await tree.unsettled() if each.status is Status.STREAMING):
+                    await close_draft(tree, message, Status.CUT)
                 unsettled = await tree.unsettled()
-            if lost and not tree.chat.due:  # One who is still due is about to begin again.
-                await self.notify(say("turn-interrupted"), self._retry(Action.SWIPE, tree.chat.head_id))
         return tree.chat, unsettled if tree.chat.room == self.room.key else []
+
+    async def _give_up(self, chat: Chat, unwritten: Message) -> None:
+        """Before its row goes: after that, nothing would remember its placeholder, or that the room is owed a word."""
+        if unwritten.slot == unwritten.id:
+            await _quietly((await self.screen(unwritten.slot)).clear())
+        if not chat.due:  # One who is still due is about to begin again.
+            await self.notify(say("turn-interrupted"), self._retry(Action.SWIPE, chat.head_id), insist=True)
 
     async def catch_up(self) -> None:
         """Show what was never delivered, then answer what waits in the inbox."""
@@ -143,15 +153,15 @@ class Stage:
             elif await self._due(self.room, chat, waiting):
                 speakers = [message.person for message in reversed(spoken_in(waiting))]
                 self.asker = await self._crew.quotas.payer_among(chat.space, speakers)
-                await self.play(Action.REPLY)
+                await self.play(Action.REPLY, answering=True)
         if undelivered:
             raise undelivered
 
-    async def play(self, action: Action, hint: str = "") -> None:
+    async def play(self, action: Action, hint: str = "", *, answering: bool = False) -> None:
         """Write a reply, and then those of the other characters who are due. Stop or trouble ends them all."""
         stop = self._floor.open_turn()
         try:
-            while turn := await self._crew.turns.begin(self.chat_id, action, hint, self.asker):
+            while turn := await self._crew.turns.begin(self.chat_id, action, hint, self.asker, answering=answering):
                 trouble = await self._perform(turn, stop)
                 if not turn.more:
                     break
@@ -168,7 +178,7 @@ class Stage:
         if turn.wrote or action is not Action.REPLY:
             await self.show(turn.reply.slot, screen, setup, turn.notices)
         else:
-            await screen.clear()  # What was previewed was only progress, or turned out to be reasoning.
+            await _quietly(screen.clear())  # What was previewed was only progress, or turned out to be reasoning.
         if turn.wrote and self._crew.after:
             self._follow(self._follow_up(turn))
         if trouble:
@@ -179,7 +189,7 @@ class Stage:
             if again is Action.REPLY and len(setup.cast) > 1:  # The same character tries again.
                 speak = pack_action("cast speak", card=f"#{turn.reply.card_id}", head=head_id or 0)
                 retry = Button(retry.label, speak)
-            await self.notify(explain(trouble), retry)
+            await self.notify(explain(trouble), retry, insist=True)
         return trouble
 
     async def show(
@@ -213,7 +223,7 @@ class Stage:
         await self._crew.posts.settle(message, screen.posts)
         self._floor.failed_deliveries = 0
         for post_id in screen.disarmed():
-            self._aside(_quietly(self.room.remove_arrows(post_id)))
+            self._disarm(post_id)
         if latest:
             await self.retire_arrows(but_slot=slot)
         if showing.extras or len(swipes) > 1 or message.version:
@@ -225,13 +235,31 @@ class Stage:
 
     async def retire_arrows(self, but_slot: int = 0) -> None:
         for post_id in await self._crew.posts.retire(self.room.key, but_slot):
-            self._aside(_quietly(self.room.remove_arrows(post_id)))
+            self._disarm(post_id)
 
-    async def notify(self, text: str, *buttons: Button) -> None:
-        """Tell the room of some trouble, if it can be told."""
+    async def notify(self, text: str, *buttons: Button, insist: bool = False) -> None:
+        """Tell the room of some trouble, if it can be told. `insist` where the chat would otherwise fall silent."""
         self._take_notice_down()
-        with suppress(DeliveryError):
-            self._floor.notice = self.room, await self.room.post(Post(parse(f"⚠️ {text}"), buttons=buttons))
+        notice = self._floor.owed = Post(parse(f"⚠️ {text}"), buttons=buttons)
+        if not await self._tell(notice) and insist:
+            self._aside(self._tell_later(notice))
+
+    async def _tell(self, notice: Post) -> bool:
+        try:
+            post_id = await self.room.post(notice)
+        except DeliveryError:
+            return False
+        if self._floor.owed is notice:
+            self._floor.notice = self.room, post_id
+        else:  # Play went on while it was on its way.
+            await _quietly(self.room.delete(post_id, voiced=False))
+        return True
+
+    async def _tell_later(self, notice: Post) -> None:
+        for seconds in RESEND_SECONDS:
+            await asyncio.sleep(seconds)
+            if self._floor.owed is not notice or await self._tell(notice):
+                return
 
     async def defer(self, over: OverQuota) -> None:
         """Say when what waits will be answered. A flood of messages gets no flood of notices."""
@@ -290,6 +318,9 @@ class Stage:
             with suppress(DeliveryError):
                 await self.room.post(Post(parse("⚠️ " + "\n".join(new))))
 
+    def _disarm(self, post_id: str) -> None:
+        self._crew.tidying.spawn(_quietly(self.room.remove_arrows(post_id)))
+
     def _voice(self, message: Message, card: Document | None) -> Voice:
         return voice_of(self._crew.library, message.name, card)
 
@@ -297,6 +328,7 @@ class Stage:
         return Button(words("story-retry-button"), pack_action("retry", action=action, head=head_id or 0))
 
     def _take_notice_down(self) -> None:
+        self._floor.owed = None
         if self._floor.notice:
             (room, post_id), self._floor.notice = self._floor.notice, None
             self._aside(_quietly(room.delete(post_id, voiced=False)))

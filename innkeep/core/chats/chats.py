@@ -1,9 +1,10 @@
 """Starting, finding and opening chats."""
 
+import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
-from sqlalchemy import Select, func, select, true, update
+from sqlalchemy import Select, delete, func, select, true, update
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from innkeep.core.chats.players import Author, seat
@@ -11,6 +12,7 @@ from innkeep.core.chats.tree import Tree
 from innkeep.core.library.documents import fold
 from innkeep.core.store.database import Database
 from innkeep.core.store.tables import CastMember, Chat, Document, Message, Role, Status
+from innkeep.core.store.tables.bookmarks import Bookmark
 
 
 async def current_chat(session: AsyncSession, space: str, room: str) -> Chat | None:
@@ -21,7 +23,8 @@ async def current_chat(session: AsyncSession, space: str, room: str) -> Chat | N
 async def move_in(tree: Tree, room: str) -> None:
     """Make a chat the room's current one. It leaves the room where it was."""
     await _vacate(tree.session, room)
-    tree.chat.room = room
+    tree.chat.room, tree.chat.played_at = room, time.time()
+    await tree.session.execute(delete(Bookmark).filter_by(chat_id=tree.chat.id))  # What was said before is not for it.
 
 
 class Chats:

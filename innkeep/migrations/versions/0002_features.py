@@ -75,6 +75,13 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_spending_person_day"), "spending", ["person", "day"], unique=False)
     op.create_table(
+        "bookmarks",
+        sa.Column("chat_id", sa.Integer(), nullable=False),
+        sa.Column("post_id", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["chat_id"], ["chats.id"], name=op.f("fk_bookmarks_chat_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("chat_id", name=op.f("pk_bookmarks")),
+    )
+    op.create_table(
         "leases",
         sa.Column("chat_id", sa.Integer(), nullable=False),
         sa.Column("holder", sa.Text(), nullable=False),

@@ -1,0 +1,64 @@
+"""Where to go on reading each room after the bot has been away. Moves are saved together, so no turn waits for one."""
+
+import asyncio
+import logging
+import time
+
+from sqlalchemy import delete, select
+
+from innkeep.core.store.database import Database
+from innkeep.core.store.tables import Chat
+from innkeep.core.store.tables.bookmarks import Bookmark
+from innkeep.errors import StorageError
+
+SAVE_SECONDS = 2
+ROOMS_AT_ONCE = 1000
+ACTIVE_SECONDS = 7 * 24 * 3600
+
+log = logging.getLogger(__name__)
+
+
+class Bookmarks:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._moved: dict[str, str] = {}
+
+    def move(self, room: str, post_id: str) -> None:
+        self._moved[room] = post_id
+
+    async def of_active(self, key_prefix: str) -> dict[str, str | float]:
+        """By room, for the chats played lately: the last post that was read or, failing that, the time of last play."""
+        query = select(Chat.room, Bookmark.post_id, Chat.played_at).outerjoin(Bookmark).order_by(Chat.played_at.desc())
+        query = query.where(Chat.room.startswith(key_prefix), Chat.played_at > time.time() - ACTIVE_SECONDS)
+        moved = dict(self._moved)
+        async with self._db.read() as session:
+            rows = await session.execute(query)
+        return {room: moved.get(room) or post_id or played_at for room, post_id, played_at in rows if room}
+
+    async def run(self) -> None:
+        try:
+            while True:
+                await asyncio.sleep(SAVE_SECONDS)
+                await self._save()
+        finally:
+            await self._save()
+
+    async def _save(self) -> None:
+        """What cannot be saved is kept for the next time. An old bookmark only means reading some posts again."""
+        moves = list(self._moved.items())
+        try:
+            for first in range(0, len(moves), ROOMS_AT_ONCE):
+                await self._write(saved := dict(moves[first : first + ROOMS_AT_ONCE]))
+                self._moved = {room: post_id for room, post_id in self._moved.items() if saved.get(room) != post_id}
+        except StorageError:
+            return
+        except Exception:
+            log.exception("Bookmarks could not be saved")
+
+    async def _write(self, moves: dict[str, str]) -> None:
+        # The lock keeps a chat from being deleted under its new bookmark.
+        current = select(Chat.id, Chat.room).where(Chat.room.in_(moves)).with_for_update(read=True, key_share=True)
+        async with self._db.write("bookmarks") as session:
+            chats = (await session.execute(current)).all()
+            await session.execute(delete(Bookmark).where(Bookmark.chat_id.in_([chat.id for chat in chats])))
+            session.add_all(Bookmark(chat_id=chat.id, post_id=moves[chat.room]) for chat in chats)
