@@ -4,7 +4,8 @@
 
 Plays a long chat through a real `innkeep chat`, against the tests' fake model, which answers after a fixed delay.
 A round is a set of calls that overlap. The bot's own time is the rest of the wait, in which no call was under way,
-from the moment the player's line is written to the moment the writer's request arrives.
+from the moment the player's line is written to the moment the writer's request arrives. On Linux it also gives the
+processor time of that whole wait, work done during the calls included, which a busy machine disturbs less.
 """
 
 import argparse
@@ -36,6 +37,7 @@ class Wait(NamedTuple):
     calls: int
     rounds: int
     own: float
+    processor: float
     recalled: bool
 
 
@@ -93,13 +95,24 @@ def is_writers(request: Request) -> bool:
 class Game:
     def __init__(self, llm: FakeLLM, process: asyncio.subprocess.Process, delay: float) -> None:
         self._llm, self._process, self._delay = llm, process, delay
+        self._at_writer = 0.0
+        llm.responder = self._answer
+
+    def _answer(self, request: Request) -> str:
+        if is_writers(request):
+            self._at_writer = self._processor_time()
+        return answer(request)
+
+    def _processor_time(self) -> float:
+        threads = Path(f"/proc/{self._process.pid}/task").glob("*/schedstat")
+        return sum(int(each.read_text().split()[0]) for each in threads) / 1e9
 
     def type(self, line: str) -> None:
         assert self._process.stdin
         self._process.stdin.write(f"{line}\n".encode())
 
     async def wait_after(self, line: str) -> Wait:
-        first, started = len(self._llm.requests), now()
+        first, used, started = len(self._llm.requests), self._processor_time(), now()
         self.type(line)
         writer = await self._llm.wait_for(lambda: next(filter(is_writers, self._llm.requests[first:]), None), 120)
         calls = [each for each in self._llm.requests[first:] if each.arrived < writer.arrived]
@@ -109,7 +122,8 @@ class Game:
             end = call.last_token or writer.arrived
             rounds, busy = rounds + (call.arrived >= until), busy + max(end - max(call.arrived, until), 0)
             until = max(until, end)
-        return Wait(len(calls), rounds, writer.arrived - started - busy, "Table: Recall" in writer.prompt)
+        own = writer.arrived - started - busy
+        return Wait(len(calls), rounds, own, self._at_writer - used, "Table: Recall" in writer.prompt)
 
     async def _quiet(self) -> None:
         """Until memory has done its reading, which follows a reply and is no part of the next one's wait."""
@@ -122,7 +136,8 @@ def report(title: str, waits: list[Wait]) -> str:
     return (
         f"{title}: at most {max(each.rounds for each in waits)} rounds and {max(each.calls for each in waits)} calls "
         f"before the writer's; memory recalled rows on {sum(each.recalled for each in waits)} of {len(waits)} turns; "
-        f"the bot's own time is {statistics.median(own):.0f} ms on the median turn ({own[0]:.0f} to {own[-1]:.0f})."
+        f"the bot's own time is {statistics.median(own):.0f} ms on the median turn ({own[0]:.0f} to {own[-1]:.0f}), "
+        f"and its processor time {1000 * statistics.median(each.processor for each in waits):.0f} ms."
     )
 
 
@@ -143,7 +158,6 @@ async def play(game: Game, folder: Path, options: argparse.Namespace, chance: ra
 async def measure(options: argparse.Namespace, folder: Path) -> None:
     write_files(folder, chance := random.Random(1))
     async with FakeLLM(options.delay, 100_000) as llm:
-        llm.responder = answer
         connection = {"url": llm.api_url, "model": llm.model, "context": options.context}
         settings = {"connections": {"default": connection}, "recall": {"embeddings": options.embeddings}}
         (config := folder / "innkeep.toml").write_text(tomli_w.dumps(settings))
