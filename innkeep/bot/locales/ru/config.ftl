@@ -1,0 +1,14 @@
+config-missing = Файла { $path } нет; создайте его командой `innkeep init`.
+config-not-utf8 = Файл { $path } не в кодировке UTF-8; пересохраните его в ней.
+config-syntax = В файле { $path } ошибка TOML ({ $reason }); исправьте эту строку, а пути Windows пишите в 'одинарных кавычках'.
+config-mistyped = В { $path } неизвестный ключ { $key }; может быть, нужен { $guess }?
+config-unknown = В { $path } неизвестный ключ { $key }; удалите его или возьмите один из этих: { $known }.
+config-needs = Не задан ключ { $key }; добавьте его в { $path } или задайте переменной окружения.
+config-invalid = Исправьте { $key } в { $path }: { $reason }.
+config-environment = Переменная INNKEEP_, задающая список или таблицу, записана не в JSON; пишите так: ["discord:123"].
+config-not-a-person = записывайте каждое значение как "discord:USER_ID" или "telegram:USER_ID"
+config-not-a-subject = записывайте каждое значение как "discord:USER_ID", "discord:role:ID", "discord:guild:ID", "telegram:USER_ID" или "telegram:chat:-ID"
+config-no-platform = Токен бота не задан; выполните `innkeep init` или играйте в терминале: `innkeep chat`.
+config-no-connection = Модель не настроена; выполните `innkeep init` или добавьте в конфиг раздел [connections.default].
+config-no-such-fallback = В connections.{ $name }.fallback указано «{ $fallback }», но в { $path } нет раздела [connections.{ $fallback }]; добавьте его или исправьте название.
+config-fallback-circle = Запасные подключения в { $path } ссылаются друг на друга по кругу; удалите connections.{ $name }.fallback.

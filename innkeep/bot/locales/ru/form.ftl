@@ -1,0 +1,87 @@
+form-question = { $label }: отправьте следующим сообщением. Отмена: `/cancel`.
+form-optional = { $label }: отправьте следующим сообщением. Пропустить: `/skip`.
+form-cancelled = Отменено.
+form-cancel-button = Отмена
+form-too-long = Этот текст не помещается в форму: в неё входит до { $limit } { $limit ->
+        [one] символа
+        [few] символов
+       *[many] символов
+    }. Прикрепите новый текст файлом.
+form-too-late = Форма открывалась слишком долго. Попробуйте ещё раз.
+form-choose = Выберите вариант или напишите его название после /{ $name }.
+form-nothing-to-choose = Выбирать пока не из чего.
+form-page = Страница { $number } из { $count }
+form-earlier = ‹ Назад
+form-later = Дальше ›
+form-takes-nothing = После `/{ $name }` ничего писать не нужно, поэтому команда не выполнена. Если всё это был текст, напишите его после `/{ $other }`.
+form-expired = Время вышло. Повторите команду.
+
+## Editing a field
+
+form-which-field = **{ $name }**: выберите, что изменить.
+form-field-line = **{ $label }** { $text }
+form-field-prompt =
+    { $field ->
+        [other-greetings] Другие приветствия, через <NEXT>
+        [keys] Ключи через запятую
+        [secondary-keys] Вторичные ключи через запятую
+        [tags] Теги через запятую
+        [order] { $label }
+        [depth] { $label }
+        [probability] { $label }
+        [sticky] Сколько сообщений держится, сработав
+        [cooldown] Через сколько сообщений сработает снова
+        [delay] Сколько сообщений нужно чату для срабатывания
+        [group] Группа: сработает одна из всех («-» — нет)
+        [group-weight] Вес при жеребьёвке в группе
+        [recursion-level] Только по рекурсии: от 1; 0 — выключено
+       *[other] { $label } («-» очистит)
+    }
+form-field-choice =
+    { $field ->
+        [logic] **{ $label }** { $text }. Сколько вторичных ключей нужно вдобавок к основному: любой, не все, ни одного или все.
+        [group-priority] **{ $label }** { $text }. При yes запись побеждает в своей группе без жеребьёвки.
+        [exclude-recursion] **{ $label }** { $text }. При yes другие записи её не вызывают.
+        [prevent-recursion] **{ $label }** { $text }. При yes она не вызывает другие записи.
+       *[other] **{ $label }** { $text }
+    }
+form-saved = **{ $name }**: поле «{ $label }» сохранено.
+form-unchanged = **{ $name }**: ничего не изменилось.
+form-your-text = Вот что вы написали:
+form-edit-more-button = Изменить что-то ещё
+form-field =
+    .description = Описание
+    .personality = Характер
+    .scenario = Сценарий
+    .greeting = Приветствие
+    .other-greetings = Другие приветствия
+    .examples = Примеры диалогов
+    .system = Системный промпт
+    .post-history = Инструкции после истории
+    .character-note = Заметка о персонаже
+    .creator = Автор
+    .creator-notes = Примечания автора
+    .tags = Теги
+    .title = Заголовок
+    .content = Содержимое
+    .keys = Ключи
+    .secondary-keys = Вторичные ключи
+    .enabled = Включена
+    .constant = Постоянная
+    .order = Порядок
+    .position = Позиция
+    .depth = Глубина
+    .role = Роль
+    .probability = Вероятность (%)
+    .logic = Логика вторичных ключей
+    .whole-words = Целые слова
+    .match-case = Учитывать регистр
+    .sticky = Липучка
+    .cooldown = Кулдаун
+    .delay = Задержка
+    .group = Группа
+    .group-weight = Вес в группе
+    .group-priority = Приоритет в группе
+    .exclude-recursion = Исключить из рекурсии
+    .prevent-recursion = Пресечь рекурсию
+    .recursion-level = Уровень рекурсии

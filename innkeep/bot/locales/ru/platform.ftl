@@ -1,0 +1,11 @@
+platform-connected = Подключено к { $platform }, аккаунт { $account }.
+platform-unreachable = Нет связи с { $platform }; проверьте интернет на этой машине и api_url, если вы его задавали.
+platform-discord-token = Discord не принял токен; нажмите Reset Token в разделе Bot на Developer Portal и скопируйте новый токен в discord.token.
+platform-discord-intent = Боту запрещено читать сообщения; включите Message Content Intent в разделе Bot на Discord Developer Portal и попробуйте ещё раз.
+platform-discord-closed = Discord закрыл соединение с кодом { $code }; найдите его в разделе Gateway Close Event Codes документации Discord.
+platform-discord-permissions = Мне здесь не хватает прав. Администратор сервера может разрешить мне просматривать канал, отправлять сообщения, прикреплять файлы, читать историю сообщений, добавлять реакции и управлять вебхуками.
+platform-telegram-token = Telegram не принял токен; отправьте /token боту @BotFather и скопируйте ответ в telegram.token.
+platform-failed = Мессенджер не принял это ({ $reason }). Попробуйте чуть позже.
+platform-post-gone = Этого сообщения больше нет.
+platform-file-too-large = Файл больше, чем этот мессенджер разрешает ботам. В терминале такого ограничения нет.
+platform-telegram-privacy = Включён режим приватности, поэтому здесь я вижу только команды и ответы мне. Сделайте меня администратором группы либо отправьте /setprivacy боту @BotFather, выберите Disable, а затем удалите меня из группы и добавьте снова.

@@ -1,0 +1,49 @@
+story-writing = Пишу…
+story-stopped = Остановлено.
+story-position = Вариант { $number }/{ $count }.
+story-cut = ответ оборван, продолжить: /continue
+story-stop-button = Стоп
+story-retry-button = Повторить
+story-resend-button = Отправить снова
+story-nothing-to-stop = Сейчас ответ не пишется.
+story-nothing-to-undo = Отменять нечего.
+story-first-swipe = Это первый свайп.
+story-not-latest = Свайпать можно только последний ответ.
+story-not-yours = Изменить это сообщение может только { $name } или мастер.
+story-not-answered = Изменить этот ответ могут только { $names } или мастер. Здешние правила: `/chat settings`.
+story-masters-steer = В этом чате менять и торопить ответы могут только мастера.
+story-others-wait = Сообщения других игроков ждут ответа. Сначала напишите своё.
+story-others-stay = Сообщения, на которые он был дан, остаются; `/continue` ответит на них заново.
+story-not-in-story = Это сообщение не входит в историю этого чата.
+story-unknown-message = В этом чате нет сообщения { $name }. Нумерация начинается с #1.
+story-undone = Последний ответ отменён.
+story-undone-with = Отменено сообщение «{ $text }» и всё, что было после него.
+story-still-shown = Удалить это сообщение у меня нет прав, но из истории оно убрано.
+story-edit-title = Правка сообщения: { $name }
+story-edit-label = Новый текст
+story-edited = Сообщение ({ $name }) изменено.
+story-edited-player = Сообщение ({ $name }) изменено в истории. Поменять то, как оно выглядит здесь, я не могу.
+story-edited-meanwhile = Пока вы правили сообщение, его изменили. Откройте его заново, чтобы увидеть новый текст; ваш вариант — в этом файле.
+story-too-long = В этом тексте { $length } { $length ->
+        [one] символ
+        [few] символа
+       *[many] символов
+    }, а в сообщении может быть не больше { $limit }. Сократите его или перенесите подробности в лорбук.
+story-revert-button = Вернуть как было
+story-revert-too-late = С тех пор это сообщение изменили ещё раз.
+story-clipped = здесь не помещается целиком, но в истории сохранено полностью
+story-hidden = Сообщение #{ $number } ({ $name }) остаётся в чате, но модель его больше не видит.
+story-hidden-note = скрыто от модели
+story-unhide-button = Показать модели
+story-unhidden = Модель снова видит сообщение #{ $number } ({ $name }).
+story-nothing-hidden = В этом чате нет скрытых сообщений.
+story-reasoning = Рассуждения модели перед сообщением #{ $number } ({ $name }):
+story-no-reasoning = У этого сообщения ({ $name }) нет рассуждений. Не все модели рассуждают перед ответом.
+story-draft = Черновик за вас (**{ $name }**). В историю он попадёт, только когда вы его отправите.
+story-draft-send-button = Отправить
+story-draft-edit-button = Изменить и отправить
+story-draft-again-button = Другой
+story-draft-title = Ваше сообщение
+story-draft-sent = Отправлено.
+story-draft-gone = Этот черновик уже отправлен или заменён. Написать новый: `/impersonate`.
+story-draft-too-early = История ещё не началась, и оттолкнуться не от чего. Первое сообщение напишите сами.

@@ -1,0 +1,15 @@
+table-joined = **{ $name }** теперь в сцене.
+table-left = **{ $name }** покидает сцену, этого игрока больше не ждут. Чтобы вернуться, напишите что-нибудь или введите `/join`.
+table-narrator = Рассказчик
+table-narrated-by = рассказывает { $name }
+table-narrated = Теперь это часть истории.
+table-dice = Кубики
+table-roll = 🎲 { $name } бросает { $dice }: **{ $total }**
+table-roll-for = 🎲 { $name } бросает { $dice }, { $purpose }: **{ $total }**
+table-rolled-by = бросает { $name }
+table-rolled = У вас выпало { $total }.
+table-bad-dice = «{ $text }» — не бросок. Пишите так: `/roll d20` или `/roll 2d6+1 to climb`. Можно до 999 кубиков одного вида и одно число, которое прибавляется или вычитается.
+table-delete-which = Укажите сообщение: ответьте на него командой `/delete` или назовите его номер, например `/delete #3`.
+table-delete-reply = Это ответ персонажа. `/undo` отменит последний, а `/hide` скроет от модели любой.
+table-deleted = Сообщение (**{ $name }**) убрано из истории.
+table-dice-stand = Изменить или удалить бросок может только мастер.

@@ -1,0 +1,3 @@
+terminal-idle = пишите или /help · ← → свайп · Ctrl+D выход
+terminal-busy = пишу… Ctrl+C остановит
+terminal-default-name = Путник
