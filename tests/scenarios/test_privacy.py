@@ -63,6 +63,8 @@ async def test_a_blocked_player_leaves_a_shared_story_in_the_middle_of_a_reply(t
     assert not table.on_disk("silver") and not table.on_disk("Keep it quiet")
     assert (await table.stored())[:4] == ["Welcome in", "Good evening", "Evening.", '"[…]?" She frowns.']
 
+    question = await table.command("privacy delete", by=table.player)
+    assert "ancelled" in (await table.click(question, "Cancel", by=table.player)).text
     await table.say("Am I back?")
     await table.exchange("Where were we?", "At the door.", by=table.friend)
     assert "Good evening" in table.prompt and "Am I back" not in table.prompt and "Ann" not in table.prompt

@@ -189,8 +189,8 @@ def _keep(media: Media) -> Path:
 def _write(path: Path, data: bytes) -> Path:
     try:
         path.parent.mkdir(mode=0o700, exist_ok=True)
-        with path.open("xb") as out:
-            out.write(data)
+        path.touch(mode=0o600, exist_ok=False)
+        path.write_bytes(data)
     except OSError as error:
         raise DeliveryError("file-not-saved", path=str(path), reason=error.strerror or "") from None
     return path

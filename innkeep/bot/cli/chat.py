@@ -18,6 +18,7 @@ from innkeep.bot.inn import open_inn
 from innkeep.bot.locales import environment_locale, words
 from innkeep.bot.logs import set_up_logging
 from innkeep.core.llm.models import DEFAULT
+from innkeep.core.store.sqlite import private_file
 
 LOG_FILE = "terminal.log"
 
@@ -30,7 +31,7 @@ def main(arguments: Namespace) -> None:
     config.connections = {name: with_model_file(each) for name, each in config.connections.items()}
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
-    set_up_logging(config.secrets, config.monitoring, config.data_dir / LOG_FILE)
+    set_up_logging(config.secrets, config.monitoring, private_file(config.data_dir / LOG_FILE))
     run_until_stopped(_chat(config, reread))
 
 

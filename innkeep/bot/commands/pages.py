@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Annotated, TypeVar
 
 from innkeep.adapters.answers import Answer, Button
+from innkeep.bot.access import Level
 from innkeep.bot.commands.actions import action
 from innkeep.bot.commands.call import Call
 from innkeep.bot.commands.registry import HIDDEN, command
@@ -64,6 +65,6 @@ def confirm(question: str, label: str, agreed: str) -> Answer:
     return Answer(question, [[Button(label, agreed), Button(words("form-cancel-button"), "dismiss")]])
 
 
-@command("dismiss", listed=False)
+@command("dismiss", Level.STRANGER, listed=False)
 async def dismiss(call: Call) -> Answer:
     return Answer(say("form-cancelled"), replaces=True)
