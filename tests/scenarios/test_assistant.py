@@ -5,7 +5,9 @@ import json
 import pytest
 
 from innkeep.bot.access import Level
+from innkeep.core.search.service import Search
 from tests.documents import WORLD, json_file
+from tests.fake_web import FakeWeb
 from tests.rig import Reply
 from tests.rig.fake_discord.model import Perm
 from tests.rig.search_engines import FakeDuckDuckGo
@@ -235,6 +237,22 @@ async def test_it_can_search_the_web(table):
         await tell(table, "what is Bell Rock?", calling("web_search", query="Bell Rock"), "A lighthouse.")
         assert "A lighthouse off Angus" in results(table)[0]
         engine.assert_clean()
+
+    web = FakeWeb({})
+    table.inn.plugins[Search].web = web.web()
+    visits = (calling("web_visit", url=f"https://sea.example/{path}") for path in ("bell-rock", "mine", "made-up"))
+    await tell(table, "read that, and https://sea.example/mine", at_once(*visits), "Hm.")
+    assert [request.url.path for request in web.requests] == ["/bell-rock", "/mine"]
+
+
+@on("telegram-dm")
+async def test_closing_stops_the_call_that_is_under_way(desk):
+    desk.llm.script(RESERVED, Reply("Never sent", stall_after=1))
+    await desk.say("quieter", by=desk.host, wait=False)
+    await desk.until(lambda: len(desk.llm.requests) == 2)
+    await desk.command("assistant close")
+    await desk.until(lambda: any("closed before" in each.text for each in desk.room.replies()))
+    assert "No proposal" in (await desk.command("assistant review")).text
 
 
 @on("discord-dm", "telegram-dm")

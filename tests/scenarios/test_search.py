@@ -5,8 +5,10 @@ import json
 
 import httpx
 import pytest
+from sqlalchemy import select
 
 from innkeep.core.search.service import Search
+from innkeep.core.store.tables.search import SearchNote
 from tests.fake_web import FakeWeb
 from tests.rig import Reply
 from tests.rig.base import File
@@ -132,7 +134,7 @@ async def test_stop_ends_a_search_and_keeps_what_was_written(table, engine):
 
     table.inn.plugins[Search].web = FakeWeb({"sea.example/bell-rock": never}).web()
     table.llm.script(Reply("Let me see.", tool_calls=VISIT.tool_calls))
-    await table.say("How old is it?", wait=False)
+    await table.say(f"How old is it? See {LINK}.", wait=False)
     await table.until(asked.is_set)
     await table.command("stop")
     assert (await table.stored())[-1] == "Let me see." and len(table.llm.requests) == 1
@@ -205,10 +207,27 @@ async def test_the_agent_hears_no_whisper_and_a_latecomer_gets_no_earlier_note(t
     assert "tools" not in table.llm.requests[-1].body
     prompt = await turn(table, "The lighthouse?", SEARCH, hands_in(note(constant=True)))
     assert "gull" in prompt and "gull" not in table.llm.requests[-2].prompt
+    assert "tools" not in table.llm.requests[-1].body  # She could put it into a query.
 
     await table.command("card import", file=card("Tom"))
     await table.command("cast add", card="Tom")
     assert FACT not in await turn(table, "Tom, what do you know?", hands_in())
+    assert "tools" in table.llm.requests[-1].body
+
+
+@on("terminal")
+async def test_only_so_many_earlier_versions_of_notes_are_kept(table, engine, monkeypatch):
+    monkeypatch.setattr("innkeep.core.search.notes.MOST_EARLIER", 1)
+    await table.command("search on")
+    await turn(table, "One", SEARCH, hands_in(note("First"), note("Lasting", title="Tide"), note(title="Gull")))
+    await turn(table, "Two", SEARCH, hands_in(note("Second"), forget=["Gull"]))
+    await turn(table, "Three", SEARCH, hands_in(note("Third")))
+    async with table.inn.db.read() as session:
+        assert [*await session.scalars(select(SearchNote.content).order_by(SearchNote.id))] == [
+            "Lasting",
+            "Second",
+            "Third",
+        ]
 
 
 CALLER = """

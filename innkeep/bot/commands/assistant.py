@@ -1,6 +1,7 @@
 """/assistant: a conversation about a document, apart from the story."""
 
 import asyncio
+import functools
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -32,6 +33,8 @@ from innkeep.core.formats.workflows import compile_workflow
 from innkeep.core.library.documents import READ_ONLY
 from innkeep.core.llm.queue import Ticket
 from innkeep.core.llm.tools import Tool, ToolError
+from innkeep.core.prompt.scene import ChatMessage
+from innkeep.core.search.research import given_in
 from innkeep.core.search.service import Search
 from innkeep.core.store.tables import Chat, Document, Kind
 from innkeep.core.store.tables.assistant import Conversation
@@ -204,7 +207,7 @@ async def _reply(call: Call, talk: Conversation, text: str) -> Answer:
         if talk.listening:
             meanwhile.spawn(_keep_typing(call.room))
         reply = await call.inn.plugins[Assistant].answer(
-            talk.id, text, task, spaces, lambda bench: _more_tools(call, bench)
+            talk.id, text, task, spaces, functools.partial(_more_tools, call)
         )
     slips = [say("assistant-slip", tool=each.name, reason=each.result) for each in reply.slips[:MOST_SLIPS]]
     earlier = len(await waiting_for(call)) - len(reply.proposals)
@@ -233,7 +236,7 @@ class _Simulation(Arguments):
     line: str = Field(min_length=1, description="What the player says next")
 
 
-def _more_tools(call: Call, bench: Bench) -> Sequence[Tool]:
+def _more_tools(call: Call, bench: Bench, said: Sequence[ChatMessage]) -> Sequence[Tool]:
     """Those of other features, as far as this person may use them."""
 
     async def try_out(asked: _Simulation) -> str:
@@ -250,4 +253,4 @@ def _more_tools(call: Call, bench: Bench) -> Sequence[Tool]:
     searches = bench.conversation.kind in (Kind.CARD, Kind.LOREBOOK) and call.inn.access.may_use(
         call.standing, "search"
     )
-    return call.inn.plugins[Search].tools() if searches else []
+    return call.inn.plugins[Search].tools(given_in(said)) if searches else []

@@ -14,9 +14,10 @@ from innkeep.core.tasks.moments import Moment
 @asynccontextmanager
 async def plug(kit: Kit) -> AsyncIterator[Plugin]:
     search = Search(kit.config.search)
+    step = SearchStep(search, kit.tasks)
 
     def tools(moment: Moment) -> list[Tool]:
         """Only where the step has run: search is on, and this person may use it. A card's workflow cannot force it."""
-        return search.tools() if NAME in moment.results else []
+        return step.tools(moment) if NAME in moment.results else []
 
-    yield Plugin(steps=[SearchStep(search, kit.tasks)], tools={NAME: tools}, service=search)
+    yield Plugin(steps=[step], tools={NAME: tools}, service=search)

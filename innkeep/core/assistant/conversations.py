@@ -1,6 +1,8 @@
 """Who is talking to the assistant where, and what has been said."""
 
-from collections.abc import Sequence
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 
 from sqlalchemy import ColumnElement, delete, select, update
 from sqlalchemy.ext.asyncio import AsyncSession
@@ -11,7 +13,7 @@ from innkeep.core.store.tables.assistant import Conversation, Proposal, Verdict
 from innkeep.core.tasks.conversation import dump_conversation
 from innkeep.errors import UserError
 
-TOPIC = "conversations"
+TOPIC, CLOSED = "conversations", "conversation-closed"
 REMEMBERED = 20  # Of the person's messages, each with its answer.
 
 
@@ -19,7 +21,9 @@ class Conversations:
     def __init__(self, db: Database) -> None:
         self._db = db
         self._listening: set[tuple[str, str]] = set()
+        self._working: dict[int, asyncio.Timeout] = {}
         db.peers.on_change(TOPIC, self.load)
+        db.peers.on(CLOSED, self._interrupt)
 
     async def load(self) -> None:
         async with self._db.read() as session:
@@ -39,11 +43,28 @@ class Conversations:
         async with self._db.read() as session:
             return await _still_open(session, conversation_id)
 
+    @asynccontextmanager
+    async def until_closed(self, conversation_id: int) -> AsyncIterator[None]:
+        """Closing the conversation, in any process, cuts short what is done inside. One at a time may be there."""
+        try:
+            async with asyncio.timeout(None) as deadline:
+                self._working[conversation_id] = deadline
+                await self.current(conversation_id)
+                yield
+        except TimeoutError:
+            if deadline.expired():
+                raise UserError("assistant-closed-meanwhile") from None
+            raise
+        finally:
+            self._working.pop(conversation_id, None)
+
     async def begin(self, conversation: Conversation) -> None:
         """It ends the one that the person had in that room."""
+        theirs = (Conversation.room == conversation.room) & (Conversation.person == conversation.person)
         async with self._db.write() as session:
-            await _end(session, (Conversation.room == conversation.room) & (Conversation.person == conversation.person))
+            ended = await _end(session, theirs)
             session.add(conversation)
+        await self._closed(ended)
         if conversation.listening:
             self._listening.add((conversation.room, conversation.person))
             await self._db.peers.tell(TOPIC)
@@ -51,8 +72,9 @@ class Conversations:
     async def end(self, conversation: Conversation) -> None:
         """What was said is deleted. Proposals go on waiting."""
         async with self._db.write() as session:
-            await _end(session, Conversation.id == conversation.id)
+            ended = await _end(session, Conversation.id == conversation.id)
         self._listening.discard((conversation.room, conversation.person))
+        await self._closed(ended)
 
     async def decided(self, conversation: Conversation) -> Sequence[Proposal]:
         """The proposals of whose fate the assistant has yet to hear."""
@@ -72,6 +94,15 @@ class Conversations:
             await session.execute(delete(Proposal).where(Proposal.id.in_(done_with)))
             session.add_all(proposed)
 
+    async def _closed(self, conversation_id: int | None) -> None:
+        if conversation_id:
+            await self._interrupt(conversation_id)
+            await self._db.peers.tell(CLOSED, conversation_id)
+
+    async def _interrupt(self, conversation_id: int) -> None:
+        if deadline := self._working.pop(conversation_id, None):
+            deadline.reschedule(0)
+
 
 async def _still_open(session: AsyncSession, conversation_id: int) -> Conversation:
     if conversation := await session.get(Conversation, conversation_id):
@@ -79,7 +110,8 @@ async def _still_open(session: AsyncSession, conversation_id: int) -> Conversati
     raise UserError("assistant-closed-meanwhile")
 
 
-async def _end(session: AsyncSession, which: ColumnElement[bool]) -> None:
+async def _end(session: AsyncSession, which: ColumnElement[bool]) -> int | None:
+    """The id of the one that there was."""
     theirs = Proposal.conversation_id.in_(select(Conversation.id).where(which))
     await session.execute(delete(Proposal).where(theirs, Proposal.verdict != Verdict.WAITING))
-    await session.execute(delete(Conversation).where(which))
+    return await session.scalar(delete(Conversation).where(which).returning(Conversation.id))

@@ -55,7 +55,7 @@ class Assistant:
         text: str,
         task: Task,
         spaces: Sequence[str],
-        more: Callable[[Bench], Sequence[Tool]],
+        more: Callable[[Bench, Sequence[ChatMessage]], Sequence[Tool]],
     ) -> Reply:
         """If this raises, nothing of it is kept. The person may look into `spaces`, and `more` adds tools."""
         async with self._answering.setdefault(conversation_id, asyncio.Lock()):
@@ -63,9 +63,10 @@ class Assistant:
             bench, decided = await self._bench(talk, spaces), await self.conversations.decided(talk)
             opening = ChatMessage("system", brief(talk.kind, bench.subject.name if bench.has_subject else None))
             before = [opening, *load_conversation(talk.lines), ChatMessage("user", _news(decided) + text)]
-            tools = [*self._tools(bench), *more(bench)]
-            # Closing the conversation, in any process, ends the work at its next round.
-            done = await task.converse(before, tools, MOST_ROUNDS, lambda _: self.conversations.current(talk.id))
+            tools = [*self._tools(bench), *more(bench, before)]
+            async with self.conversations.until_closed(talk.id):
+                # It may also be erased along with its card or its person, which the next round finds out.
+                done = await task.converse(before, tools, MOST_ROUNDS, lambda _: self.conversations.current(talk.id))
             if done.calls > MOST_ROUNDS:
                 raise UserError("assistant-endless", rounds=MOST_ROUNDS)
             reply = Reply(done.value, [*bench.proposals()], _slips(done.messages[len(before) :]))

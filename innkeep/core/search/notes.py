@@ -15,6 +15,7 @@ from innkeep.core.store.tables.search import SearchNote
 BOOK = "__SEARCH_TOOLS__"  # Luker's name for it.
 DEPTH = 1  # Near the end, where a change costs the prompt's prefix least.
 FRESH, SETTLED = 9800, 50  # Orders. When the lore's budget is short, an old note gives way to an author's entry.
+MOST_EARLIER = 50  # Versions in one chat that only an undo would bring back. Every turn reads them.
 MACRO_OPENING = re.compile(r"\{(?=\{)|<(?=\w+>)")
 
 
@@ -44,6 +45,15 @@ async def notes_of(
 async def forget(session: AsyncSession, note: SearchNote) -> None:
     """With its earlier versions, one of which would otherwise come back."""
     await session.execute(delete(SearchNote).filter_by(chat_id=note.chat_id, folded_title=note.folded_title))
+
+
+async def prune(session: AsyncSession, chat_id: int) -> None:
+    """The oldest go first, so the mark of a dropped note outlasts the versions that it hides."""
+    query = select(SearchNote.id, SearchNote.folded_title, SearchNote.content != "").filter_by(chat_id=chat_id)
+    rows = (await session.execute(query.order_by(SearchNote.id))).all()
+    newest = {title: note_id if stands else None for note_id, title, stands in rows}
+    if oldest := [note_id for note_id, title, _ in rows if newest[title] != note_id][:-MOST_EARLIER]:
+        await session.execute(delete(SearchNote).where(SearchNote.id.in_(oldest)))
 
 
 def as_lore(note: SearchNote, *, fresh: bool = False) -> LoreEntry:

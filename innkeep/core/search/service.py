@@ -1,6 +1,7 @@
 """Searching and reading pages: for the writer, for agents, for the assistant and for plugins."""
 
 import asyncio
+from collections.abc import Iterable
 from contextlib import aclosing
 from dataclasses import replace
 
@@ -47,12 +48,15 @@ class Search:
         check_readable(page.content_type)
         return await in_worker(page_text, page.data, page.content_type, seconds=REDUCING_SECONDS)
 
-    def research(self) -> Research:
-        return Research(self.search, self.visit, self.config.page_characters)
+    def research(self, given: Iterable[str]) -> Research:
+        return Research(self.search, self.visit, self.config.page_characters, given)
 
-    def tools(self) -> list[Tool]:
-        """`web_search` and `web_visit`, for one piece of work: they share a limit on how often they are used."""
-        return self.research().tools
+    def tools(self, given: Iterable[str] = ()) -> list[Tool]:
+        """`web_search` and `web_visit`, for one piece of work: they share a limit on how often they are used.
+
+        Beside the links that they find, those in the `given` texts can be visited. Give none that a model wrote.
+        """
+        return self.research(given).tools
 
 
 def _line(text: str, length: int) -> str:

@@ -1,18 +1,20 @@
 """Search's part in a turn: the agent's notes as lore, and the tools for the writer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from sqlalchemy import select
 
 from innkeep.core.chats.anchors import Stamp, stamp
+from innkeep.core.chats.snapshots import CONFIDED
 from innkeep.core.chats.tree import Tree
 from innkeep.core.library.documents import fold
+from innkeep.core.llm.tools import Tool
 from innkeep.core.prompt.scene import Action, Line
 from innkeep.core.scenes.cues import Cue
 from innkeep.core.scenes.setup import Setup
 from innkeep.core.search.agent import Findings, find_facts
-from innkeep.core.search.notes import as_lore, notes_of, sharing
+from innkeep.core.search.notes import as_lore, notes_of, prune, sharing
 from innkeep.core.search.service import Search
 from innkeep.core.search.settings import NAME, Switches
 from innkeep.core.store.tables import Message, Role
@@ -45,10 +47,16 @@ class SearchStep(ContextStep):
             except UserError as error:  # The notes that there are still serve.
                 notices = [Notice("search-skipped"), Notice(error.key, error.details)]
         fresh = (chat.id, asking.depth) if asking else None
-        lore = [as_lore(note, fresh=(note.chat_id, note.last) == fresh) for note in await _known(moment)]
-        # What a character was told in a whisper stays off the web while it answers that whisper.
-        tools = self._search.tools() if mode != "agent" and not cue.aside else []
+        known = await _known(moment)
+        lore = [as_lore(note, fresh=(note.chat_id, note.last) == fresh) for note in known]
+        tools = self.tools(moment, known) if mode != "agent" and not cue.aside else []
         return Contribution(lore=lore, tools=tools, notices=notices)
+
+    def tools(self, moment: Moment, notes: Iterable[SearchNote] = ()) -> list[Tool]:
+        """For a model that reads the scene. None if it knows of a whisper, which it might put into a query."""
+        if moment.scene.state.get(CONFIDED):
+            return []
+        return self._search.tools(_with_links(moment.scene.history, notes))
 
     async def _research(self, moment: Moment, asking: Message, story: Sequence[Message]) -> None:
         """Once for each player's message, however often it is answered and by whom."""
@@ -56,10 +64,11 @@ class SearchStep(ContextStep):
             if await session.scalar(select(SearchRun.id).filter_by(chat_id=asking.chat_id, last=asking.depth)):
                 return
         moment.progress(Notice("search-working"))
-        lines, research = [Line(m.depth, m.role, m.name, m.text) for m in story], self._search.research()
+        lines, known = [Line(m.depth, m.role, m.name, m.text) for m in story], await _known(moment)
+        research = self._search.research(_with_links(lines, known))
         ticket = replace(moment.ticket, purpose=NAME, waiting=True)
         task = await self._tasks.open(ticket, moment.setup, replace(moment.scene, history=lines))
-        findings = await find_facts(task, research, lines, await _known(moment), self._search.config.rounds)
+        findings = await find_facts(task, research, lines, known, self._search.config.rounds)
         if research.outage and not findings.notes:
             raise research.outage
         await _keep(moment, asking, _rows(findings if research.seen else Findings(), story))
@@ -76,6 +85,11 @@ async def _known(moment: Moment) -> list[SearchNote]:
     setup = moment.setup
     async with moment.db.read() as session:
         return await notes_of(session, setup.chat, moment.viewpoint, sharing(setup.space_settings), moment.cue.below)
+
+
+def _with_links(story: Iterable[Line], notes: Iterable[SearchNote]) -> list[str]:
+    """The texts whose links may be followed: no model has made them up."""
+    return [line.text for line in story if line.role is Role.PLAYER] + [link for note in notes for link in note.sources]
 
 
 def _rows(findings: Findings, story: Sequence[Message]) -> list[SearchNote]:
@@ -96,3 +110,5 @@ async def _keep(moment: Moment, asking: Message, notes: Sequence[SearchNote]) ->
             for row in (SearchRun(), *notes):
                 row.chat_id, row.first, row.last = asking.chat_id, asking.depth, asking.depth
                 session.add(row)
+            if notes:
+                await prune(session, asking.chat_id)
