@@ -6,6 +6,7 @@ import random
 
 import jsonpatch
 import pytest
+from sqlalchemy import event
 
 from innkeep.core.chats.players import Author
 from innkeep.core.library import keeping
@@ -109,3 +110,28 @@ async def test_the_shared_library_is_read_only(db):
     for attempt in (keeping.rename(library, document, ANN, "Mine"), keeping.remove(library, document)):
         with pytest.raises(UserError, match="read-only"):
             await attempt
+
+
+@pytest.mark.parametrize("body", [world(60), lore_card(60)])
+async def test_many_steps_on_entries_cost_few_statements_and_roll_back(db, body):
+    rng, wanted, patch = random.Random(1), copy.deepcopy(body), []
+    at = "/data/character_book/entries" if "data" in body else "/entries"
+    for number in range(150):
+        entries = jsonpatch.JsonPointer(at).resolve(wanted)
+        old = f"{at}/{rng.choice([*entries] if isinstance(entries, dict) else range(len(entries)))}"
+        new = f"{at}/new{number}" if isinstance(entries, dict) else f"{at}/-"
+        steps = [("remove", old), ("add", old), ("add", new), ("replace", old), ("add", f"{old}/note")]
+        verb, path = rng.choice(steps) if number != 70 else ("add", "/note")
+        patch.append({"op": verb, "path": path} | ({} if verb == "remove" else {"value": {"content": str(number)}}))
+        wanted = jsonpatch.apply_patch(wanted, copy.deepcopy(patch[-1:]))
+    library, document = await stored(db, body)
+
+    for misfit in ({"op": "remove", "path": f"{at}/999"}, {"op": "add", "path": f"{at}/999/a", "value": 1}):
+        with pytest.raises(UserError, match="does-not-apply"):
+            await revise(library, document, ANN, [*patch, misfit])
+    statements = []
+    event.listen(db.writers.sync_engine, "before_cursor_execute", lambda *sent: statements.append(sent[2]))
+    await revise(library, document, ANN, patch)
+    assert await library.whole(document) == wanted and len(statements) < 20
+    await roll_back(library, document, ANN, 0)
+    assert await library.whole(document) == body

@@ -70,6 +70,8 @@ async def test_a_models_mistakes_are_told_and_change_nothing(desk):
     assert "“update_field” failed and changed nothing" in said.text.replace("\\", "")
     said = await tell(desk, "two", calling("delete_entry", id=99), "Deleted!")
     assert "no entry with the id 99" in said.text
+    said = await tell(desk, "same", calling("update_field", field="personality", text="Loud and nosy."), "Changed!")
+    assert "would change nothing" in said.text
     desk.llm.responder = lambda _: MAGIC
     assert "still not done" in (await tell(desk, "three")).text
     assert "No proposal" in (await desk.command("assistant review")).text
@@ -124,6 +126,12 @@ async def test_a_primary_lorebook_takes_the_entries_and_the_place_of_the_cards_o
     await desk.command("assistant close")
     await desk.exchange("A spell, and some ale", "Hm")
     assert "A spell costs a memory." in desk.prompt and "The ale is sour." not in desk.prompt
+
+    assert "primary lorebook: replaced" in (await desk.command("card diff", card="Mira")).text
+    for bound in (False, True):  # A rollback takes the binding back, and can be rolled back in turn.
+        await desk.command("card rollback", card="Mira")
+        await desk.exchange("A spell, and some ale", "Hm")
+        assert ("A spell costs a memory." in desk.prompt, "The ale is sour." in desk.prompt) == (bound, not bound)
 
 
 async def test_a_new_card_is_made_from_a_description(table):

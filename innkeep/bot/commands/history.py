@@ -19,12 +19,13 @@ from innkeep.bot.wording import excerpt, say
 from innkeep.core.library import forgetting, revisions
 from innkeep.core.library.documents import PRESET_KINDS, READ_ONLY
 from innkeep.core.library.patches import END, path_of
-from innkeep.core.library.patching import ASSETS, AVATAR, EDITION, IMAGE, NAME
+from innkeep.core.library.patching import ASSETS, AVATAR, BOUND, EDITION, IMAGE, NAME
 from innkeep.core.store.tables import Document, Json, Kind, Revision
 from innkeep.errors import UserError
 
 MOST_STEPS = 12  # Of one change, in one answer.
 UNSHOWN = {IMAGE: "history-picture", AVATAR: "history-picture", ASSETS: "history-assets", EDITION: "history-edition"}
+UNSHOWN |= {BOUND: "history-primary"}
 
 AnyDocument = Annotated[Document, Documents(tuple(Kind), "library-gone")]
 
@@ -111,14 +112,14 @@ def _steps(change: Revision) -> dict[str, Json]:
 
 def _place(step: Json) -> str:
     path = [each for each in path_of(step) if each not in ("data", END)]
-    if len(path) == 1 and path[0] in UNSHOWN:
+    if path and path[0] in UNSHOWN:
         return words(UNSHOWN[path[0]])
     return words("history-name") if path in ([NAME], ["name"], ["scriptName"]) else " › ".join(path)
 
 
 def _describe(place: str, step: Json, change: Revision) -> str:
     old = next((each.get("value") for each in reversed(change.inverse) if each["path"] == step["path"]), None)
-    if step["path"].removeprefix("/") in UNSHOWN:
+    if not UNSHOWN.keys().isdisjoint(path_of(step)[:1]):
         return say("history-replaced", place=place)
     before = "" if step["op"] == "add" else _as_text(old)
     return f"{say('history-place', place=place)} {compare(before, _as_text(step.get('value')))}"

@@ -31,8 +31,19 @@ class Shown:
     lines: list[str]  # Markup.
 
 
+async def title_of_proposal(call: Call, proposal: Proposal) -> str:
+    """Without the seconds that comparing a whole lorebook takes."""
+    return (
+        await _show(call, proposal, proposal.change | {"edits": proposal.change["edits"][:1], "book_edits": []})
+    ).title
+
+
 async def show_proposal(call: Call, proposal: Proposal) -> Shown:
-    change = Change.model_validate(proposal.change)
+    return await _show(call, proposal, proposal.change)
+
+
+async def _show(call: Call, proposal: Proposal, stored: Json) -> Shown:
+    change = Change.model_validate(stored)
     async with call.inn.db.read() as session:
         document, book = [await session.get(Document, id or 0) for id in (proposal.document_id, proposal.book_id)]
         spare = await spare_copy(session, proposal) if change.newer else None

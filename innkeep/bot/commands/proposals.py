@@ -1,5 +1,6 @@
 """Showing proposals, and approving or rejecting them."""
 
+import asyncio
 from collections.abc import Sequence
 
 from innkeep.adapters.answers import Answer, Button, File
@@ -9,7 +10,7 @@ from innkeep.bot.commands.call import Call
 from innkeep.bot.commands.card import play_button
 from innkeep.bot.commands.history import GROUPS
 from innkeep.bot.commands.pages import Flag, rows
-from innkeep.bot.commands.proposal_diffs import Shown, show_proposal
+from innkeep.bot.commands.proposal_diffs import Shown, show_proposal, title_of_proposal
 from innkeep.bot.commands.registry import command
 from innkeep.bot.commands.scopes import check_keeper, editable, home
 from innkeep.bot.commands.storing import check_storage
@@ -43,7 +44,7 @@ async def approve(call: Call, id: Flag = 0, first: Flag = 0, last: Flag = 0) -> 
     approvals = [await _approval(call, each) for each in await _chosen(call, id, first, last)]
     lines, follow_ups = [], {}
     for approval in approvals:
-        title = (await show_proposal(call, approval.proposal)).title
+        title = await title_of_proposal(call, approval.proposal)
         if document := await call.inn.plugins[Assistant].proposals.approve(approval):
             lines.append(say("proposal-approved", what=title))
             follow_ups[document.id] = _follow_up(call, document)
@@ -56,7 +57,7 @@ async def approve(call: Call, id: Flag = 0, first: Flag = 0, last: Flag = 0) -> 
 async def reject(call: Call, id: Flag = 0, first: Flag = 0, last: Flag = 0) -> Answer:
     lines = []
     for proposal in await _chosen(call, id, first, last):
-        lines.append(say("proposal-rejected", what=(await show_proposal(call, proposal)).title))
+        lines.append(say("proposal-rejected", what=await title_of_proposal(call, proposal)))
         await call.inn.plugins[Assistant].proposals.reject(proposal)
     return await _with_the_rest(call, lines, first, last)
 
@@ -72,17 +73,20 @@ async def offer(
     call: Call, opening: Sequence[str], proposals: Sequence[Proposal], closing: Sequence[str] = ()
 ) -> Answer:
     """The proposals as diffs, with their buttons."""
-    shown = [await show_proposal(call, each) for each in proposals]
-    whole = [
-        _heading(number, each, len(shown)) + "".join(f"\n{line}" for line in each.lines)
-        for number, each in enumerate(shown, 1)
-    ]
-    blocks, files = whole, []
-    if sum(map(len, whole)) > SHOWN_LENGTH:
-        files = [File("changes.txt", "\n\n".join(plain(parse(each)) for each in whole).encode())]
-        blocks = [_cut(each, SHOWN_LENGTH // len(whole)) for each in whole[:MOST_LISTED]] + [say("proposal-attached")]
+    blocks, files = await asyncio.to_thread(_laid_out, [await show_proposal(call, each) for each in proposals])
     text = "\n\n".join(filter(None, [*opening, *blocks, *closing]))
     return await with_way_out(call, Answer(text, _buttons(proposals), files))
+
+
+def _laid_out(shown: Sequence[Shown]) -> tuple[list[str], list[File]]:
+    whole = [
+        _heading(number, each.title, len(shown)) + "".join(f"\n{line}" for line in each.lines)
+        for number, each in enumerate(shown, 1)
+    ]
+    if sum(map(len, whole)) <= SHOWN_LENGTH:
+        return whole, []
+    blocks = [_cut(each, SHOWN_LENGTH // len(whole)) for each in whole[:MOST_LISTED]] + [say("proposal-attached")]
+    return blocks, [File("changes.txt", "\n\n".join(plain(parse(each)) for each in whole).encode())]
 
 
 async def is_heard(call: Call) -> bool:
@@ -107,8 +111,8 @@ async def with_way_out(call: Call, answer: Answer) -> Answer:
     return Answer(answer.text, [*others, [*last, leave]], answer.files)
 
 
-def _heading(number: int, shown: Shown, count: int) -> str:
-    return say("proposal-heading" if count > 1 else "proposal-only", number=number, what=shown.title)
+def _heading(number: int, title: str, count: int) -> str:
+    return say("proposal-heading" if count > 1 else "proposal-only", number=number, what=title)
 
 
 def _cut(block: str, length: int) -> str:
@@ -143,7 +147,7 @@ async def _with_the_rest(
     lines = lines[:MOST_LISTED] + [say("history-more", count=len(lines) - MOST_LISTED)] * (len(lines) > MOST_LISTED)
     if rest:
         titles = [
-            _heading(n, await show_proposal(call, each), len(rest))
+            _heading(n, await title_of_proposal(call, each), len(rest))
             for n, each in enumerate(rest[:MOST_WITH_BUTTONS], 1)
         ]
         lines += ["", say("proposal-still-waiting", count=len(rest)), *titles]

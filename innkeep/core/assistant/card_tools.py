@@ -17,6 +17,7 @@ from innkeep.core.llm.tools import Tool, ToolError
 from innkeep.core.store.tables import Document, Kind
 
 MOST_LISTED = 50
+NO_CHANGE = "That would change nothing."
 PROPOSED = "Proposed. The user will see it as a diff and decide."
 
 if TYPE_CHECKING:
@@ -78,7 +79,10 @@ class CardTools:
 
     async def _update(self, asked: UpdateField) -> str:
         work = self._bench.subject
-        _write(work, {asked.field: rewritten(CARD.read(work.draft.outline, asked.field), asked.replaces, asked.text)})
+        before = work.draft.outline
+        _write(work, {asked.field: rewritten(CARD.read(before, asked.field), asked.replaces, asked.text)})
+        if work.draft.outline == before:
+            raise ToolError(NO_CHANGE)
         return PROPOSED
 
     async def _create(self, asked: CreateCard) -> str:

@@ -7,9 +7,9 @@ from typing import Any, Literal
 from pydantic import Field
 
 from innkeep.core.assistant.bench import Bench
-from innkeep.core.assistant.card_tools import PROPOSED, Arguments
+from innkeep.core.assistant.card_tools import NO_CHANGE, PROPOSED, Arguments
 from innkeep.core.library.assets import without_connection
-from innkeep.core.library.patches import Path, applied, path_of, resolve
+from innkeep.core.library.patches import Path, applied, difference, path_of, resolve
 from innkeep.core.llm.tools import Tool, ToolError
 from innkeep.core.store.tables import Json, Kind
 from innkeep.errors import UserError
@@ -69,7 +69,7 @@ class DocumentTools:
                 _sort(step["value"]) != _sort(each.value) for step in inverse if _replaces(step, each)
             ):
                 raise ToolError(f"{each.path} holds another type of value.")  # A preset would silently use its default.
-        if fault := self._fault(kind, body):
+        if fault := self._fault(kind, body) if difference(work.draft.outline, body) else NO_CHANGE:
             raise ToolError(fault)
         work.change_outline(body)
         return PROPOSED

@@ -10,7 +10,7 @@ from random import Random
 from pydantic import Field
 
 from innkeep.core.assistant.bench import Bench
-from innkeep.core.assistant.card_tools import PROPOSED, Arguments, rewritten
+from innkeep.core.assistant.card_tools import NO_CHANGE, PROPOSED, Arguments, rewritten
 from innkeep.core.assistant.judging import in_words
 from innkeep.core.assistant.work import Work
 from innkeep.core.formats.lorebooks import LoreEntry, LoreSettings, as_world_info
@@ -102,7 +102,7 @@ class LoreTools:
         if content is not None:
             content = rewritten(book.sheet.read(entry, "content"), asked.replaces, content)
         if (changed := _written(book, entry, asked, content)) == entry:
-            raise ToolError("That would change nothing.")
+            raise ToolError(NO_CHANGE)
         book.change_entry(number, changed)
         return PROPOSED
 

@@ -10,12 +10,12 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from innkeep.core.assistant.edits import Change, Draft, Edit, Made, Newer
 from innkeep.core.assistant.merging import Clash
 from innkeep.core.formats.cards import card_view
-from innkeep.core.library.bindings import Scope, bind, bound, unbind
+from innkeep.core.library.bindings import Scope, bind, bound
 from innkeep.core.library.books import stands_in_for_own
 from innkeep.core.library.documents import READ_ONLY, Library, NewDocument, read_body, read_whole, store
 from innkeep.core.library.keeping import erase
 from innkeep.core.library.patches import Patch, pointer
-from innkeep.core.library.patching import BLOBS, EDITION, Stored, is_beside
+from innkeep.core.library.patching import BLOBS, BOUND, EDITION, Stored, is_beside
 from innkeep.core.library.revisions import Editor, record
 from innkeep.core.store.tables import CastMember, Document, Json, Kind, Message
 from innkeep.core.store.tables.assistant import Conversation, Edition, Proposal, Verdict
@@ -23,6 +23,7 @@ from innkeep.errors import UserError
 
 MOST_WAITING = 200  # For one person in one space.
 
+Worked = dict[tuple[int, int], Patch]  # By the id and the revision of the document that it fits.
 Checks = Mapping[Kind, Callable[[Json], object]]  # Each raises UserError for a body that cannot be used.
 
 
@@ -68,36 +69,49 @@ class Proposals:
 
     async def approve(self, approval: Approval) -> Document | None:
         """Make the change, whole or not at all. Returns what was changed or made; None if it no longer fits."""
+        change = await asyncio.to_thread(Change.model_validate, approval.proposal.change)
         try:
+            worked = await self._ahead(approval, change)
             async with self._db.write() as session:
                 await _close(session, approval.proposal, Verdict.APPROVED)
-                return await self._carry_out(session, approval)
+                return await self._carry_out(session, approval, change, worked)
         except Clash:
             async with self._db.write() as session:
                 await _close(session, approval.proposal, Verdict.STALE)
             return None
 
-    async def _carry_out(self, session: AsyncSession, approval: Approval) -> Document:
-        change = Change.model_validate(approval.proposal.change)
+    async def _ahead(self, approval: Approval, change: Change) -> Worked:
+        """For a large book this takes seconds, for which no other write should wait."""
+        worked: Worked = {}
+        for document, edits in ((approval.document, change.edits), (approval.book, change.book_edits)):
+            if document and edits and not change.made:
+                async with self._db.read() as session:
+                    stored = await _open(session, document)
+                    worked[document.id, stored.document.revision] = await self._patch(stored, edits, {})
+        return worked
+
+    async def _carry_out(self, session: AsyncSession, approval: Approval, change: Change, worked: Worked) -> Document:
         if change.made:
             return await self._make(session, approval, change.made, change.edits)
         assert approval.document
         stored = await _open(session, approval.document)
-        patch = await self._patch(stored, change.edits)
+        patch = await self._patch(stored, change.edits, worked)
         if change.primary:
-            await _set_primary(stored, Scope(approval.space, holder_id=stored.document.id), approval.book)
+            patch += await _set_primary(stored, approval.book)
         if change.newer:
             patch += await _take_edition(stored, change.newer, approval.proposal.newer_id)
         await record(stored, approval.editor, patch)
         if change.book_edits and approval.book:
             book = await _open(session, approval.book)
-            await record(book, approval.editor, await self._patch(book, change.book_edits))
+            await record(book, approval.editor, await self._patch(book, change.book_edits, worked))
         if change.newer and (spare := await spare_copy(session, approval.proposal)):
             await session.flush()
             await erase(session, spare)
         return stored.document
 
-    async def _patch(self, stored: Stored, edits: Sequence[Edit]) -> Patch:
+    async def _patch(self, stored: Stored, edits: Sequence[Edit], worked: Worked) -> Patch:
+        if (key := (stored.document.id, stored.document.revision)) in worked or not edits:
+            return worked.get(key, [])
         draft = Draft(stored.document.kind, await read_whole(stored.session, stored.document.id))
         return await asyncio.to_thread(self._apply, draft, edits)
 
@@ -139,17 +153,18 @@ async def _close(session: AsyncSession, proposal: Proposal, verdict: Verdict) ->
 
 
 async def _open(session: AsyncSession, document: Document) -> Stored:
-    body = await read_body(session, document.id)
-    return Stored(session, await session.get_one(Document, document.id), body)
+    """The revision is read first, so that nothing which is read afterwards is older."""
+    if not (current := await session.get(Document, document.id)):
+        raise UserError("library-gone")
+    return Stored(session, current, await read_body(session, document.id))
 
 
-async def _set_primary(card: Stored, scope: Scope, book: Document | None) -> None:
-    before = card_view(card.body)
-    for _, each in await bound(card.session, scope.space, holder_ids=[card.document.id]):
-        if stands_in_for_own(each, before):
-            await unbind(card.session, scope, each)
-    if book:
-        await bind(card.session, scope, book)
+async def _set_primary(card: Stored, book: Document | None) -> Patch:
+    """The bindings are part of the revision, so that a rollback brings the earlier lore back."""
+    before, found = card_view(card.body), await bound(card.session, card.document.space, holder_ids=[card.document.id])
+    wanted = {each.id: False for scope, each in found if scope.holder_id and stands_in_for_own(each, before)}
+    wanted |= {book.id: True} if book else {}
+    return [{"op": "replace", "path": pointer([BOUND, key]), "value": value} for key, value in wanted.items()]
 
 
 async def _take_edition(card: Stored, newer: Newer, newer_id: int | None) -> Patch:

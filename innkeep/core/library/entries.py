@@ -55,8 +55,11 @@ async def read_entries(session: AsyncSession, document_id: int) -> list[Row]:
     return [(key, entry) for key, entry in await session.execute(query)]
 
 
-async def insert_entries(session: AsyncSession, document_id: int, entries: Sequence[Row]) -> None:
+async def insert_entries(
+    session: AsyncSession, document_id: int, entries: Sequence[Row], seqs: Sequence[int] = ()
+) -> None:
     """In a list, an entry's `seq` is always its index."""
-    rows = [{"document_id": document_id, "seq": seq, "key": k, "body": body} for seq, (k, body) in enumerate(entries)]
+    numbered = zip(seqs or range(len(entries)), entries, strict=True)
+    rows = [{"document_id": document_id, "seq": seq, "key": key, "body": body} for seq, (key, body) in numbered]
     if rows:
         await session.execute(insert(Entry), rows)

@@ -1,14 +1,18 @@
 """Applying a patch to a stored document, reading and writing only the rows that it concerns."""
 
 import asyncio
+import itertools
+import re
 from typing import Any
 
-from sqlalchemy import ColumnElement, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, bindparam, delete, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from innkeep.core.library.documents import fold, free_name
+from innkeep.core.library.bindings import Scope, bind, unbind
+from innkeep.core.library.documents import READ_ONLY, fold, free_name
 from innkeep.core.library.entries import (
     ENTRY_PATHS,
+    Row,
     dig,
     entry_path,
     insert_entries,
@@ -17,18 +21,27 @@ from innkeep.core.library.entries import (
     restore_entries,
 )
 from innkeep.core.library.patches import END, Patch, Path, applied, path_of, pointer, resolve
-from innkeep.core.store.tables import Document, Entry, Json
+from innkeep.core.store.tables import Document, Entry, Json, Kind
 from innkeep.errors import UserError
 
 # What the library keeps beside a document is patched as if it were in it, so that it has a history too.
 NAME, IMAGE, AVATAR, ASSETS = "@name", "@image", "@avatar", "@assets"
 EDITION = "@edition"  # Which of its author's versions a card was last updated to. It is kept in the card's source.
+BOUND = "@bound"  # Followed by a lorebook's id: whether that book is bound to the card.
 BLOBS = {IMAGE: "image", AVATAR: "avatar", ASSETS: "assets"}
 BESIDE = {NAME: "name", **BLOBS}
+MANY = 20  # Steps on entries. For more, reading all the rows once is quicker than seeing to each.
 
 
 def is_beside(operation: Json) -> bool:
-    return operation["op"] == "replace" and operation["path"].removeprefix("/") in (*BESIDE, EDITION)
+    return operation["op"] == "replace" and (
+        operation["path"].removeprefix("/") in (*BESIDE, EDITION) or bound_by(operation) > 0
+    )
+
+
+def bound_by(operation: Json) -> int:
+    """The id of the lorebook that a step binds or unbinds, or 0."""
+    return int(found[1]) if (found := re.fullmatch(rf"/{BOUND}/([0-9]{{1,9}})", operation["path"])) else 0
 
 
 class Stored:
@@ -52,9 +65,35 @@ class Stored:
             return resolve((await self._row(at[-1]))[1], path[len(at) :])
         return resolve(await self._whole() if _holds_entries(path) else self.body, path)
 
-    async def apply(self, operation: Json) -> Patch:
+    async def apply(self, patch: Patch) -> Patch:
         """Returns the steps that take it back: none, if it changed nothing."""
+        inverses: list[Patch] = []
+        while rest := patch[len(inverses) :]:
+            if len(run := [*itertools.takewhile(self._is_on_entry, rest)]) > MANY:
+                inverses += await self._apply_to_rows(run)
+            else:
+                inverses += [await self._apply_one(operation) for operation in run or rest[:1]]
+        return [step for steps in reversed(inverses) for step in steps]
+
+    def _is_on_entry(self, operation: Json) -> bool:
+        return "from" not in operation and self._entry_of(path_of(operation)) is not None
+
+    async def _apply_to_rows(self, steps: Patch) -> list[Patch]:
+        query = select(Entry.seq, Entry.key, Entry.body).where(self._mine).order_by(Entry.seq)
+        old = {seq: (key, entry) for seq, key, entry in await self.session.execute(query)}
+        new, inverses = await asyncio.to_thread(_patched, old, steps, self.entries_at or (), keyed=self.keyed)
+        kept = {seq for seq in old.keys() & new.keys() if old[seq][1] is new[seq][1]}
+        fresh = [seq for seq in new if seq not in kept]
+        if gone := [{"gone": seq} for seq in old if seq not in kept]:  # There may be more than one statement can name.
+            connection = await self.session.connection()
+            await connection.execute(delete(Entry).where(self._mine, Entry.seq == bindparam("gone")), gone)
+        await insert_entries(self.session, self.document.id, [new[seq] for seq in fresh], fresh)
+        return inverses
+
+    async def _apply_one(self, operation: Json) -> Patch:
         path = path_of(operation)
+        if is_beside(operation) and (book_id := bound_by(operation)):
+            return await self._set_bound(book_id, operation)
         if is_beside(operation):
             return await self._set_beside(path[0], operation["value"])
         if "from" in operation or _holds_entries(path):
@@ -89,7 +128,7 @@ class Stored:
     async def _add_entry(self, at: Path, entry: Json) -> Patch:
         key = at[-1]
         if self.keyed and await self.session.scalar(select(func.count()).where(self._is(key))):
-            return await self.apply({"op": "replace", "path": pointer(at), "value": entry})
+            return await self._apply_one({"op": "replace", "path": pointer(at), "value": entry})
         end = await self.session.scalar(select(func.max(Entry.seq) + 1).where(self._mine)) or 0
         if (seq := end if self.keyed or key == END else _index(key)) > end:
             raise UserError("library-does-not-apply")
@@ -122,6 +161,16 @@ class Stored:
         self.body = body
         await self.session.execute(update(Document).filter_by(id=self.document.id).values(body=body))
 
+    async def _set_bound(self, book_id: int, operation: Json) -> Patch:
+        """The book may have been deleted since."""
+        book, scope = await self.session.get(Document, book_id), Scope(self.document.space, holder_id=self.document.id)
+        if not (book and book.kind is Kind.LOREBOOK and book.space in (scope.space, *READ_ONLY)):
+            return []
+        was_bound = await unbind(self.session, scope, book)
+        if operation["value"]:
+            await bind(self.session, scope, book)
+        return [] if was_bound == operation["value"] else [operation | {"value": was_bound}]
+
     async def _set_beside(self, key: str, value: Any) -> Patch:
         document = self.document
         old = document.source.get(key) if key == EDITION else getattr(document, BESIDE[key])
@@ -133,6 +182,36 @@ class Stored:
         else:
             setattr(document, BESIDE[key], value)
         return [] if value == old else [{"op": "replace", "path": pointer([key]), "value": old}]
+
+
+def _patched(rows: dict[int, Row], steps: Patch, at: Path, *, keyed: bool) -> tuple[dict[int, Row], list[Patch]]:
+    """The rows by `seq` after those steps, and what takes each step back. No entry is changed in place."""
+    entries: Any = dict(rows.values()) if keyed else [entry for _, entry in rows.values()]
+    try:
+        inverses = [_patch_entries(entries, step, at) for step in steps]
+    except LookupError:
+        raise UserError("library-does-not-apply") from None
+    if not keyed:
+        return {seq: (None, entry) for seq, entry in enumerate(entries)}, inverses
+    seqs, free = {key: seq for seq, (key, _) in rows.items()}, itertools.count(max(rows, default=-1) + 1)
+    return {seqs[key] if key in seqs else next(free): (key, entry) for key, entry in entries.items()}, inverses
+
+
+def _patch_entries(entries: Any, operation: Json, at: Path) -> Patch:
+    name, *within = path_of(operation)[len(at) :]
+    listed, verb = isinstance(entries, list), None if within else operation["op"]
+    key = (len(entries) if name == END else _index(name)) if listed else name
+    place = (*at, str(key))
+    if verb == "remove":
+        return [{"op": "add", "path": pointer(place), "value": entries.pop(key)}]
+    if verb == "add" and (listed or key not in entries):
+        if listed:
+            entries.insert(range(len(entries) + 1)[int(key)], operation["value"])
+        else:
+            entries[key] = operation["value"]
+        return [{"op": "remove", "path": pointer(place)}]
+    entries[key], inverse = applied(entries[key], operation | {"op": "replace"} if verb == "add" else operation, place)
+    return inverse
 
 
 def _holds_entries(path: Path) -> bool:

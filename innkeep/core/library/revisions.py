@@ -118,8 +118,7 @@ async def record(stored: Stored, editor: Editor, patch: Patch, seen: int | None 
         for other in await _since(stored.session, document, seen):
             if any(overlap(_reach(stored, theirs), path_of(ours)) for theirs in other.patch for ours in patch):
                 raise ConflictError(document, other)
-    inverses = [await stored.apply(operation) for operation in patch]
-    if inverse := [step for steps in reversed(inverses) for step in steps]:
+    if inverse := await stored.apply(patch):
         document.revision += 1
         who = {"author": editor.person, "author_name": editor.display_name}
         stored.session.add(

@@ -10,6 +10,7 @@ history-more = … and { $count } more.
 history-picture = picture
 history-assets = other pictures and sounds
 history-edition = the author's version
+history-primary = primary lorebook
 history-name = name
 history-back-button = Roll back to revision { $number }
 history-rolled-back = **{ $name }** is as it was at revision { $number }. This is a change too, so it can be rolled back in turn.

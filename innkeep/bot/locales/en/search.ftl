@@ -1,7 +1,7 @@
 search-off = Search is off in this chat, and its notes stay out of the prompt. `/search on` switches it on.
 search-on = Search is on in this chat. The model writes its queries from the story, and they go to **{ $provider }**.
 search-on-agent = Before each reply, an agent decides whether facts are needed and keeps them as notes. That takes one more model call, and a few more when it searches. A swipe reuses its notes.
-search-on-tools = The writer can search and read pages as it replies. Each time that it does takes one more model call.
+search-on-tools = The writer can search and read pages as it replies. Each time that it does takes one more model call. A character who has been whispered to does not, lest a query give the secret away.
 search-on-button = Switch on
 search-off-button = Switch off
 search-working = Looking for facts…

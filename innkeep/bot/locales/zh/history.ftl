@@ -10,6 +10,7 @@ history-more = ……另有 { $count } 项。
 history-picture = 头像
 history-assets = 其他图片和音频
 history-edition = 作者的版本
+history-primary = 主世界书
 history-name = 名称
 history-back-button = 回滚到版本 { $number }
 history-rolled-back = **{ $name }** 已恢复到版本 { $number }。这也算一次修改，同样可以回滚。

@@ -1,7 +1,7 @@
 search-off = 本聊天未开启搜索，搜索笔记也不会进入提示词。可用 `/search on` 开启。
 search-on = 本聊天已开启搜索。模型会根据故事写出搜索词，并发往 **{ $provider }**。
 search-on-agent = 每次回复前，智能体会判断是否需要查资料，并把结果记成笔记。这会多调用一次模型，实际搜索时还会再多几次。备选回复会沿用这些笔记。
-search-on-tools = 写作模型可以边回复边搜索和阅读网页。每这样做一次，就多调用一次模型。
+search-on-tools = 写作模型可以边回复边搜索和阅读网页。每这样做一次，就多调用一次模型。听过悄悄话的角色不会这样做，以免泄露秘密。
 search-on-button = 开启
 search-off-button = 关闭
 search-working = 正在查资料…
