@@ -7,6 +7,7 @@ Generated stories repeat their sentences, so each is embedded once; the index is
 
 import argparse
 import asyncio
+import gc
 import random
 import statistics
 import tempfile
@@ -50,9 +51,9 @@ def resident() -> int:
 
 async def watch_loop(stalls: list[float]) -> None:
     while True:
-        before = time.perf_counter()
+        wall, cpu = time.perf_counter(), time.process_time()
         await asyncio.sleep(0.005)
-        stalls.append(time.perf_counter() - before - 0.005)
+        stalls.append(min(time.perf_counter() - wall, time.process_time() - cpu))  # Other programs are not counted.
 
 
 async def measure(story: Story, config: RecallConfig, folder: Path) -> None:
@@ -60,9 +61,11 @@ async def measure(story: Story, config: RecallConfig, folder: Path) -> None:
     async with open_database(folder) as db:
         chat_id = await store(db, story.lines)
         queries = [Query(chat_id, ticket, each.lines, story.length - 60, graph=graph) for each in story.questions]
+        gc.freeze()  # The generated story is no part of a bot's heap.
+        memory = resident()
         for title in ("first index", "after a restart"):
             async with aclosing(Recall(db, config, {})) as recall:
-                began, memory, watching = time.process_time(), resident(), asyncio.create_task(watch_loop(stalls))
+                began, watching = time.process_time(), asyncio.create_task(watch_loop(stalls))
                 await recall.fast(queries[0], 12, 6)
                 await recall.settle()
                 watching.cancel()
@@ -70,7 +73,7 @@ async def measure(story: Story, config: RecallConfig, folder: Path) -> None:
                 if title != "first index":
                     await time_queries(recall, queries)
     print(
-        f"event loop late by: 99th percentile {sorted(stalls)[len(stalls) * 99 // 100]:.3f} s, most {max(stalls):.3f} s"
+        f"event loop's wait: 99th percentile {sorted(stalls)[len(stalls) * 99 // 100]:.3f} s, most {max(stalls):.3f} s"
     )
 
 

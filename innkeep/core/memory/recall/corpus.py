@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, pairwise
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,7 @@ from innkeep.core.memory.recall.words import terms_of
 Scores = NDArray[np.float32]
 Places = NDArray[np.intp]
 Mask = NDArray[np.bool_]
+T = TypeVar("T")
 
 SATURATION, LENGTH_PENALTY = 1.2, 0.4  # BM25's k1 and b. A longer passage is not much less to the point.
 MOST_TERMS = 32  # Of a query: its most telling.
@@ -23,6 +24,7 @@ FAINT = 0.05  # A term that is worth less than this against the best is left out
 SHORTLIST = 256  # Texts whose vectors are compared in full, after their signs have been.
 SAMPLE = 192  # Texts that show how alike the query and an unrelated one are.
 COMMONPLACE = 0.7  # How much of the average text is taken from a query, or small talk would be like everything.
+CHUNK = 2048  # Vectors that are held at full size at a time.
 MIDDLE_LEVEL = 7.5
 WORDS_FOR_MEANING = 3.0  # A text with no vector yet is taken to be this alike if it has the best words.
 
@@ -52,17 +54,20 @@ class Vectors:
 
     @classmethod
     def of(cls, digests: NDArray[np.int64], found: Mapping[int, bytes], width: int, centre: Scores | None) -> Self:
-        none = bytes(width)
-        stored = np.frombuffer(b"".join(found.get(each, none) for each in digests.tolist()), np.int8)
-        rows = stored.reshape(-1, width).astype(np.float32)
-        norms = np.linalg.norm(rows, axis=1, keepdims=True)
-        rows /= np.maximum(norms, 1)
-        middle = rows.sum(axis=0) / max(1, int(np.count_nonzero(norms))) if centre is None else centre
-        rows -= middle
-        steps = np.maximum(np.abs(rows).max(axis=1, keepdims=True) / MIDDLE_LEVEL, 1e-9)
-        levels = np.rint(np.pad(rows, ((0, 0), (0, width % 2))) / steps + MIDDLE_LEVEL).astype(np.uint8)
-        signs = np.ascontiguousarray(_signs(rows).T)
-        return cls(middle, levels[:, ::2] << 4 | levels[:, 1::2], (steps * (norms > 0)).ravel(), signs)
+        none, count = bytes(width), len(digests)
+        stored = [found.get(each, none) for each in digests.tolist()]
+        if centre is None:
+            sample = [each for each in stored if each is not none]
+            centre = _units(sample[:: len(sample) // CHUNK + 1] or [none]).mean(axis=0)
+        halves, steps = np.zeros((count, (width + 1) // 2), np.uint8), np.zeros(count, np.float32)
+        signs = np.zeros(((width + 63) // 64, count), np.uint64)
+        for some in (slice(start, start + CHUNK) for start in range(0, count, CHUNK)):
+            rows = (units := _units(stored[some])) - centre
+            step = np.maximum(np.abs(rows).max(axis=1, keepdims=True) / MIDDLE_LEVEL, 1e-9)
+            levels = np.rint(np.pad(rows, ((0, 0), (0, width % 2))) / step + MIDDLE_LEVEL).astype(np.uint8)
+            halves[some], steps[some] = levels[:, ::2] << 4 | levels[:, 1::2], step.ravel() * units.any(axis=1)
+            signs[:, some] = _signs(rows).T
+        return cls(centre, halves, steps, signs)
 
     @functools.cached_property
     def whole(self) -> bool:
@@ -83,6 +88,11 @@ class Vectors:
         return np.asarray(query @ self.centre + levels * np.where(steps, steps, np.nan), np.float32)
 
 
+def _units(stored: Sequence[bytes]) -> Scores:
+    rows = np.frombuffer(b"".join(stored), np.int8).reshape(len(stored), -1).astype(np.float32)
+    return np.asarray(rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1), np.float32)
+
+
 def _signs(rows: Scores) -> NDArray[np.uint64]:
     signs = np.zeros((len(rows), -(-rows.shape[1] // 64) * 64), bool)
     signs[:, : rows.shape[1]] = rows > 0
@@ -93,7 +103,7 @@ class Part:
     """Some texts that are indexed together. Only `vectors` is ever replaced, so any thread may search it."""
 
     def __init__(self, texts: Iterable[str], digests: Iterable[int]) -> None:
-        terms = [_politely(number, text) for number, text in enumerate(texts)]
+        terms = [*map(terms_of, politely(texts))]
         self.digests = np.fromiter(digests, np.int64)
         self.vectors: Vectors | None = None
         lengths = np.fromiter(map(len, terms), np.intp)
@@ -128,10 +138,12 @@ class Part:
         return starts, self.starts[self.vocabulary.searchsorted(terms, "right")] - starts
 
 
-def _politely(number: int, text: str) -> list[int]:
-    if number % 16 == 15:
-        time.sleep(0)  # Otherwise the event loop waits 5 ms for the interpreter each time that it wakes.
-    return terms_of(text)
+def politely(items: Iterable[T]) -> Iterator[T]:
+    """For a long loop in a thread. Otherwise the event loop waits 5 ms for the interpreter each time that it wakes."""
+    for number, item in enumerate(items, 1):
+        if number % 32 == 0:
+            time.sleep(0)
+        yield item
 
 
 @dataclass(frozen=True)

@@ -55,7 +55,7 @@ async def deep_recall(task: Task, query: Query, fast: Recalled, nodes: int) -> R
         or_open = ", or open more" if left > 1 else ", and open nothing"
         messages.append(ChatMessage("assistant", answer.model_dump_json()))
         messages.append(ChatMessage("user", OPENED.format(rows=rows, or_open=or_open)))
-    chosen = filter(query.wanted, board.numbered(answer.select))
+    chosen = filter(query.wanted, board.numbered(answer.select or answer.open))
     return replace(fast, nodes=[FoundNode(node, Why.CHOSEN) for node in islice(chosen, nodes)])
 
 

@@ -12,7 +12,7 @@ from innkeep.core.llm.queue import Ticket
 from innkeep.core.memory.graph import Graph
 from innkeep.core.memory.ledger import Audience
 from innkeep.core.memory.recall import stored
-from innkeep.core.memory.recall.corpus import Part, Vectors, digest_of
+from innkeep.core.memory.recall.corpus import Part, Vectors, digest_of, politely
 from innkeep.core.memory.recall.embedders import Embedder
 from innkeep.core.memory.recall.nodes import Bucket, NodeShelf
 from innkeep.core.memory.recall.passages import passages
@@ -197,5 +197,10 @@ class ChatIndex:
 
 
 def _sentences(said: Sequence[Said]) -> list[Text]:
-    cut = ((each.text[start:end], each.depth) for each in said for some in passages(each.text) for start, end in some)
+    cut = (
+        (each.text[start:end], each.depth)
+        for each in politely(said)
+        for some in passages(each.text)
+        for start, end in some
+    )
     return [Text(digest_of(text), text, Span(depth, depth)) for text, depth in cut]

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from innkeep.core.chats.witnesses import Viewpoint
-from innkeep.core.memory.recall.corpus import Corpus, Mask, Part, Places, digest_of
+from innkeep.core.memory.recall.corpus import Corpus, Mask, Part, Places, digest_of, politely
 from innkeep.core.memory.recall.passages import asks, is_personal, passages, tells_time, unaddressed
 from innkeep.core.memory.recall.probe import calling_names
 
@@ -65,7 +65,7 @@ class Stretch:
     def __init__(self, messages: Sequence[Said], earlier: Sequence["Stretch"]) -> None:
         voices: dict[Voice, int] = {}
         texts, rows = [], []
-        for each in messages:
+        for each in politely(messages):
             heard = None if each.witnesses is None else tuple(each.witnesses)
             voice = voices.setdefault(Voice(each.name, heard), len(voices))
             day = datetime.fromtimestamp(each.created_at).toordinal() - EPOCH  # noqa: DTZ006

@@ -119,7 +119,7 @@ def _quoted(ref: Ref, said: Said | None, whisper: Whisper | None) -> FoundMessag
 async def load_vectors(db: Database, chat_id: int, model: str, digests: Sequence[int]) -> dict[int, bytes]:
     found: dict[int, bytes] = {}
     async with db.read() as session:
-        for some in pages(digests):
+        for some in pages([*{*digests}]):
             rows = await (await session.connection()).execute(
                 _VECTORS, {"chat": chat_id, "model": model, "digests": some}
             )
