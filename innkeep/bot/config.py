@@ -34,7 +34,7 @@ class Section(BaseModel):
 
 
 class TerminalConfig(Section):
-    name: str = ""
+    name: str = Field("", description="Your name in the terminal chat. Your login name unless set.")
 
 
 class PluginsConfig(Section):
@@ -46,7 +46,9 @@ class PluginsConfig(Section):
 class Config(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="INNKEEP_", env_nested_delimiter="__", env_ignore_empty=True)
 
-    data_dir: Path = Path("data")
+    data_dir: Path = Field(
+        Path("data"), description="Where data is kept. A relative path starts at the config's folder."
+    )
     database: SecretStr | None = Field(None, description="A PostgreSQL URL. Without one, SQLite in data_dir.")
     grace_seconds: float = Field(8, ge=0, description="How long replies get to finish after SIGTERM.")
     backups: BackupsConfig = BackupsConfig()

@@ -43,24 +43,48 @@ Key = Annotated[SecretStr, AfterValidator(_fits_a_header)]
 class Connection(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
 
-    kind: Kind = "openai"
-    url: HttpUrl | None = None
-    model: str = ""
-    models: tuple[str, ...] = ()  # If set, the only others that a chat may pick.
-    key: Key | None = None
-    dialect: DialectName | None = None
-    context: int | None = Field(None, ge=512)
-    mode: Literal["auto", "chat", "text"] = "auto"
-    template: Literal["chatml", "llama3", "gemma", "mistral", "alpaca"] | None = None
-    fallback: str | None = None
-    cache: Literal["5m", "1h", "off"] = "5m"
-    prefill: bool | None = None
-    refuses: frozenset[str] | None = None
-    thinking_tokens: int | None = Field(None, ge=0)
-    extra: dict[str, JsonValue] = {}
-    concurrency: int = Field(4, ge=1)
-    first_token_seconds: float = Field(300, gt=0)
-    stall_seconds: float = Field(30, gt=0)
+    kind: Kind = Field(
+        "openai", description="openai is for any compatible server; with embedded, Innkeep runs the model itself."
+    )
+    url: HttpUrl | None = Field(None, description="Only openai needs one. The others have their usual addresses.")
+    model: str = Field(
+        "", description="The server's first unless set. For embedded: qwen3-4b, smollm2-360m or a .gguf file."
+    )
+    models: tuple[str, ...] = Field(
+        (), description="The only others that a chat may pick. Unless set, any that the key can pay for."
+    )
+    key: Key | None = Field(None, description="The API key.")
+    dialect: DialectName | None = Field(
+        None, description="For openai: which server it is. Found by itself, unless a proxy hides it."
+    )
+    context: int | None = Field(
+        None,
+        ge=512,
+        description="Tokens read and written in one request. Learnt from the server, and never more than it has.",
+    )
+    mode: Literal["auto", "chat", "text"] = Field(
+        "auto", description="auto follows the preset; text always sends raw text, and chat never does."
+    )
+    template: Literal["chatml", "llama3", "gemma", "mistral", "alpaca"] | None = Field(
+        None, description="For raw text. Detected unless set."
+    )
+    fallback: str | None = Field(
+        None, description="The connection that answers when this one fails before its first word."
+    )
+    cache: Literal["5m", "1h", "off"] = Field("5m", description="How long Anthropic keeps a prompt cached.")
+    prefill: bool | None = Field(
+        None, description="Whether the model can go on with an open reply. Overrules what Innkeep knows of it."
+    )
+    refuses: frozenset[str] | None = Field(
+        None, description="Samplers to leave out of requests, or stop, stream_options, tools, schema or images."
+    )
+    thinking_tokens: int | None = Field(
+        None, ge=0, description="Allowed on top of a reply's length, for a model that thinks unasked."
+    )
+    extra: dict[str, JsonValue] = Field({}, description="Fields laid over every request for a reply.")
+    concurrency: int = Field(4, ge=1, description="How many calls run at once. Others wait, and spaces take turns.")
+    first_token_seconds: float = Field(300, gt=0, description="How long to wait for a reply's first token.")
+    stall_seconds: float = Field(30, gt=0, description="How long to wait for each next token.")
 
     @model_validator(mode="before")
     @classmethod

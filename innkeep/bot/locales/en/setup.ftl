@@ -33,7 +33,7 @@ setup-models = It has { $count } models, among them: { $models }
 setup-ask-model = Model name
 setup-ask-context = Context size in tokens
 setup-unfinished = The input ended before setup had finished, so nothing was written.
-setup-file-header = Written by `innkeep init`. config.example.toml describes every setting.
+setup-file-header = Written by `innkeep init`. docs/config.md describes every setting.
 setup-done-discord = Wrote { $path }. Invite the bot to your server with this link, then start it with `innkeep run`:
     { $link }
 setup-done-telegram = Wrote { $path }. Start the bot with `innkeep run`, then open:

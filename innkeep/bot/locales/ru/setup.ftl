@@ -37,7 +37,7 @@ setup-models = Там { $count } { $count ->
 setup-ask-model = Название модели
 setup-ask-context = Размер контекста в токенах
 setup-unfinished = Ввод закончился раньше, чем настройка, поэтому ничего не записано.
-setup-file-header = Создано командой `innkeep init`. Все настройки описаны в config.example.toml.
+setup-file-header = Создано командой `innkeep init`. Все настройки описаны в docs/config.md.
 setup-done-discord = Файл { $path } записан. Пригласите бота на свой сервер по этой ссылке, затем запустите его командой `innkeep run`:
     { $link }
 setup-done-telegram = Файл { $path } записан. Запустите бота командой `innkeep run`, затем откройте:

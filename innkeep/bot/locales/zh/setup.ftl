@@ -34,7 +34,7 @@ setup-models = 它有 { $count } 个模型，其中包括：{ $models }
 setup-ask-model = 模型名称
 setup-ask-context = 上下文长度（token）
 setup-unfinished = 设置尚未完成，输入就已结束，因此没有写入任何内容。
-setup-file-header = 由 `innkeep init` 生成。各项设置的说明见 config.example.toml。
+setup-file-header = 由 `innkeep init` 生成。各项设置的说明见 docs/config.md。
 setup-done-discord =
     已写入 { $path }。请用下面的链接把机器人邀请到你的服务器，再用 `innkeep run` 启动：
     { $link }
