@@ -22,3 +22,4 @@ history-record-deleted = **{ $name }**: запись { $number } удалена 
 history-clear-button = Очистить историю
 history-ask-clear = **{ $name }**: очистить историю изменений? Текст останется как сейчас, но откатить прежние изменения будет нельзя.
 history-cleared = **{ $name }**: история изменений очищена.
+history-primary = основной лорбук
