@@ -63,6 +63,7 @@ async def test_the_next_prompt_calls_no_model_and_tells_what_is_left_out(table):
     table.settings["connections"]["default"]["context"] = 1024
     await table.restart()
     await table.start()
+    await table.command("memory off")
     for number in range(6):
         await table.exchange(f"Tale {number} " + "word " * 80, "Go on")
     answer, text = await sent_text(table, which="next")
