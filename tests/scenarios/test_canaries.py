@@ -20,8 +20,8 @@ from tests.scenarios.living import ANN, BEN, HOME, MASTER, MODEL_KEY, OWNER, Hal
 
 pytestmark = on("terminal")
 
-# Only a download, a second process, a card's update or unfinished work fills these.
-UNFILLED = {"recall_vectors", "memory_cores", "memory_rebuilds", "editions"}
+# These need a download, a story past its window, unfinished work, a card's update or Discord itself.
+UNFILLED = {"recall_vectors", "memory_cores", "memory_rebuilds", "editions", "bookmarks"}
 
 
 @pytest.fixture

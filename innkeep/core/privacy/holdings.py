@@ -37,6 +37,7 @@ HOLDINGS = {
     "bindings": Holding(Fate.SPACES),
     "blobs": Holding(Fate.BLOB),
     "blocks": Holding(Fate.UNSIGNED, "subject", {"name": "?"}),  # The id stays, or erasing would lift the block.
+    "bookmarks": Holding(Fate.SPACES),
     "cast_members": Holding(Fate.SPACES),
     "chats": Holding(Fate.SPACES),
     "conversations": Holding(Fate.DELETED, "person", withheld=["seed"]),
