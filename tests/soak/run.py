@@ -15,6 +15,7 @@ from tests.soak.oracle import UNAVOIDABLE, has_button, judge
 
 SAMPLES = 40
 MOST_GROWTH = 1.03
+MOST_OVERTIME = 0.4  # Of the planned time, for waiting until a slow machine has started the bot again.
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class Soak:
         self.plan, self.house = plan, house
         self.done, self.kills, self.memory, self.exits = Counter(), [], [], []
         self._cpu, self._pressed = 0.0, {}
+        self._overtime, self._killed_at_byte = 0.0, {}
 
     async def play(self):
         plan, house = self.plan, self.house
@@ -49,6 +51,7 @@ class Soak:
             ):
                 group.create_task(self._repeat(act, count))
         self._cpu = (self._cpu + self._usage(1)) / (now() - began)
+        self.done["seconds"] = round(now() - began)
         self._fail(0, 0)
         self.exits += [bot.child.poll() for bot in house.bots if bot.child.poll() is not None]
 
@@ -95,7 +98,9 @@ class Soak:
         """Once at a random moment in each of `count` equal spells."""
         dice, began = Random(f"{self.plan.seed} {act.__name__}"), now()
         for number in range(count):
-            await asyncio.sleep(began + (number + dice.random()) * self.plan.seconds / count - now())
+            moment = began + (number + dice.random()) * self.plan.seconds / count
+            while (wait := moment + self._overtime - now()) > 0:  # noqa: ASYNC110  (overtime moves the moment)
+                await asyncio.sleep(wait)
             await act(dice)
 
     async def _say(self, dice):
@@ -128,12 +133,27 @@ class Soak:
 
     async def _kill(self, dice):
         bot = dice.choice(self.house.bots)
+        hasty, lag = dice.random() < 0.1, dice.uniform(0, 4)
+        if not (hasty or self._is_up(bot)):
+            await self._wait_for(bot)
+            await asyncio.sleep(lag)
+        self.done["kills while connected"] += self._is_up(bot)
         self._cpu += bot.usage()[1]
         self.kills.append(now())
         if (status := await bot.stop(signal.SIGKILL)) != -signal.SIGKILL:
             self.exits.append(status)
         self.done["kills"] += 1
+        self._killed_at_byte[bot] = bot.log.stat().st_size
         bot.start()
+
+    def _is_up(self, bot):
+        return bot.log.read_bytes()[self._killed_at_byte.get(bot, 0) :].count(b"Connected to") >= 2
+
+    async def _wait_for(self, bot):
+        """The plan's clock stands still meanwhile. Otherwise, most kills would find the bot loading its modules."""
+        while not self._is_up(bot) and self._overtime < self.plan.seconds * MOST_OVERTIME:
+            self._overtime += 0.25
+            await asyncio.sleep(0.25)
 
     async def _weigh(self, _):
         self.memory.append(self._usage(0))
