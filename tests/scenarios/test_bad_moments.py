@@ -2,6 +2,8 @@
 
 import asyncio
 
+from innkeep.core.chats.bookmarks import Bookmarks
+from innkeep.core.chats.posts import Posts
 from innkeep.core.text.notices import Notice
 from innkeep.core.turn import Turns
 from tests.rig import Reply
@@ -69,3 +71,21 @@ async def test_a_message_deleted_just_before_its_turn_begins_gets_no_reply(table
     deleted.set()
     await table.settled()
     assert not table.llm.requests and table.story == await table.stored() == [GREETING]
+
+
+@on("discord-channel", "discord-dm")
+async def test_a_preview_that_a_crash_kept_from_being_recorded_is_taken_down(table, monkeypatch):
+    await table.start()
+    await table.restart()
+    table.llm.script(Reply("Half of a tale", stall_after=2))
+    with monkeypatch.context() as crash:
+        crash.setattr(Posts, "keep", lambda *_: asyncio.Event().wait())
+        crash.setattr(Bookmarks, "move", lambda *_: None)
+        await table.say("A tale", wait=False)
+        await table.until(lambda: "Stop" in table.latest.buttons)
+        preview = table.latest.source
+        await table.close()
+    await table.open()
+    await table.until(lambda: preview.deleted)
+    await table.settled()
+    assert len(table.story) == 2 and table.story[1].startswith("Half") and not table.latest.buttons

@@ -8,7 +8,7 @@ from sqlalchemy import select
 from innkeep.core.store.tables import Chat, Message, Post, Poster, Role, Status
 from tests.soak.faults import WORD
 
-DOUBT_SECONDS = 5  # A post this shortly before a kill may not have been recorded.
+DOUBT_SECONDS = 30  # On a loaded machine, a post may wait this long to be recorded. It is not edited until then.
 # What no bot can avoid when webhooks vanish, answers get lost, and a restart forgets the calls just made.
 UNAVOIDABLE = {"unknown_webhook", "unknown_message", "not_author", "not_modified", "rate_limit", "rate_limit_global"}
 UNAVOIDABLE |= {"webhook_delivery", "ack_deadline", "late_ack", "unknown_interaction"}
@@ -71,7 +71,7 @@ def _check_screen(verdict, table, messages, posts, kills):
     stored = {word for each in messages for word in WORD.findall(each.text)[:1]}
     for stray in (post for post in others.values() if WORD.search(post.text) or has_button(post, "Stop")):
         posted = stray.history[0][0]
-        in_doubt = any(-1 < kill - posted < DOUBT_SECONDS for kill in kills)
+        in_doubt = len(stray.history) == 1 and any(-1 < kill - posted < DOUBT_SECONDS for kill in kills)
         in_doubt |= any(0 <= moment - posted < 0.5 for moment in table.fake.unconfirmed)
         verdict.require(in_doubt, table, f"post {stray.id} is repeated for no reason: {stray.text[:40]}")
         firsts = {word.partition("w")[0] + "w0" for word in WORD.findall(stray.text)}

@@ -99,7 +99,7 @@ class Soak:
         dice, began = Random(f"{self.plan.seed} {act.__name__}"), now()
         for number in range(count):
             moment = began + (number + dice.random()) * self.plan.seconds / count
-            while (wait := moment + self._overtime - now()) > 0:  # noqa: ASYNC110  (overtime moves the moment)
+            while (wait := moment + self._overtime - now()) > 0:
                 await asyncio.sleep(wait)
             await act(dice)
 

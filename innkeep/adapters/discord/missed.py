@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
@@ -14,7 +14,7 @@ from cachetools import LRUCache
 from innkeep.adapters.adapter import Host
 from innkeep.adapters.discord.room import DiscordRoom, Shared
 from innkeep.adapters.pacing import Priority
-from innkeep.adapters.room import DeliveryError
+from innkeep.adapters.room import STOP, DeliveryError
 
 PAGE = 100  # The most that Discord gives at once.
 MOST_PAGES = 10
@@ -99,9 +99,18 @@ class Missed:
                 async with self.reading(room, after := message.id):
                     if message in speech:
                         await self._hear(message)
+                    elif self._is_preview(message) and not await self._host.room_showing(room.key, str(message.id)):
+                        with suppress(DeliveryError):  # A crash kept it from being recorded, so nothing would end it.
+                            await room.delete(str(message.id), voiced=bool(message.webhook_id))
             if len(page) < PAGE:
                 return
         log.warning("Only the first %d posts that were missed in %s have been read", PAGE * MOST_PAGES, room.key)
+
+    def _is_preview(self, message: discord.Message) -> bool:
+        client = self._shared.client
+        ours = message.author == client.user or message.application_id == client.application_id
+        items = (item for row in message.components if isinstance(row, discord.ActionRow) for item in row.children)
+        return ours and any(item.custom_id == STOP for item in items)
 
     async def _patiently(
         self, room: DiscordRoom, channel: discord.PartialMessageable, after: int
