@@ -141,3 +141,19 @@ async def test_an_update_that_an_edit_has_overtaken_changes_nothing(table):
     before = await exported(table)
     assert "Not done" in (await table.click(await table.command("assistant review"), "Approve")).text
     assert await exported(table) == before
+
+
+@on("terminal")
+async def test_the_history_names_every_entry_that_came_or_went(table):
+    await table.start(MIRA)
+    cat = {"comment": "Cat", "keys": ["cat"], "content": "The cat bites."}
+    await table.click(await offered(table, version(ALE, MILL, cat), MERGE), "Approve")
+    assert (
+        "delete the entry “Ferry”, delete the entry “Wyrm”" in (await table.command("card history", card="Mira")).text
+    )
+    assert (await table.command("card diff", card="Mira")).text.splitlines()[1:5] == [
+        "• delete the entry “Ferry”: [-The ferry leaves at dawn.-]",
+        "• delete the entry “Wyrm”: [-The last dragon sleeps under the mill.-]",
+        "• add the entry “Mill”: {+The mill is haunted.+}",
+        "• add the entry “Cat”: {+The cat bites.+}",
+    ]

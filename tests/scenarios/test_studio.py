@@ -69,9 +69,10 @@ async def test_a_preset_is_edited_in_parts_and_its_connection_is_out_of_reach(ta
     await table.command("preset use", preset="Terse")
     await enter(table, "assistant preset", preset="Terse")
     bad = patching(("add", "/reverse_proxy", "elsewhere")), patching(("replace", "/temperature", "hot"))
+    bad += patching(("add", "/temperture", 1)), patching(("add", "/prompts/-", "Be brief."))
     good = patching(("replace", "/temperature", 1)), patching(("replace", "/prompts/0/content", "Write in verse."))
     offer = await tell(table, "hotter, in verse", calling("read_document"), *bad, *good, "Two changes.")
-    assert "private-model" not in table.prompt and [each[:5] for each in results(table)[1:3]] == ["Error"] * 2
+    assert "private-model" not in table.prompt and [each[:5] for each in results(table)[1:5]] == ["Error"] * 4
     assert "prompts › main › content" in offer.text
     await table.click(await table.click(offer, "Approve 2"), "Reject")
     await table.command("assistant close")

@@ -209,7 +209,9 @@ async def _reply(call: Call, talk: Conversation, text: str) -> Answer:
         reply = await call.inn.plugins[Assistant].answer(
             talk.id, text, task, spaces, functools.partial(_more_tools, call)
         )
-    slips = [say("assistant-slip", tool=each.name, reason=each.result) for each in reply.slips[:MOST_SLIPS]]
+    slips = [*dict.fromkeys(say("assistant-slip", tool=each.name, reason=each.result) for each in reply.slips)][
+        :MOST_SLIPS
+    ]
     earlier = len(await waiting_for(call)) - len(reply.proposals)
     closing = [say("proposal-more", count=earlier)] * (earlier > 0)
     return await offer(call, [say("assistant-says") + "\n" + reply.text, "\n".join(slips)], reply.proposals, closing)

@@ -1,9 +1,12 @@
 """A document's history, what each change did, and going back."""
 
 import asyncio
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
-from typing import Annotated, Any
+from itertools import islice
+from typing import Annotated, Any, NamedTuple
 
 from innkeep.adapters.answers import Answer
 from innkeep.bot.commands.actions import button
@@ -17,10 +20,12 @@ from innkeep.bot.commands.scopes import check_keeper
 from innkeep.bot.locales import words
 from innkeep.bot.wording import excerpt, say
 from innkeep.core.library import forgetting, revisions
+from innkeep.core.library.books import sheet_of, title_of
 from innkeep.core.library.documents import PRESET_KINDS, READ_ONLY
-from innkeep.core.library.patches import END, path_of
+from innkeep.core.library.entries import ENTRY_PATHS
+from innkeep.core.library.patches import END, Path, path_of
 from innkeep.core.library.patching import ASSETS, AVATAR, BOUND, EDITION, IMAGE, NAME
-from innkeep.core.store.tables import Document, Json, Kind, Revision
+from innkeep.core.store.tables import Document, Kind, Revision
 from innkeep.errors import UserError
 
 MOST_STEPS = 12  # Of one change, in one answer.
@@ -35,6 +40,11 @@ GROUPS |= {Kind.REGEX: ("regex", "script"), Kind.WORKFLOW: ("agents", "workflow"
 GROUPS |= {Kind.SCHEMA: ("schema", "schema")} | dict.fromkeys(PRESET_KINDS, ("preset", "preset"))
 
 
+class _Step(NamedTuple):
+    place: str
+    texts: tuple[str, str] | None  # Before and after, unless it is no text.
+
+
 async def show_history(call: Call, document: Document, page: int = 1, turned: Flag = 0) -> Answer:
     await _latest_record(call, document)
     group, option = GROUPS[document.kind]
@@ -42,7 +52,7 @@ async def show_history(call: Call, document: Document, page: int = 1, turned: Fl
         f"{group} history", await revisions.count_records(call.inn.library, document), page, turned, {option: document}
     )
     found = await revisions.history(call.inn.library, document, PAGE_SIZE, pages.offset)
-    lines = [say("history-line", **_heading(each), what=excerpt(", ".join(_steps(each)), 80)) for each in found]
+    lines = [say("history-line", **_heading(each), what=_summary(document, each)) for each in found]
     buttons = [
         button(words("history-diff-button", number=n), f"{group} diff", **{option: document}, revision=n)
         for n in (each.number for each in found)
@@ -57,9 +67,7 @@ async def show_diff(call: Call, document: Document, revision: int | None = None)
     latest = await _latest_record(call, document)
     number = latest if revision is None else revision
     change = await revisions.revision_of(call.inn.library, document, number)
-    steps = list(_steps(change).items())
-    lines = await asyncio.to_thread(lambda: [_describe(place, step, change) for place, step in steps[:MOST_STEPS]])
-    lines += [say("history-more", count=len(steps) - MOST_STEPS)] if len(steps) > MOST_STEPS else []
+    lines = await asyncio.to_thread(_described, document, change)
     group, option = GROUPS[document.kind]
     before = await revisions.revision_before(call.inn.library, document, number)
     values: dict[str, Document | int] = {option: document, "revision": before, "seen": document.revision}
@@ -105,24 +113,41 @@ def _heading(change: Revision) -> dict[str, Any]:
     return {"number": change.number, "who": change.author_name, "when": f"{when:%Y-%m-%d %H:%M}"}
 
 
-def _steps(change: Revision) -> dict[str, Json]:
-    """By the place that each changes. A field that the document holds twice is told once."""
-    return {_place(step): step for step in change.patch}
+def _summary(document: Document, change: Revision) -> str:
+    return excerpt(", ".join(dict.fromkeys(step.place for step in islice(_steps(document, change), MOST_STEPS))), 80)
 
 
-def _place(step: Json) -> str:
-    path = [each for each in path_of(step) if each not in ("data", END)]
-    if path and path[0] in UNSHOWN:
-        return words(UNSHOWN[path[0]])
-    return words("history-name") if path in ([NAME], ["name"], ["scriptName"]) else " › ".join(path)
+def _steps(document: Document, change: Revision) -> Iterator[_Step]:
+    """In a list, several steps may have one path, and the inverse has their old values in the opposite order."""
+    olds = defaultdict(list)
+    for step in (each for each in change.inverse if "value" in each):
+        olds[step["path"]].append(step["value"])
+    for step in change.patch:
+        path, new = path_of(step), step.get("value")
+        old = olds[step["path"]].pop() if step["op"] != "add" and olds[step["path"]] else None
+        if path and path[0] in UNSHOWN:
+            yield _Step(words(UNSHOWN[path[0]]), None)
+        elif path[:-1] in ENTRY_PATHS and isinstance(entry := new or old, dict):
+            fate = {"add": "added", "remove": "deleted"}.get(step["op"], "changed")
+            name = excerpt(title_of(sheet_of(document), entry), 40)
+            yield _Step(words("proposal-entry", fate=fate, name=name), (_as_text(old), _as_text(new)))
+        else:
+            yield _Step(_place(path), (_as_text(old), _as_text(new)))
 
 
-def _describe(place: str, step: Json, change: Revision) -> str:
-    old = next((each.get("value") for each in reversed(change.inverse) if each["path"] == step["path"]), None)
-    if not UNSHOWN.keys().isdisjoint(path_of(step)[:1]):
-        return say("history-replaced", place=place)
-    before = "" if step["op"] == "add" else _as_text(old)
-    return f"{say('history-place', place=place)} {compare(before, _as_text(step.get('value')))}"
+def _place(path: Path) -> str:
+    steps = [each for each in path if each not in ("data", END)]
+    return words("history-name") if steps in ([NAME], ["name"], ["scriptName"]) else " › ".join(steps)
+
+
+def _described(document: Document, change: Revision) -> list[str]:
+    """A field that the document holds twice is told once."""
+    steps = [*dict.fromkeys(_steps(document, change))]
+    lines = [
+        f"{say('history-place', place=place)} {compare(*texts)}" if texts else say("history-replaced", place=place)
+        for place, texts in steps[:MOST_STEPS]
+    ]
+    return lines + [say("history-more", count=len(steps) - MOST_STEPS)] * (len(steps) > MOST_STEPS)
 
 
 def _as_text(value: Any) -> str:

@@ -1,5 +1,6 @@
 """The assistant's tools for presets, workflows and memory schemas, which it edits as JSON."""
 
+import asyncio
 import json
 from collections.abc import Callable
 from typing import Any, Literal
@@ -8,8 +9,9 @@ from pydantic import Field
 
 from innkeep.core.assistant.bench import Bench
 from innkeep.core.assistant.card_tools import NO_CHANGE, PROPOSED, Arguments
+from innkeep.core.formats.presets import Preset
 from innkeep.core.library.assets import without_connection
-from innkeep.core.library.patches import Path, applied, difference, path_of, resolve
+from innkeep.core.library.patches import Patch, Path, applied, difference, path_of, resolve
 from innkeep.core.llm.tools import Tool, ToolError
 from innkeep.core.store.tables import Json, Kind
 from innkeep.errors import UserError
@@ -57,22 +59,32 @@ class DocumentTools:
 
     async def _patch(self, asked: Patching) -> str:
         work = self._bench.subject
-        kind, body = work.draft.kind, work.draft.outline
+        work.change_outline(await asyncio.to_thread(self._patched, work.draft.kind, work.draft.outline, asked))
+        return PROPOSED
+
+    def _patched(self, kind: Kind, before: Json, asked: Patching) -> Json:
+        body = before
         for each in asked.operations:
             if not _open_part(kind, {_path(each.path)[0]: None}):
                 raise ToolError(f"{each.path} chooses a service, which only the bot's owner does, in its config.")
             try:
-                body, inverse = applied(body, each.model_dump())
+                changed, inverse = applied(body, each.model_dump())
             except UserError:
                 raise ToolError(f"{each.op} does not apply at {each.path}.") from None
-            if kind is Kind.PRESET and any(
-                _sort(step["value"]) != _sort(each.value) for step in inverse if _replaces(step, each)
-            ):
-                raise ToolError(f"{each.path} holds another type of value.")  # A preset would silently use its default.
-        if fault := self._fault(kind, body) if difference(work.draft.outline, body) else NO_CHANGE:
+            if kind is Kind.PRESET:
+                _check_played(each, body, changed, inverse)
+            body = changed
+        if fault := self._fault(kind, body) if difference(before, body) else NO_CHANGE:
             raise ToolError(fault)
-        work.change_outline(body)
-        return PROPOSED
+        return body
+
+
+def _check_played(operation: Operation, before: Json, after: Json, inverse: Patch) -> None:
+    """A preset passes over what it does not understand, so a slip would be approved and then do nothing."""
+    if any(_sort(step["value"]) != _sort(operation.value) for step in inverse if _replaces(step, operation)):
+        raise ToolError(f"{operation.path} holds another type of value.")
+    if operation.op == "add" and inverse and Preset.model_validate(before) == Preset.model_validate(after):
+        raise ToolError(f"What you add at {operation.path} would never be used. Check its name and its shape.")
 
 
 def _path(pointer: str) -> Path:

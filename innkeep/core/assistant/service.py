@@ -24,6 +24,7 @@ from innkeep.core.tasks.task import Task
 from innkeep.errors import UserError
 
 MOST_ROUNDS = 12
+IDS_MOVE = "Ids may have changed, so read again before you change anything."
 FAILED = "Error: "  # How the result of a call that was refused begins.
 
 
@@ -107,7 +108,7 @@ def _slips(messages: Sequence[ChatMessage]) -> list[ToolCall]:
 
 def _news(decided: Sequence[Proposal]) -> str:
     lines = [f"{each.verdict}: {', '.join(map(_part, Change.model_validate(each.change).edits))}" for each in decided]
-    return f"[What became of your proposals. {'; '.join(lines)}]\n" if lines else ""
+    return f"[What became of your proposals. {'; '.join(lines)}. {IDS_MOVE}]\n" if lines else ""
 
 
 def _part(edit: Edit) -> str:
