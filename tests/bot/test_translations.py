@@ -98,7 +98,6 @@ def counts_rightly(locale, select, messages):
     return used <= known and len(known - used) <= ("other" in forms) and len(shown) == 1
 
 
-@pytest.mark.skip("The translations are not complete yet")
 @pytest.mark.parametrize("locale", TRANSLATED)
 def test_a_translation_matches_the_english(locale):
     assert sorted(faults(locale, catalogue(locales.ENGLISH), catalogue(locale))) == []
