@@ -12,6 +12,7 @@ SOURCE = Path(innkeep.__file__).parent
 FILES = {path.stem: parse(path.read_text("utf-8")) for path in (SOURCE / "bot/locales/en").glob("*.ftl")}
 KEYS = [entry.id.name for file in FILES.values() for entry in file.body if isinstance(entry, ast.Message)]
 NO_KEYS = {"language-note", "whisper-1"}  # A cure of /doctor, and a model.
+NO_COMMANDS = {"cancel", "skip", "newbot", "setprivacy", "token", "v"}  # A form's, BotFather's, and a URL's /v1.
 
 
 def test_every_message_parses_and_is_in_the_file_that_its_key_names():
@@ -26,6 +27,14 @@ def test_every_key_in_the_code_has_a_message():
     pattern = re.compile(rf'"((?:{"|".join(FILES)})(?:-[a-z0-9]+)+)"')
     used = {key for path in SOURCE.rglob("*.py") for key in pattern.findall(path.read_text("utf-8"))}
     assert len(used) > 100 and used - set(KEYS) == NO_KEYS
+
+
+def test_every_command_that_a_message_names_can_be_run_on_discord():
+    """There, a group's name alone is no command."""
+    text = "\n".join(path.read_text("utf-8") for path in (SOURCE / "bot/locales/en").glob("*.ftl"))
+    named = re.findall(r"(?<![\w/:.])/([a-z]+)( [a-z]+)?", text)
+    unknown = {first + second for first, second in named if not {first, first + second} & COMMANDS.keys()}
+    assert len(named) > 100 and {name.split()[0] for name in unknown} == NO_COMMANDS, unknown
 
 
 def test_a_name_stays_text_in_a_message():

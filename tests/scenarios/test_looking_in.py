@@ -105,7 +105,7 @@ async def test_lore_trace_follows_the_chain_from_the_message(table):
     answer = await table.command("lore trace")
     assert "Ann's message #2 → “mill” → The Mill → “Tobin” → Miller" in said(answer)
     assert "always on → Law" in said(answer)
-    assert "also needs one of its secondary keys (coin)" in said(await table.click(answer, "Why not Debt?"))
+    assert "also needs one of its secondary keywords (coin)" in said(await table.click(answer, "Why not Debt?"))
 
 
 @on("terminal")
@@ -114,7 +114,7 @@ async def test_lore_trace_follows_the_chain_from_the_message(table):
     [
         ({}, "fired in the last prompt"),
         ({"disable": True}, "switched off"),
-        ({"key": ["dragon"]}, "None of its keys (dragon)"),
+        ({"key": ["dragon"]}, "None of its keywords (dragon)"),
         ({"key": ["North"]}, "would fire in the next"),
         ({"key": ["mil"]}, "inside a longer word"),
         ({"key": ["Mill"], "caseSensitive": True}, "other capitals"),

@@ -142,7 +142,7 @@ async def test_a_model_translates_unless_a_service_is_set_up(table):
 
 async def test_the_model_can_simply_be_told_its_language(table):
     await table.start()
-    assert "write in Japanese" in (await table.command("language story", language="ja")).text
+    assert "write in 日本語 · Japanese" in (await table.command("language story", language="ja")).text
     await table.exchange("Hello", "こんにちは")
     assert "Write everything in Japanese" in table.llm.requests[-1].body["messages"][-1]["content"]
     await table.command("language story", language="{{char}} Sindarin")

@@ -77,4 +77,6 @@ async def story_language(
         name = "" if language.english.lower() == OFF else language.english
         async with call.inn.chats.writing(chat.id) as tree:
             change_feature(tree.chat, SETTING, story=name or None)
-    return answer("language-story", language=name) if name else answer("language-story-none")
+    if not name:
+        return answer("language-story-none")
+    return answer("language-story", language=label(known) if (known := language_named(name)) else name)

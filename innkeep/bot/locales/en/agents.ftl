@@ -89,7 +89,7 @@ agents-field =
     .layout = Layout, as JSON
 agents-unknown-agent = That workflow has no agent called “{ $name }”. It has { $names }. Giving the new name instructions adds it.
 agents-missing = { $what ->
-        [connection] The agent “{ $agent }” cannot use the connection “{ $name }”, because there is none of that name. `/model list` shows those that there are.
+        [connection] The agent “{ $agent }” cannot use the connection “{ $name }”, because there is none of that name. `/model show` shows those that there are.
        *[preset] The agent “{ $agent }” cannot use the preset “{ $name }”, because there is none of that name. `/preset list` shows those that there are.
     }
 agents-saved = Saved **{ $name }**. `/agents simulate` tries it out.
@@ -106,7 +106,7 @@ agents-stand-in = { $what ->
        *[preset] The workflow names the preset “{ $name }”, which is not here, so the usual one stood in. `/agents edit` changes that.
     }
 agents-guided = { $guided ->
-        [yes] The guidance is made of the work that stands.
+        [yes] The guidance is made of what the other agents finished.
        *[no] There is no guidance for this reply.
     }
 agents-short-failure = An agent failed. { agents-guided }

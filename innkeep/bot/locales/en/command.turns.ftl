@@ -12,6 +12,6 @@ command-prompt = Show what the model is sent
 command-lore-trace = Show which lore entries fired, and what set each off
     .page = Which page
 command-lore-why = Say why a lore entry did or did not fire
-    .entry = Its title, or one of its keys
+    .entry = Its title, or one of its keywords
 command-doctor = Look for trouble in the recent replies, and offer fixes
     .trouble = Get advice on this one, whether or not it shows

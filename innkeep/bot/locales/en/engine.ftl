@@ -1,11 +1,11 @@
 engine-regex-slow = The regex in “{ $name }” took too long or wrote too much, so it was skipped. Simplify it or turn it off.
 engine-regex-invalid = The regex in “{ $name }” is not valid JavaScript, so it was skipped. Correct it or turn it off.
-engine-regexes-slow = This chat's regexes together took too long, so the rest were skipped. Turn some off with `/regex`.
+engine-regexes-slow = This chat's regexes together took too long, so the rest were skipped. Turn some off with `/regex off`.
 engine-macro-loop = The macro { "{{" }{ $name }{ "}}" } stands inside the very text that it prints, so it was left empty there. Take it out of that field.
 engine-macros-large = Some macros grew past their limit and were left as they are written. Look in the card, its lore and the preset for a variable that feeds on itself.
 engine-lore-endless = The lore kept calling up more lore, so the scan was stopped. `/lore trace` shows the chain; turn off recursion for one of its entries.
-engine-lore-no-slot = Some lore fired, but the preset or the context template has no slot for it, so the model never saw it. Turn on its World Info prompts with `/preset`.
-engine-no-history = The preset's Chat History prompt is off, so the model sees none of the story. Turn it on with `/preset`.
+engine-lore-no-slot = Some lore fired, but the preset or the context template has no slot for it, so the model never saw it. Turn on its World Info prompts with `/preset prompts`.
+engine-no-history = The preset's Chat History prompt is off, so the model sees none of the story. Turn it on with `/preset prompts`.
 engine-story-string = The context template's story string cannot be read ({ $reason }). Correct it, or use another context template.
 engine-case-unreadable = { $file } cannot be used: { $reason }
 engine-case-wrong-kind = { $file } is named as the case's { $kind }, but holds something else. `innkeep inspect` tells what.

@@ -1,5 +1,5 @@
 file-needed = That needs a file. Attach it with the command as its caption or, in the terminal, give its path after the command.
-file-too-large = That file is over the limit of { $limit } MB.
+file-too-large = That file is over the limit of { $limit } MB. Send a smaller one.
 file-image-too-large = That image is over the limit of { $limit } megapixels. Export the card with a smaller picture, or as JSON.
 file-unreadable = { $path } cannot be read ({ $reason }). Check the path.
 file-not-saved = { $path } cannot be written ({ $reason }). Try from another folder.

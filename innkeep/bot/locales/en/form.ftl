@@ -35,7 +35,7 @@ form-field-prompt =
     }
 form-field-choice =
     { $field ->
-        [logic] **{ $label }** { $text }. Beside a keyword, it needs any, not all, none or all of its secondary keywords.
+        [logic] **{ $label }** { $text }. This says how many of its secondary keywords must appear along with a keyword: any, not all, none or all.
         [group-priority] **{ $label }** { $text }. With yes, it wins in its group without a draw.
         [exclude-recursion] **{ $label }** { $text }. With yes, other entries do not set it off.
         [prevent-recursion] **{ $label }** { $text }. With yes, it sets no other entry off.

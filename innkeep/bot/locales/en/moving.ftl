@@ -9,8 +9,8 @@ moving-left-out = Left out, as Innkeep has no use for them: { $names }
 moving-whispers = { $count ->
     [one] One whisper was
    *[other] { $count } whispers were
-    } left out, because SillyTavern cannot keep a secret to one character. Each player gets their own with /chat export.
-moving-next = To carry a chat on, use /chat resume in `innkeep chat` or in an owner's DM.
+    } left out, because SillyTavern cannot keep a secret to one character. Each player gets their own with `/chat export`.
+moving-next = To carry a chat on, use `/chat resume` in `innkeep chat` or in an owner's DM.
 moving-nothing = nothing
 moving-more = and { $count } more
 moving-repaired =
@@ -28,7 +28,7 @@ moving-failed =
         [one] 1 file was skipped:
        *[other] { $count } files were skipped:
     }
-moving-memory-alone = It is the memory of a chat that is not beside it. Open that chat and give the file to /memory import.
+moving-memory-alone = It is the memory of a chat that is not beside it. Open that chat and give the file to `/memory import`.
 moving-count =
     .card = { $count } { $count ->
         [one] card

@@ -1,4 +1,4 @@
-picture-unseen = This chat's model cannot see pictures, so it gets only your words. Describe the picture, or pick a model that can see with `/model`.
+picture-unseen = This chat's model cannot see pictures, so it gets only your words. Describe the picture, or pick a model that can see with `/model use`.
 picture-left-out = The picture { $name } is left out of the story.
 picture-not-kept = That message's pictures are left out of the story.
 picture-too-many = Only the first { $limit } pictures of a message are looked at. Send the others in another.

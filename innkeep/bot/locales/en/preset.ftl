@@ -28,7 +28,7 @@ preset-copy-name = { $name } (tuned)
 preset-copied = **{ $name }** is shared or built in, so this chat now uses a copy of it, **{ $copy }**.
 preset-card-copied = The card **{ $name }**, which carries this preset, is shared. The chats here now use a copy of the card, **{ $copy }**.
 preset-length-title = The longest reply, in tokens
-preset-length-set = Replies may run to { $tokens } tokens. This is a limit: to get longer replies, ask for them in `/note`.
+preset-length-set = Replies may run to { $tokens } tokens. This is a limit: to get longer replies, ask for them in `/note edit`.
 preset-length-capped = This model's context limits replies to { $most } tokens, so that the story has room.
 preset-examples-set = Example dialogues are { $state } in this chat.
 
@@ -47,7 +47,7 @@ preset-templates-idle = This chat is sent as chat messages. Instruct, context an
 preset-templates-list = **On offer** ({ $count }). `/preset use` chooses one, and `/preset unbind` takes the choice back.
 
 preset-prompts = **Prompts of { $name }** ({ $on } of { $count } on). A button switches one, and `/preset edit` changes its text.
-preset-no-prompts = **{ $name }** is a text completion preset, which has no prompts. `/system` and `/preset templates` set what is sent.
+preset-no-prompts = **{ $name }** is a text completion preset, which has no prompts. `/system edit` and `/preset templates` set what is sent.
 preset-prompt-label = { $state ->
         [on] ✅
         [writer-only] ✍️

@@ -45,7 +45,7 @@ privacy-read-me =
     For files that SillyTavern opens, use /chat export and /card export.
 privacy-delete-ask = **Erase all of your data?** This takes your private chats, your library and personas, and your messages and whispers in every server and group, with the memory, summaries and notes made there since you joined in. It cannot be undone, and `/privacy export` gets you a copy first.
 privacy-delete-owners = **You are an owner, so this erases the whole private space that all owners and the terminal share.**
-privacy-remains = What stays: posts on this platform; replies in shared stories, with word-for-word quotes of you cut out; what you added to a shared library; your id on any grant or block; and today's token count, until tomorrow.
+privacy-remains = What stays: posts on this platform; replies in shared stories, with word-for-word quotes of you cut out; what you added to the library of a server or group; your id on any grant or block; and today's token count, until tomorrow.
 privacy-not-yours = That button is someone else's. To erase your own data, use `/privacy delete`.
 privacy-deleted = Your data is erased. What you write in a chat from now on is stored again.
 privacy-erase-who = Name a person, or a server or group by its id, such as `discord:guild:123`. A role has no data.

@@ -15,6 +15,6 @@ translate-reply-failed = A reply could not be translated, so it is shown as it w
 translate-message-failed = A message could not be translated, so the model got it as it was written.
 translate-aside-failed = This could not be translated.
 translate-not-a-reply = That message is no character's reply. Pick one that is.
-translate-slow = The translation took longer than { $seconds } seconds. The operator can raise translation.seconds.
+translate-slow = The translation took longer than { $seconds } seconds. The bot's owner can raise translation.seconds.
 translate-cut = The translating model ran out of room before the end. `/model task` can give translation to one with a larger context.
 translate-too-long = Texts of more than { $limit } characters are not translated. Shorten it with `/edit`.

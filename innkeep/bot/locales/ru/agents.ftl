@@ -108,7 +108,7 @@ agents-field =
     .layout = Структура в JSON
 agents-unknown-agent = В этом пайплайне нет агента «{ $name }». Есть такие: { $names }. Чтобы добавить нового, задайте ему инструкции.
 agents-missing = { $what ->
-        [connection] Агент «{ $agent }» не может использовать подключение «{ $name }»: такого нет. Список: `/model list`.
+        [connection] Агент «{ $agent }» не может использовать подключение «{ $name }»: такого нет. Список: `/model show`.
        *[preset] Агент «{ $agent }» не может использовать пресет «{ $name }»: такого нет. Список: `/preset list`.
     }
 agents-saved = Пайплайн **{ $name }** сохранён. Опробовать: `/agents simulate`.

@@ -6,8 +6,8 @@ moving-imported-shared = Импортировано: { $things }. Карточк
 moving-exported = Экспортировано в { $path }: { $things }.
 moving-known = Уже было здесь: { $things }.
 moving-left-out = Пропущено, потому что в Innkeep не используется: { $names }
-moving-whispers = Шёпот пропущен (сообщений: { $count }), потому что SillyTavern не умеет открывать тайну лишь одному персонажу. Свой шёпот каждый игрок получит через /chat export.
-moving-next = Чтобы продолжить чат, введите /chat resume в `innkeep chat` или в личных сообщениях владельца с ботом.
+moving-whispers = Шёпот пропущен (сообщений: { $count }), потому что SillyTavern не умеет открывать тайну лишь одному персонажу. Свой шёпот каждый игрок получит через `/chat export`.
+moving-next = Чтобы продолжить чат, введите `/chat resume` в `innkeep chat` или в личных сообщениях владельца с ботом.
 moving-nothing = ничего
 moving-more = и ещё { $count }
 moving-repaired = Исправлено в { $count } { $count ->
@@ -25,7 +25,7 @@ moving-failed = { $count } { $count ->
         [few] файла пропущено
        *[many] файлов пропущено
     }:
-moving-memory-alone = Это память чата, но самого чата рядом нет. Откройте этот чат и передайте файл команде /memory import.
+moving-memory-alone = Это память чата, но самого чата рядом нет. Откройте этот чат и передайте файл команде `/memory import`.
 moving-count =
     .card = { $count } { $count ->
         [one] карточка

@@ -36,7 +36,7 @@ preset-length-set = Длина ответа: до { $tokens } { $tokens ->
         [one] токена
         [few] токенов
        *[many] токенов
-    }. Это лишь предел: чтобы ответы стали длиннее, попросите об этом в `/note`.
+    }. Это лишь предел: чтобы ответы стали длиннее, попросите об этом в `/note edit`.
 preset-length-capped = Контекст этой модели позволяет ответы до { $most } { $most ->
         [one] токена
         [few] токенов
@@ -63,7 +63,7 @@ preset-templates-idle = Этот чат работает в режиме Chat Co
 preset-templates-list = **Доступные** ({ $count }). Выбрать: `/preset use`, отменить выбор: `/preset unbind`.
 
 preset-prompts = **Промпты пресета { $name }** (включено { $on } из { $count }). Кнопка переключает промпт, а `/preset edit` меняет его текст.
-preset-no-prompts = **{ $name }** — пресет Text Completion, промптов в нём нет. Что отправлять модели, задают `/system` и `/preset templates`.
+preset-no-prompts = **{ $name }** — пресет Text Completion, промптов в нём нет. Что отправлять модели, задают `/system edit` и `/preset templates`.
 preset-prompt-label = { $state ->
         [on] ✅
         [writer-only] ✍️

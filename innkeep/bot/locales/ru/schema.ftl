@@ -1,8 +1,8 @@
-schema-unknown = Схемы памяти «{ $name }» нет. Список: /schema list.
+schema-unknown = Схемы памяти «{ $name }» нет. Список: `/schema list`.
 schema-built-in = Встроенная
 schema-list =
     { $count ->
-        [0] Схем памяти нет, кроме встроенной. /schema new создаст её копию, которую можно менять.
+        [0] Схем памяти нет, кроме встроенной. `/schema new` создаст её копию, которую можно менять.
        *[other] Схемы памяти:
     }
 schema-heading = Схема памяти «{ $name }»:
@@ -13,9 +13,9 @@ schema-type =
     }
 schema-bind-button = Применить в чате
 schema-edit-button = Изменить
-schema-which-type = Какой тип в схеме «{ $name }» изменить? Чтобы добавить новый, укажите в /schema edit новый id.
+schema-which-type = Какой тип в схеме «{ $name }» изменить? Чтобы добавить новый, укажите в `/schema edit` новый id.
 schema-type-label = Тип в JSON или «-», чтобы удалить его
-schema-saved = Схема «{ $name }» сохранена. Отменить изменение: /schema rollback.
+schema-saved = Схема «{ $name }» сохранена. Отменить изменение: `/schema rollback`.
 schema-unchanged = В схеме «{ $name }» уже так и написано.
 schema-bound =
     { $to ->
@@ -23,6 +23,6 @@ schema-bound =
         [space] В здешних чатах теперь действует схема памяти «{ $name }», если у чата или его карточки нет своей.
        *[chat] В этом чате теперь действует схема памяти «{ $name }».
     }
-    Она применяется к сообщениям, которых память ещё не читала. Чтобы перечитать остальные: /memory clear, затем /memory rebuild.
+    Она применяется к сообщениям, которых память ещё не читала. Чтобы перечитать остальные: `/memory clear`, затем `/memory rebuild`.
 schema-unbound = Эта схема там больше не действует.
-schema-not-bound = Там не привязана ни одна схема. Какая действует, покажет /schema show.
+schema-not-bound = Там не привязана ни одна схема. Какая действует, покажет `/schema show`.

@@ -79,7 +79,7 @@ agents-field =
 agents-unknown-agent = 该工作流没有名为“{ $name }”的智能体，现有的是 { $names }。为新名称填写指令即可添加。
 agents-missing =
     { $what ->
-        [connection] 智能体“{ $agent }”无法使用连接“{ $name }”，因为没有这个名称的连接。`/model list` 可查看现有的。
+        [connection] 智能体“{ $agent }”无法使用连接“{ $name }”，因为没有这个名称的连接。`/model show` 可查看现有的。
        *[preset] 智能体“{ $agent }”无法使用预设“{ $name }”，因为没有这个名称的预设。`/preset list` 可查看现有的。
     }
 agents-saved = 已保存 **{ $name }**。可用 `/agents simulate` 试运行。
@@ -96,7 +96,7 @@ agents-stand-in =
     }“{ $name }”不存在，已改用平时的那个。可用 `/agents edit` 修改。
 agents-guided =
     { $guided ->
-        [yes] 指导由仍然有效的成果组成。
+        [yes] 指导由其他智能体已完成的部分组成。
        *[no] 这条回复没有指导。
     }
 agents-short-failure = 有智能体出错了。{ agents-guided }

@@ -1,11 +1,11 @@
 engine-regex-slow = “{ $name }”中的正则耗时过长或输出过多，已跳过。请简化或停用它。
 engine-regex-invalid = “{ $name }”中的正则不是有效的 JavaScript 正则，已跳过。请更正或停用它。
-engine-regexes-slow = 本聊天的正则总耗时过长，其余的已跳过。请用 `/regex` 停用一些。
+engine-regexes-slow = 本聊天的正则总耗时过长，其余的已跳过。请用 `/regex off` 停用一些。
 engine-macro-loop = 宏 { "{{" }{ $name }{ "}}" } 出现在它自己要输出的文本里，因此在那里被留空。请从该字段中删掉它。
 engine-macros-large = 有些宏展开后超出上限，已保持原样。请检查角色卡、世界书和预设中有没有不断引用自身的变量。
 engine-lore-endless = 世界书条目不断互相触发，扫描已停止。`/lore trace` 可查看触发链；请关闭其中某个条目的递归。
-engine-lore-no-slot = 有世界书条目被触发，但预设或上下文模板中没有它的位置，模型没能看到。请用 `/preset` 开启世界书（World Info）提示词。
-engine-no-history = 预设的聊天记录（Chat History）提示词已关闭，模型完全看不到故事。请用 `/preset` 开启。
+engine-lore-no-slot = 有世界书条目被触发，但预设或上下文模板中没有它的位置，模型没能看到。请用 `/preset prompts` 开启世界书（World Info）提示词。
+engine-no-history = 预设的聊天记录（Chat History）提示词已关闭，模型完全看不到故事。请用 `/preset prompts` 开启。
 engine-story-string = 无法解析上下文模板的故事字符串（{ $reason }）。请更正，或换一个上下文模板。
 engine-case-unreadable = { $file } 无法使用：{ $reason }
 engine-case-wrong-kind = { $file } 在用例中被指定为 { $kind }，但内容并非如此。可用 `innkeep inspect` 查看它是什么。

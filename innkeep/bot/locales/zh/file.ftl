@@ -1,5 +1,5 @@
 file-needed = 这需要一个文件。请发送文件并把命令写在说明文字里；在终端中，请在命令后写上路径。
-file-too-large = 文件超过了 { $limit } MB 的上限。
+file-too-large = 文件超过了 { $limit } MB 的上限。请发送小一些的文件。
 file-image-too-large = 图片超过了 { $limit } 百万像素的上限。请换一张小一些的图片导出角色卡，或导出为 JSON。
 file-unreadable = 无法读取 { $path }（{ $reason }）。请检查路径。
 file-not-saved = 无法写入 { $path }（{ $reason }）。请换一个文件夹再试。

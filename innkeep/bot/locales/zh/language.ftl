@@ -1,7 +1,7 @@
 language-story = 已要求模型用 { $language } 写作。`/language story off` 可恢复为跟随角色卡。
 language-story-none = 尚未指定模型的写作语言。要指定，请在 `/language story` 后写上语言。
 language-unknown = 我不认识“{ $name }”这种语言。请给出它的名称或代码，例如 Russian、Español 或 ja。
-language-too-long = 语言名称最多 { $limit } 个字符。更长的要求请用 `/note`。
+language-too-long = 语言名称最多 { $limit } 个字符。更长的要求请用 `/note edit`。
 language-auto-button = 跟随各自的客户端
 language-chosen = 无论各人的客户端如何设置，我在这里都使用**{ $language }**。故事的语言请用 `/language story` 另行设置。
 language-shared = 我会按各人客户端的语言回答。发给整个房间的内容使用**{ $language }**。

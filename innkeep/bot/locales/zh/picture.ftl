@@ -1,4 +1,4 @@
-picture-unseen = 本聊天的模型看不到图片，只会收到你的文字。请描述一下图片，或用 `/model` 选择能识图的模型。
+picture-unseen = 本聊天的模型看不到图片，只会收到你的文字。请描述一下图片，或用 `/model use` 选择能识图的模型。
 picture-left-out = 图片 { $name } 未加入故事。
 picture-not-kept = 这条消息的图片未加入故事。
 picture-too-many = 每条消息只会查看前 { $limit } 张图片。其余的请另发一条。

@@ -30,7 +30,7 @@ preset-copy-name = { $name }（已调整）
 preset-copied = **{ $name }** 是共享或内置的，因此本聊天改用它的副本 **{ $copy }**。
 preset-card-copied = 自带此预设的角色卡 **{ $name }** 是共享的。这里的聊天已改用角色卡的副本 **{ $copy }**。
 preset-length-title = 最大回复长度（token）
-preset-length-set = 回复最长可达 { $tokens } token。这只是上限：想要更长的回复，请在 `/note` 中提出要求。
+preset-length-set = 回复最长可达 { $tokens } token。这只是上限：想要更长的回复，请在 `/note edit` 中提出要求。
 preset-length-capped = 为了给故事留出空间，这个模型的上下文把回复限制在 { $most } token 以内。
 preset-examples-set =
     本聊天的对话示例已{ $state ->
@@ -54,7 +54,7 @@ preset-template-default =
 preset-templates-idle = 本聊天以聊天消息的形式发送。指令、上下文和系统提示词模板用于文本补全预设，前两者还需要支持文本补全的连接。
 preset-templates-list = **可选模板**（{ $count }）。用 `/preset use` 选择，用 `/preset unbind` 取消。
 preset-prompts = **{ $name } 的提示词**（共 { $count } 条，已开启 { $on } 条）。点击按钮可开关，`/preset edit` 可修改文本。
-preset-no-prompts = **{ $name }** 是文本补全预设，不含提示词。发送的内容由 `/system` 和 `/preset templates` 决定。
+preset-no-prompts = **{ $name }** 是文本补全预设，不含提示词。发送的内容由 `/system edit` 和 `/preset templates` 决定。
 preset-prompt-label =
     { $state ->
         [on] ✅

@@ -45,7 +45,7 @@ privacy-read-me =
     需要 SillyTavern 能打开的文件，请使用 /chat export 和 /card export。
 privacy-delete-ask = **要清除你的全部数据吗？** 这包括你的私聊、个人库和用户设定，你在所有服务器和群组中的消息和悄悄话，以及你加入之后在那里生成的记忆、总结和笔记。此操作无法撤销，可以先用 `/privacy export` 留一份副本。
 privacy-delete-owners = **你是所有者，因此这会清除所有所有者与终端共用的整个私人空间。**
-privacy-remains = 仍会保留的有：这个平台上已发出的消息；共同故事中的回复（逐字引用你的部分会被删去）；你添加到共享库的内容；授权或屏蔽记录中你的 ID；以及今天的 token 用量（保留到明天）。
+privacy-remains = 仍会保留的有：这个平台上已发出的消息；共同故事中的回复（逐字引用你的部分会被删去）；你添加到服务器或群组库中的内容；授权或屏蔽记录中你的 ID；以及今天的 token 用量（保留到明天）。
 privacy-not-yours = 这是别人的按钮。要清除你自己的数据，请使用 `/privacy delete`。
 privacy-deleted = 你的数据已清除。今后你在聊天中写的内容会重新开始存储。
 privacy-erase-who = 请指定某人，或用 ID 指定服务器或群组，例如 `discord:guild:123`。身份组没有数据。

@@ -1,6 +1,6 @@
 step-late = 步骤“{ $step }”超过 { $seconds } 秒仍未完成，已跳过。
 step-too-long = 步骤“{ $step }”给出的内容放不进模型的上下文，已舍弃。
-step-unworded = 某个插件有提示要显示，但缺少对应的文案。
+step-unworded = 某个插件有提示要显示，但缺少对应的文案。它的键名见机器人的日志。
 step-skipped = 步骤“{ $step }”已跳过。
 step-failed = 步骤“{ $step }”出错了，已跳过。原因见机器人的日志。
 step-filters = **处理聊天记录**，按以下顺序
@@ -11,4 +11,4 @@ step-line = { $number }. { $step }
 step-reading = { $number }. { $step }，需先得到这些步骤的结果：{ $reads }
 step-plugin = 插件 { $name } 正在运行。
 step-plugin-failed = ⚠️ 插件 { $name } 启动失败，已跳过。原因见机器人的日志。
-step-order = 步骤只在开启了相应功能的聊天中运行。顺序由部署者在配置的 `plugins.order` 中设置。
+step-order = 步骤只在开启了相应功能的聊天中运行。顺序由机器人所有者在配置的 `plugins.order` 中设置。

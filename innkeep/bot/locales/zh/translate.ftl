@@ -15,6 +15,6 @@ translate-reply-failed = 有一条回复未能翻译，已按原文显示。
 translate-message-failed = 有一条消息未能翻译，已按原文发给模型。
 translate-aside-failed = 这段内容未能翻译。
 translate-not-a-reply = 那条消息不是角色的回复。请选择一条角色的回复。
-translate-slow = 翻译超过了 { $seconds } 秒。部署者可以调高 translation.seconds。
+translate-slow = 翻译超过了 { $seconds } 秒。机器人所有者可以调高 translation.seconds。
 translate-cut = 翻译模型还没译完就用尽了空间。可用 `/model task` 把翻译交给上下文更大的模型。
 translate-too-long = 超过 { $limit } 个字符的文本不会翻译。请用 `/edit` 缩短。
