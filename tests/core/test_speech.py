@@ -56,6 +56,10 @@ def test_what_is_no_sound_is_refused(data):
         ("她点头。「请进。」", "请进。"),
         ('"Cut sho', "Cut sho"),
         ("She only nods.", ""),
+        ('"Roses are red,\nviolets blue," she reads. "Bye."', "Roses are red,\nviolets blue,\nBye."),
+        ('"Wait\nShe turns. "Well?"', "Wait\nWell?"),
+        ('He is 6\'2" tall. "Room 12"', "Room 12"),
+        ("»Hallo«, sagte sie. »Komm«", "Hallo\nKomm"),
     ],
 )
 def test_dialogue_is_found_in_each_way_of_quoting(text, dialogue):

@@ -76,12 +76,18 @@ def test_a_free_deepl_key_has_its_own_host(key, host):
         ("The Captain and Vale, not Annie", "THE CAPTAIN AND Vale, NOT ANNIE"),
         ("***both*** ~~gone~~ ||secret|| _soft_ snake_case", "***BOTH*** ~~GONE~~ ||SECRET|| _SOFT_ SNAKE_CASE"),
         ("*She waits,\nand waits.*", "*SHE WAITS,\nAND WAITS.*"),
+        ("* one\n* two *three*", "* ONE\n* TWO *THREE*"),
         ("## Title\n  - one {{roll:d6}}\n2. two", "## TITLE\n  - ONE {{roll:d6}}\n2. TWO"),
         ('<span id="k0">no</span> Mira', '<SPAN ID="K0">NO</SPAN> Mira'),
     ],
 )
 def test_what_is_shielded(text, expected):
     assert shouted(text) == expected
+
+
+def test_no_bare_star_is_sent_where_an_action_ends_inside_a_line():
+    text = '*She waits,\nand waits.* "Mira?"'
+    assert '">*</span>' in Shield(text, NAMES).lines[1] and shouted(text) == '*SHE WAITS,\nAND WAITS.* "Mira?"'
 
 
 def test_stars_travel_as_tags_and_come_back_however_they_were_treated():

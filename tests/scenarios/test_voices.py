@@ -130,6 +130,21 @@ async def test_a_voice_message_is_written_down_and_keeps_its_place(table, ear):
     assert table.story[-2:] == ["🎙️ Is there a room?", "There is."]
 
 
+@on("terminal")
+async def test_a_voice_message_is_answered_while_the_last_note_is_still_being_made(table, xtts):
+    async with FakeOpenAiAudio() as ear:
+        await set_up(table, transcription=ear.settings)
+        await table.command("voice on")
+        ear.heard, xtts.gate = ["Is there a room?"], asyncio.Event()
+        table.llm.script("Evening.", "There is.")
+        await table.say("Hello", wait=False)
+        await table.until(lambda: xtts.asked)
+        await send(table, "", RECORDING, kind="voice", wait=False)
+        await table.until(lambda: table.story[-1] == "There is.")
+        xtts.gate.set()
+        await table.settled()
+
+
 @on("telegram-group")
 async def test_a_voice_message_that_cannot_be_used_stays_out_of_the_story(table, ear):
     await send(table, "", RECORDING, kind="voice", by=table.stranger)

@@ -12,7 +12,7 @@ from innkeep.background import Background
 from innkeep.core.chats.chats import Chats
 from innkeep.core.chats.posts import Posts
 from innkeep.core.store import tables
-from innkeep.core.store.tables import Message, Poster, Status
+from innkeep.core.store.tables import Message, Poster, Role, Status
 from innkeep.core.text.notices import Notice
 from innkeep.errors import UserError
 
@@ -38,7 +38,7 @@ async def take_down_extras(room: Room, posts: Posts, slot: int, stays: Callable[
 class Extras:
     def __init__(self, chats: Chats, posts: Posts) -> None:
         self._chats, self._posts = chats, posts
-        self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._locks: WeakValueDictionary[tuple[int, Role], asyncio.Lock] = WeakValueDictionary()
         self.background = Background()
 
     async def sweep(self, room: Room, message: Message, wanted: Sequence[Extra]) -> None:
@@ -57,8 +57,11 @@ class Extras:
         return notices
 
     async def add(self, room: Room, message: Message, voice: Voice, extra: Extra) -> None:
-        """Unless it is there. One chat's are posted in order, and none outlasts a swipe or an undo that it raced."""
-        async with self._locks.setdefault(message.chat_id, asyncio.Lock()):
+        """Unless it is there. One chat's are posted in order, and none outlasts a swipe or an undo that it raced.
+
+        A player's do not queue behind a character's: their message is held until its transcript is up.
+        """
+        async with self._locks.setdefault((message.chat_id, message.role), asyncio.Lock()):
             there = await self._posts.showing(room.key, message.slot, Poster.EXTRA)
             if any(post.digest == extra.key for post in there) or not await self._stands(room, message):
                 return

@@ -2,9 +2,17 @@
 
 import re
 
-QUOTED = re.compile(
-    r'"([^"\n]+)"?|[“„]([^“”\n]+)[”“]?|«([^»\n]+)»?|「([^」\n]+)」?|『([^』\n]+)』?|^[—–] ?(.+)', re.MULTILINE
+QUOTATIONS = (
+    r'(?<!\d)"((?:[^"\n]|\n(?!\n))+)(?<=\S)"',  # It may run over lines. After a digit the mark means inches.
+    r'(?<!\d)"([^"\n]+)"?',
+    r"[“„]([^“”\n]+)[”“]?",
+    r"«([^»\n]+)»?",
+    r"»(?=\w)([^«\n]+)«?",
+    r"「([^」\n]+)」?",
+    r"『([^』\n]+)』?",
+    r"^[—–] ?(?P<dashed>.+)",
 )
+QUOTED = re.compile("|".join(QUOTATIONS), re.MULTILINE)
 DASH = re.compile(r"(?<=[,.!?…]) [—–] ")  # In dialogue that opens with a dash, each of these changes the speaker.
 LINK = re.compile(r"https?://\S+")
 SENTENCE_END = re.compile(r"""(?<=[.!?…])\s+|(?<=[.!?…]["”»])\s+|(?<=[。！？])|\n+""")
@@ -16,7 +24,7 @@ def spoken_part(text: str, *, dialogue_only: bool) -> str:
     if not dialogue_only:
         return text
     return "\n".join(
-        " ".join(DASH.split(found[6])[::2]) if found[6] else "".join(found.groups(""))
+        " ".join(DASH.split(found["dashed"])[::2]) if found["dashed"] else "".join(found.groups(""))
         for found in QUOTED.finditer(text)
     )
 

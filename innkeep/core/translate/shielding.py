@@ -11,7 +11,8 @@ from html.parser import HTMLParser
 TAGS = {"**": "b", "__": "strong", "*": "i", "_": "em", "~~": "s", "||": "u"}
 MARKS = {tag: mark for mark, tag in TAGS.items()}
 BETWEEN_LINES = re.compile(r"(```.*?(?:```|\Z)|\n)", re.DOTALL)
-OPENING = re.compile(r"\s*(?:(?:>|\#{1,6}|[-•]|\d{1,3}[.)])\s+)*")  # Of a quotation, a heading or a list's item.
+# Of a quotation, a heading or a list's item. A star opens an item unless an odd number of others close it.
+OPENING = re.compile(r"\s*(?:(?:>|\#{1,6}|[-•]|\d{1,3}[.)]|\*(?=[^*]*(?:\*[^*]*\*[^*]*)*$))\s+)*")
 LITERAL = r"`[^`]+`|\{\{[^{}]*\}\}|https?://[^\s*|<>)\]]+|\\[\\`*_~|#]"
 EMPHASIS = re.compile(
     r"(\*\*)((?:[^*]|\*[^*]+\*)+)\*\*|(\*)((?:[^*]|\*\*[^*]+\*\*)+)\*"
@@ -48,16 +49,16 @@ class Shield:
         opening = OPENING.match(piece)
         assert opening
         line = piece[opening.end() :].rstrip()
-        numbers = iter(range(len(self._literals), len(self._literals) + len(line)))
-        self._literals += self._literal.findall(line)
+        held = iter(self._literal.findall(line))
         tagged = _tagged(html.escape(self._literal.sub(HELD, line), quote=False))
         inner = tagged.strip("*")  # An action that runs over several lines has one star at each of its ends.
         before, _, after = tagged.partition(inner)
-        self.lines.append(re.sub(HELD, lambda _: self._span(next(numbers)), inner))
+        self.lines.append(re.sub(rf"{HELD}|(\*+)", lambda found: self._span(found[1] or next(held)), inner))
         self._frame += [opening[0] + before, None, after + piece[opening.end() + len(line) :]]
 
-    def _span(self, number: int) -> str:
-        return f'<span translate="no" id="k{number}">{html.escape(self._literals[number], quote=False)}</span>'
+    def _span(self, literal: str) -> str:
+        self._literals.append(literal)
+        return f'<span translate="no" id="k{len(self._literals) - 1}">{html.escape(literal, quote=False)}</span>'
 
 
 def _name_patterns(names: Iterable[str]) -> list[str]:
