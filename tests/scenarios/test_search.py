@@ -14,7 +14,7 @@ from tests.rig import Reply
 from tests.rig.base import File
 from tests.rig.model_servers import FakeLlamaCpp
 from tests.rig.search_engines import FakeDuckDuckGo
-from tests.samples import card
+from tests.samples import book, card
 from tests.scenarios.conftest import on
 from tests.scenarios.test_plugins import install, site  # noqa: F401
 
@@ -228,6 +228,19 @@ async def test_only_so_many_earlier_versions_of_notes_are_kept(table, engine, mo
             "Second",
             "Third",
         ]
+
+
+@on("terminal")
+async def test_the_agent_sees_no_variable_that_a_whisper_set(table, engine):
+    lore = book({"keys": ["gull"], "content": "Hush{{setvar::side::pirates}}", "extensions": {"scan_depth": 5}})
+    await table.command("card import", file=card("Tom", scenario="Side: {{getvar::side}}", character_book=lore))
+    await table.command("chat start", card="Tom")
+    table.llm.script("Hush.")
+    await table.command("whisper", character="Tom", text="The password is gull")
+    await turn(table, "Well?")
+    await table.command("search on")
+    assert "Side: pirates" in await turn(table, "And?", hands_in())
+    assert "Side:" in table.llm.requests[-2].prompt and "pirates" not in table.llm.requests[-2].prompt
 
 
 CALLER = """

@@ -6,7 +6,7 @@ from dataclasses import replace
 from sqlalchemy import select
 
 from innkeep.core.chats.anchors import Stamp, stamp
-from innkeep.core.chats.snapshots import CONFIDED
+from innkeep.core.chats.snapshots import CONFIDED, in_public
 from innkeep.core.chats.tree import Tree
 from innkeep.core.library.documents import fold
 from innkeep.core.llm.tools import Tool
@@ -67,7 +67,8 @@ class SearchStep(ContextStep):
         lines, known = [Line(m.depth, m.role, m.name, m.text) for m in story], await _known(moment)
         research = self._search.research(_with_links(lines, known))
         ticket = replace(moment.ticket, purpose=NAME, waiting=True)
-        task = await self._tasks.open(ticket, moment.setup, replace(moment.scene, history=lines))
+        aloud = replace(moment.scene, history=lines, state=in_public(moment.scene.state))
+        task = await self._tasks.open(ticket, moment.setup, aloud)
         findings = await find_facts(task, research, lines, known, self._search.config.rounds)
         if research.outage and not findings.notes:
             raise research.outage
