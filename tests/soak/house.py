@@ -49,7 +49,7 @@ class House:
                 await stack.enter_async_context(server)
             owners = [f"discord:{self.owners[self.discord].id}", f"telegram:{self.owners[self.telegram].id}"]
             for number, part in enumerate(await self._parts(stack)):
-                (home := folder / str(number)).mkdir()
+                (home := folder / str(number)).mkdir(exist_ok=True)
                 extra = SETTINGS + part + (f'database = "{database}"' if database else "")
                 bot = innkeep(home, self.model, self.discord, self.telegram, owners, self.players, extra, 2048)
                 self.bots.append(await stack.enter_async_context(bot))
