@@ -1,5 +1,6 @@
 """Connecting to a SQLite file."""
 
+import functools
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any
 from sqlalchemy import URL, event
 from sqlalchemy.ext.asyncio import AsyncEngine
 
+from innkeep.core.store import trips
 from innkeep.core.store.engines import WAIT_SECONDS, new_engine
 from innkeep.errors import UserError
 
@@ -38,8 +40,8 @@ def only_bot(data_dir: Path) -> Iterator[None]:
 
 def readers(path: Path, connections: int = 4) -> AsyncEngine:
     # With mode=rw, a file that has gone is an error, and not a new and empty database.
-    url = URL.create("sqlite+aiosqlite", database=path.absolute().as_uri(), query={"mode": "rw", "uri": "true"})
-    engine = new_engine(url, connections, connect_args={"timeout": WAIT_SECONDS, "isolation_level": None})
+    opening = functools.partial(trips.connect, f"{path.absolute().as_uri()}?mode=rw", WAIT_SECONDS)
+    engine = new_engine(URL.create("sqlite+aiosqlite", database=str(path)), connections, async_creator=opening)
     event.listen(engine.sync_engine, "connect", _configure)
     return engine
 

@@ -1,0 +1,69 @@
+"""An aiosqlite connection that makes one trip to its thread for a statement, where the stock one makes four.
+
+Each trip ends in a wait for the event loop. Under load those waits, not SQLite, are what writers queue behind.
+"""
+
+import functools
+import sqlite3
+from collections import deque
+from collections.abc import Iterable
+from typing import Any, Self
+
+import aiosqlite
+from aiosqlite.context import contextmanager
+
+ROWS_AHEAD = 500
+
+
+class _Cursor(aiosqlite.Cursor):
+    """Brings a statement's first rows back with it. For nearly every statement, those are all."""
+
+    def __init__(self, connection: aiosqlite.Connection, cursor: sqlite3.Cursor) -> None:
+        super().__init__(connection, cursor)
+        self._ahead: deque[sqlite3.Row] = deque()
+        self._finished = True  # SQLite holds nothing for it, so there is nothing to fetch or to close.
+
+    async def execute(self, sql: str, parameters: Any = None) -> Self:
+        def run() -> list[sqlite3.Row]:
+            return self._cursor.execute(sql, parameters or ()).fetchmany(ROWS_AHEAD)
+
+        self._finished = False
+        self._ahead = deque(await self._execute(run))  # type: ignore[no-untyped-call]
+        self._finished = len(self._ahead) < ROWS_AHEAD
+        return self
+
+    async def fetchone(self) -> sqlite3.Row | None:
+        return next(iter(await self.fetchmany(1)), None)
+
+    async def fetchmany(self, size: int | None = None) -> Iterable[sqlite3.Row]:
+        size = size or self.arraysize
+        rows = [self._ahead.popleft() for _ in range(min(size, len(self._ahead)))]
+        return rows if self._finished or len(rows) == size else [*rows, *await super().fetchmany(size - len(rows))]
+
+    async def fetchall(self) -> Iterable[sqlite3.Row]:
+        rows, self._ahead = self._ahead, deque()
+        return rows if self._finished else [*rows, *await super().fetchall()]
+
+    async def close(self) -> None:
+        if not self._finished:
+            await super().close()
+
+
+class _Connection(aiosqlite.Connection):
+    @contextmanager
+    async def cursor(self) -> aiosqlite.Cursor:
+        return _Cursor(self, self._conn.cursor())
+
+    async def rollback(self) -> None:
+        if self.in_transaction:
+            await super().rollback()
+
+
+def connect(uri: str, timeout: float) -> aiosqlite.Connection:
+    """To be awaited. It begins no transaction by itself."""
+    opening = functools.partial(
+        sqlite3.connect, uri, uri=True, timeout=timeout, isolation_level=None, check_same_thread=False
+    )
+    connection = _Connection(opening, ROWS_AHEAD)
+    connection._thread.daemon = True  # As SQLAlchemy makes it: one that was never closed must not keep the process up.
+    return connection
