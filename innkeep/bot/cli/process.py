@@ -1,6 +1,7 @@
 """Running the event loop until the work ends or the system asks us to."""
 
 import asyncio
+import gc
 import signal
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
@@ -23,6 +24,13 @@ def before_stopping(wind_down: Callable[[], Coroutine[Any, Any, None]]) -> None:
 def _on_sigterm(handler: Callable[[], object]) -> None:
     with suppress(NotImplementedError):  # Windows has no SIGTERM to catch.
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, handler)
+
+
+def settle_in() -> None:
+    """What start-up loaded stays for good. Looking through it for garbage would stall every chat, again and again."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def run_until_stopped(work: Coroutine[Any, Any, None]) -> None:

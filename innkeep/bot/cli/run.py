@@ -8,7 +8,7 @@ from argparse import Namespace
 from contextlib import AbstractAsyncContextManager, nullcontext
 
 from innkeep.bot.cli.models import at_the_keyboard, model_problem, tell, with_model_file
-from innkeep.bot.cli.process import before_stopping, run_until_stopped
+from innkeep.bot.cli.process import before_stopping, run_until_stopped, settle_in
 from innkeep.bot.config import Config, load_config
 from innkeep.bot.control.reloading import Reread
 from innkeep.bot.host import Innkeeper
@@ -45,6 +45,7 @@ async def _serve(config: Config, reread: Reread) -> None:
         for model in inn.models.values():
             inn.director.aside(_check(model))
         before_stopping(lambda: inn.director.wind_down(config.grace_seconds))
+        settle_in()
         await host.serve(*adapters)
 
 

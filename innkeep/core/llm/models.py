@@ -13,6 +13,7 @@ from innkeep.core.llm.backend import Backend, ContextOverflow, Delta, Facts, Mod
 from innkeep.core.llm.connection import Connection, Kind
 from innkeep.core.llm.embedded.process import serving
 from innkeep.core.llm.facts import without
+from innkeep.core.llm.gathering import in_gulps
 from innkeep.core.llm.gemini import GeminiBackend
 from innkeep.core.llm.knowledge import Knowledge
 from innkeep.core.llm.koboldcpp import KoboldCppBackend
@@ -21,7 +22,7 @@ from innkeep.core.llm.metering import Cost, Meter, cost_of
 from innkeep.core.llm.ollama import OllamaBackend
 from innkeep.core.llm.openai import OpenAIBackend
 from innkeep.core.llm.queue import FairQueue, Ticket
-from innkeep.core.prompt.scene import Request
+from innkeep.core.prompt.scene import Request, ToolCall
 from innkeep.core.text.tokens import count_tokens
 
 DEFAULT = "default"
@@ -194,31 +195,26 @@ class Model:
     async def _call(self, request: Request, name: str, facts: Facts) -> AsyncGenerator[Delta]:
         """One try. Only words put the deadline off: keep-alives do not."""
         clock, limits = asyncio.get_running_loop().time, self.connection
-        began, first, usage, last = clock(), None, Usage(), Delta()
+        began, first, usage, cut, sealed, calls = clock(), None, Usage(), False, None, list[ToolCall]()
         deadline = began + limits.first_token_seconds
-        async with aclosing(adapted_stream(self._backend, request, facts)) as deltas:
-            while delta := await _next(deltas, deadline):
-                usage, cut = delta.usage or usage, last.out_of_tokens or delta.out_of_tokens
-                last = Delta(out_of_tokens=cut, calls=last.calls + delta.calls, sealed=last.sealed or delta.sealed)
-                if delta.text or delta.reasoning or delta.busy:
+        async with in_gulps(adapted_stream(self._backend, request, facts), lambda: self.queue.running) as gulps:
+            while gulp := await gulps.take(deadline):
+                for delta in gulp:
+                    usage, cut, sealed = delta.usage or usage, cut or delta.out_of_tokens, sealed or delta.sealed
+                    calls += delta.calls
+                words = Delta("".join(delta.text for delta in gulp), "".join(delta.reasoning for delta in gulp))
+                if words.text or words.reasoning or any(delta.busy for delta in gulp):
                     first = first or clock()
-                    if delta.text or delta.reasoning:
-                        yield Delta(delta.text, delta.reasoning)
+                    if words.text or words.reasoning:
+                        yield words
                     deadline = clock() + limits.stall_seconds
         if usage.prompt_tokens and not (
             request.tools or extras(request, facts)
         ):  # Those add tokens that we cannot count.
             self._knowledge.count(name, request, usage.prompt_tokens)
         usage = usage._replace(first_token_seconds=(first or clock()) - began, seconds=clock() - began)
-        yield last._replace(usage=usage._replace(connection=self.name, model=facts.model))
-
-
-async def _next(deltas: AsyncGenerator[Delta], deadline: float) -> Delta | None:
-    try:
-        async with asyncio.timeout_at(deadline):
-            return await anext(deltas, None)
-    except TimeoutError:
-        raise ModelError("model-stalled") from None
+        usage = usage._replace(connection=self.name, model=facts.model)
+        yield Delta(out_of_tokens=cut, usage=usage, calls=tuple(calls), sealed=sealed)
 
 
 @asynccontextmanager

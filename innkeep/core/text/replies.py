@@ -90,5 +90,6 @@ def trim_reply(raw: str, speaker: str, stops: Sequence[str], *, finished: bool =
 
 
 def _hold_back(text: str, marks: Sequence[str]) -> str:
-    held = (size for mark in marks for size in range(1, len(mark)) if text.endswith(mark[:size]))
+    begun = (mark for mark in marks if mark[:1] in text[-len(mark) :])
+    held = (size for mark in begun for size in range(1, len(mark)) if text.endswith(mark[:size]))
     return text[: len(text) - max(held, default=0)]
