@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import signal
+import sys
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from typing import Any
@@ -27,10 +28,11 @@ def _on_sigterm(handler: Callable[[], object]) -> None:
 
 
 def settle_in() -> None:
-    """What start-up loaded stays for good. Looking through it for garbage would stall every chat, again and again."""
+    """Set the interpreter up for serving many chats, once everything is loaded."""
     gc.collect()
-    gc.freeze()
+    gc.freeze()  # What is loaded stays for good, and each search through it for garbage would stall every chat.
     gc.set_threshold(20_000)
+    sys.setswitchinterval(0.0005)  # A reply waits this long for a busy thread after each of some hundred system calls.
 
 
 def run_until_stopped(work: Coroutine[Any, Any, None]) -> None:

@@ -8,12 +8,14 @@ import bisect
 import logging
 import time
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any, NamedTuple, Self
 
 from cachetools import TTLCache
-from sqlalchemy import func, select, update
+from sqlalchemy import func, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from innkeep.background import Background
@@ -101,8 +103,7 @@ class Ledger:
             if not (charges := {row: amounts.copy() for row, amounts in self._unwritten.items()}):
                 return
             async with self._db.write("spending") as session:
-                for row, amounts in charges.items():
-                    await _add(session, row, amounts)
+                await _add(session, charges)
             for row, amounts in charges.items():
                 self._unwritten[row].subtract(amounts)
                 if not self._unwritten[row]["calls"]:
@@ -148,8 +149,10 @@ class Ledger:
             self._totals.pop(payer, None)
 
 
-async def _add(session: AsyncSession, row: _Row, amounts: Counter[str]) -> None:
-    numbers = {name: int(amount) for name, amount in amounts.items()}
-    sums = {name: getattr(Spending, name) + amount for name, amount in numbers.items()}
-    if not await session.scalar(update(Spending).filter_by(**row._asdict()).values(sums).returning(Spending.calls)):
-        session.add(Spending(**row._asdict(), **numbers))
+async def _add(session: AsyncSession, charges: Mapping[_Row, Counter[str]]) -> None:
+    """One statement however many were charged, since every other writer waits meanwhile."""
+    connection = await session.connection()
+    new_row = import_module(f"sqlalchemy.dialects.{connection.dialect.name}").insert(Spending)
+    sums = {name: getattr(Spending, name) + new_row.excluded[name] for name in ("calls", *Cost._fields)}
+    rows = [row._asdict() | {name: int(amounts[name]) for name in sums} for row, amounts in charges.items()]
+    await connection.execute(new_row.on_conflict_do_update(index_elements=_Row._fields, set_=sums), rows)

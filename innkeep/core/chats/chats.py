@@ -4,7 +4,7 @@ import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
-from sqlalchemy import Select, delete, func, select, true, update
+from sqlalchemy import Select, bindparam, delete, func, select, true, update
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from innkeep.core.chats.players import Author, seat
@@ -14,10 +14,13 @@ from innkeep.core.store.database import Database
 from innkeep.core.store.tables import CastMember, Chat, Document, Message, Role, Status
 from innkeep.core.store.tables.bookmarks import Bookmark
 
+_CHAT = select(Chat).filter_by(id=bindparam("chat"))
+_CURRENT = select(Chat).filter_by(space=bindparam("space"), room=bindparam("room"))
+
 
 async def current_chat(session: AsyncSession, space: str, room: str) -> Chat | None:
     """The space counts too, because a DM's changes when its person becomes an owner or stops being one."""
-    return await session.scalar(select(Chat).filter_by(space=space, room=room))
+    return await session.scalar(_CURRENT, {"space": space, "room": room})
 
 
 async def move_in(tree: Tree, room: str) -> None:
@@ -34,12 +37,12 @@ class Chats:
     @asynccontextmanager
     async def reading(self, chat_id: int) -> AsyncIterator[Tree]:
         async with self._db.read() as session:
-            yield Tree(session, await session.get_one(Chat, chat_id))
+            yield await _tree(session, chat_id)
 
     @asynccontextmanager
     async def writing(self, chat_id: int) -> AsyncIterator[Tree]:
         async with self._db.write(chat_id) as session:
-            yield Tree(session, await session.get_one(Chat, chat_id))
+            yield await _tree(session, chat_id)
 
     async def current(self, space: str, room: str) -> Chat | None:
         async with self._db.read() as session:
@@ -101,6 +104,10 @@ class Chats:
         query = select(Chat).where(Chat.id.in_(pending) | Chat.due.is_not(None), Chat.room.startswith(f"{platform}:"))
         async with self._db.read() as session:
             return (await session.scalars(query)).all()
+
+
+async def _tree(session: AsyncSession, chat_id: int) -> Tree:
+    return Tree(session, (await session.scalars(_CHAT, {"chat": chat_id})).one())
 
 
 def _latest_first(space: str) -> Select[Chat]:

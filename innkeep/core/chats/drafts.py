@@ -15,6 +15,7 @@ from innkeep.core.store.tables import Message, Status
 from innkeep.errors import StorageError
 
 SAVE_SECONDS = 0.75
+_STREAMING = update(Message).filter_by(id=bindparam("draft"), status=Status.STREAMING)
 
 log = logging.getLogger(__name__)
 
@@ -55,10 +56,9 @@ class Autosave:
         changed = {draft: draft.text for draft in only or self._saved if draft.text != self._saved.get(draft)}
         if not changed:
             return
-        streaming = update(Message).filter_by(id=bindparam("draft"), status=Status.STREAMING)
         rows = [{"draft": draft.message_id, "text": text} for draft, text in changed.items()]
-        async with self._db.write("drafts") as session:
-            await (await session.connection()).execute(streaming, rows)
+        async with self._db.write("drafts", ahead=True) as session:  # First words wait for this.
+            await (await session.connection()).execute(_STREAMING, rows)
         self._saved |= {draft: text for draft, text in changed.items() if draft in self._saved}
 
 

@@ -2,13 +2,22 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import delete, select, true, update
+from sqlalchemy import bindparam, delete, select, true, update
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from innkeep.core.chats.tree import in_slot
 from innkeep.core.store.database import Database
 from innkeep.core.store.patience import patiently
 from innkeep.core.store.tables import Message, Post, Poster, Status
+
+_SETTLE = update(Message).where(in_slot(bindparam("settled"))).values(unsettled=False)
+_RECORD = update(Post).filter_by(room=bindparam("where"), id=bindparam("post"))
+_RETIRE = (
+    update(Post)
+    .where(Post.room == bindparam("where"), Post.swipeable == true(), Post.slot != bindparam("but"))
+    .values(swipeable=False, digest="")
+    .returning(Post.id)
+)
 
 
 class Posts:
@@ -44,7 +53,7 @@ class Posts:
     async def settle(self, message: Message, posts: Sequence[Post]) -> None:
         """Record that the message is on screen in full, as these posts."""
         async with self._db.write(message.chat_id) as session:
-            await session.execute(update(Message).where(in_slot(message.slot)).values(unsettled=False))
+            await (await session.connection()).execute(_SETTLE, {"settled": message.slot})
             await _record(session, posts)
 
     async def record(self, posts: Sequence[Post]) -> None:
@@ -65,12 +74,11 @@ class Posts:
 
     async def retire(self, room: str, but_slot: int = 0) -> Sequence[str]:
         """The room's posts that still carry arrows, except one message's. They count as having none from now on."""
-        stale = update(Post).where(Post.room == room, Post.swipeable == true(), Post.slot != but_slot)
         async with self._db.write(room) as session:
-            return (await session.scalars(stale.values(swipeable=False, digest="").returning(Post.id))).all()
+            return (await (await session.connection()).scalars(_RETIRE, {"where": room, "but": but_slot})).all()
 
 
 async def _record(session: AsyncSession, posts: Sequence[Post]) -> None:
-    for post in posts:
-        shown = update(Post).filter_by(room=post.room, id=post.id)
-        await session.execute(shown.values(digest=post.digest, swipeable=post.swipeable))
+    rows = [{"where": post.room, "post": post.id, "digest": post.digest, "swipeable": post.swipeable} for post in posts]
+    if rows:
+        await (await session.connection()).execute(_RECORD, rows)

@@ -7,7 +7,7 @@ these true: the messages flagged `on_path` are exactly the head and its ancestor
 import time
 from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, Select, select, true, update
+from sqlalchemy import BindParameter, ColumnElement, Select, bindparam, select, true, update
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from innkeep.core.chats.anchors import cut_after
@@ -15,8 +15,14 @@ from innkeep.core.chats.witnesses import present
 from innkeep.core.store.tables import Chat, Message, Role, Status, Whisper
 
 
-def in_slot(slot: int) -> ColumnElement[bool]:
+def in_slot(slot: int | BindParameter[int]) -> ColumnElement[bool]:
     return (Message.id == slot) | (Message.first_swipe_id == slot)
+
+
+# What every turn asks is built once: building a statement costs more than running it.
+_IN_SLOT = select(Message).where(in_slot(bindparam("slot")), Message.status != Status.REMOVED).order_by(Message.id)
+_SHOWN = _IN_SLOT.where(Message.on_path | (Message.status == Status.INBOX))
+_UNSETTLED = select(Message).filter_by(chat_id=bindparam("chat"), unsettled=true()).order_by(Message.id)
 
 
 class Tree:
@@ -38,19 +44,16 @@ class Tree:
 
     async def shown_in(self, slot: int) -> Message | None:
         """The swipe of that slot which is in the story, or the message that waits in the inbox."""
-        live = (Message.on_path & (Message.status != Status.REMOVED)) | (Message.status == Status.INBOX)
-        found = await self.session.scalar(select(Message).where(in_slot(slot), live))
+        found = await self.session.scalar(_SHOWN, {"slot": slot})
         return found if found and found.chat_id == self.chat.id else None
 
     async def swipes(self, message: Message) -> Sequence[Message]:
         """The message and its alternatives, oldest first."""
-        query = select(Message).where(in_slot(message.slot), Message.status != Status.REMOVED).order_by(Message.id)
-        return (await self.session.scalars(query)).all()
+        return (await self.session.scalars(_IN_SLOT, {"slot": message.slot})).all()
 
     async def unsettled(self) -> list[Message]:
         """What still has to be answered, finished or shown, oldest first."""
-        query = select(Message).where(Message.chat_id == self.chat.id, Message.unsettled == true())
-        return list(await self.session.scalars(query.order_by(Message.id)))
+        return list(await self.session.scalars(_UNSETTLED, {"chat": self.chat.id}))
 
     async def add_child(self, message: Message) -> Message:
         """Hang a message under the head. It is not in the story until `choose` is called."""
@@ -70,10 +73,12 @@ class Tree:
     async def choose(self, message: Message | None) -> None:
         """Make `message` the head, and so its ancestors the story."""
         joining, fork = [], message
-        while fork and not fork.on_path:
+        while fork and not fork.on_path and fork.parent_id != self.chat.head_id:
             joining.append(fork)
             fork = await self._parent(fork)
-        if (fork.id if fork else None) != self.chat.head_id:
+        if fork and not fork.on_path:  # It hangs under the head, so nothing leaves the story.
+            joining.append(fork)
+        elif (fork.id if fork else None) != self.chat.head_id:
             leaving, depth = update(Message).filter_by(chat_id=self.chat.id, on_path=True), fork.depth if fork else -1
             await self.session.execute(leaving.where(Message.depth > depth).values(on_path=False))
             await cut_after(self.session, self.chat.id, depth)

@@ -1,13 +1,18 @@
 """A few figures about each of a chat's recent turns. A trace holds no story text, so it is small whatever the chat."""
 
 from pydantic import BaseModel
-from sqlalchemy import delete, insert, select
+from sqlalchemy import bindparam, delete, insert, select
 
 from innkeep.core.chats.tree import Tree
 from innkeep.core.store.tables import Derived
 
 KIND = "trace"
 KEPT = 12  # For each chat.
+
+_OURS = (Derived.chat_id == bindparam("chat"), Derived.kind == KIND)
+_OTHERS = select(Derived.message_id).where(*_OURS, Derived.message_id != bindparam("message"))
+_NEWEST = _OTHERS.order_by(Derived.message_id.desc()).limit(KEPT - 1)
+_STALE = delete(Derived).where(*_OURS, Derived.message_id.not_in(_NEWEST))
 
 
 class Trace(BaseModel):
@@ -31,15 +36,10 @@ class Trace(BaseModel):
 
 async def keep_trace(tree: Tree, message_id: int, trace: Trace) -> None:
     """Hang a trace on a reply, in place of any that it had, and let the chat's oldest go."""
-    ours = (Derived.chat_id == tree.chat.id, Derived.kind == KIND)
-    others = select(Derived.message_id).where(*ours, Derived.message_id != message_id)
-    newest = others.order_by(Derived.message_id.desc()).limit(KEPT - 1)
-    stale = delete(Derived).where(*ours, Derived.message_id.not_in(newest))
-    await tree.session.execute(stale.execution_options(synchronize_session=False))
-    body = trace.model_dump(exclude_defaults=True)
-    await tree.session.execute(
-        insert(Derived).values(message_id=message_id, kind=KIND, chat_id=tree.chat.id, body=body)
-    )
+    connection, body = await tree.session.connection(), trace.model_dump(exclude_defaults=True)
+    await connection.execute(_STALE, {"chat": tree.chat.id, "message": message_id})
+    row = {"message_id": message_id, "kind": KIND, "chat_id": tree.chat.id, "body": body}
+    await connection.execute(insert(Derived), row)
 
 
 async def recent_traces(tree: Tree) -> dict[int, Trace]:

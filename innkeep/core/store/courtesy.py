@@ -22,11 +22,11 @@ class Courteous(Database):
         self._db, self._busy_since, self._idle_since = db, 0.0, 0.0
 
     @asynccontextmanager
-    async def write(self, scope: Scope = None) -> AsyncIterator[AsyncSession]:
+    async def write(self, scope: Scope = None, *, ahead: bool = False) -> AsyncIterator[AsyncSession]:
         owed = self._idle_since + PAUSE_SECONDS - time.monotonic()
         if owed <= 0 or self._idle_since - self._busy_since > BUSY_SECONDS:
             await asyncio.sleep(owed)
             self._busy_since = time.monotonic()
-        async with self._db.write(scope) as session:
+        async with self._db.write(scope, ahead=ahead) as session:
             yield session
         self._idle_since = time.monotonic()

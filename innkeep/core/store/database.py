@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager, nullcontext
 from pathlib import Path
 from weakref import WeakValueDictionary
 
@@ -24,6 +24,7 @@ class Database:
         self.readers, self.writers, self.peers = readers, writers, peers
         self.shared = writers.name == "postgresql"  # Several processes may be serving from it.
         self.before_chat_write: Callable[[], Awaitable[None]] | None = None
+        self._lines: WeakValueDictionary[Scope, asyncio.Lock] = WeakValueDictionary()
         self._turns: WeakValueDictionary[Scope, asyncio.Lock] = WeakValueDictionary()
 
     def read(self) -> AsyncSession:
@@ -31,16 +32,19 @@ class Database:
         return AsyncSession(self.readers)
 
     @asynccontextmanager
-    async def write(self, scope: Scope = None) -> AsyncIterator[AsyncSession]:
+    async def write(self, scope: Scope = None, *, ahead: bool = False) -> AsyncIterator[AsyncSession]:
         """One transaction. Writers go in order of arrival, so never wait for the network, or write again, inside.
 
         With no scope it has the whole database to itself, which is always right. What happens on every turn names a
         chat's id, or any string, and changes only what belongs to that: on PostgreSQL, scopes are written side by side.
+        One that goes `ahead` passes those that are waiting, so it must not depend on any of them.
         """
         if self.before_chat_write and isinstance(scope, int):
             await self.before_chat_write()
-        turn = self._turns.setdefault(scope if self.shared else None, asyncio.Lock())
-        async with turn, AsyncSession(self.writers, expire_on_commit=False) as session, session.begin():
+        whose = scope if self.shared else None
+        line = nullcontext() if ahead else self._lines.setdefault(whose, asyncio.Lock())
+        turn = self._turns.setdefault(whose, asyncio.Lock())
+        async with line, turn, aclosing(AsyncSession(self.writers, expire_on_commit=False)) as session, session.begin():
             if self.shared:
                 await session.execute(locking(scope))
             yield session

@@ -1,0 +1,75 @@
+"""What keeps hundreds of chats moving: few trips to the database, first words first, and streams read in gulps."""
+
+import asyncio
+from contextlib import aclosing
+
+import pytest
+from sqlalchemy import text
+
+from innkeep.core.llm.backend import Delta, ModelError
+from innkeep.core.llm.gathering import in_gulps
+from innkeep.core.store.trips import ROWS_AHEAD
+
+COUNTING = text("WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < :last) SELECT i FROM n")
+
+
+def soon():
+    return asyncio.get_running_loop().time() + 60
+
+
+@pytest.mark.parametrize("last", [1, ROWS_AHEAD - 1, ROWS_AHEAD, ROWS_AHEAD + 1, 3 * ROWS_AHEAD])
+async def test_every_row_comes_once_and_in_order_however_it_is_fetched(db, last):
+    wanted = list(range(1, last + 1))
+    async with db.read() as session:
+        assert list(await session.scalars(COUNTING, {"last": last})) == wanted
+        assert [row async for row in await session.stream_scalars(COUNTING, {"last": last})] == wanted
+        pages = (await session.stream_scalars(COUNTING, {"last": last})).partitions(77)
+        assert [row async for page in pages for row in page] == wanted
+
+
+async def test_a_write_that_goes_ahead_passes_those_that_wait_and_they_keep_their_order(db):
+    order = []
+
+    async def write(name, ahead=False):
+        async with db.write("same", ahead=ahead):
+            order.append(name)
+
+    async with db.write("same"):
+        writers = asyncio.gather(write(1), write(2), write("first words", ahead=True), write(3))
+        await asyncio.sleep(0)
+    await writers
+    assert order == ["first words", 1, 2, 3]
+
+
+async def test_what_came_together_is_taken_together_and_before_the_failure_that_followed_it():
+    async def stream():
+        for word in "abc":
+            yield Delta(word)
+        raise ModelError("model-dropped")
+
+    async with in_gulps(stream(), lambda: 200) as gulps:
+        assert [delta.text for delta in await gulps.take(soon())] == ["a", "b", "c"]
+        with pytest.raises(ModelError, match="model-dropped"):
+            await gulps.take(soon())
+
+
+async def test_a_stream_that_stalls_keeps_back_nothing_and_is_closed_on_leaving():
+    closed = []
+
+    async def stream():
+        try:
+            yield Delta("a")
+            await asyncio.sleep(0)
+            yield Delta("b")
+            await asyncio.Event().wait()
+        finally:
+            closed.append(True)
+
+    async with aclosing(stream()) as deltas:
+        async with in_gulps(deltas, lambda: 200) as gulps:
+            heard = ""
+            while heard != "ab":
+                heard += "".join(delta.text for delta in await gulps.take(soon()))
+            with pytest.raises(ModelError, match="model-stalled"):
+                await gulps.take(0)
+        assert closed
