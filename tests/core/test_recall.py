@@ -1,5 +1,6 @@
 """Fast recall over a real database: what it finds, what it must never find, and what it costs."""
 
+import asyncio
 import random
 from contextlib import aclosing
 from datetime import datetime
@@ -13,10 +14,11 @@ from sqlalchemy import func, select
 from innkeep.core.chats.branching import branch
 from innkeep.core.chats.tree import Tree
 from innkeep.core.chats.witnesses import ALOUD, Viewpoint
+from innkeep.core.llm.backend import ModelError
 from innkeep.core.llm.queue import Ticket
 from innkeep.core.memory.graph import Graph, Source, name_id
 from innkeep.core.memory.operations import Entry, Link, Write
-from innkeep.core.memory.recall import fast, local
+from innkeep.core.memory.recall import embedders, fast, local
 from innkeep.core.memory.recall.config import RecallConfig
 from innkeep.core.memory.recall.dates import Date, find_date
 from innkeep.core.memory.recall.fast import Recall
@@ -26,6 +28,7 @@ from innkeep.core.memory.recall.probe import make_probe
 from innkeep.core.memory.recall.shelves import spans
 from innkeep.core.memory.tally import Tally
 from innkeep.core.prompt.scene import Line
+from innkeep.core.scenes.history import WHISPERED
 from innkeep.core.store.tables import Chat, Message, Role, Status, Whisper
 from innkeep.core.store.tables.memory import Origin
 from innkeep.core.store.tables.recall import RecallVector
@@ -47,8 +50,10 @@ class Embeddings:
         self.texts, self.down = [], False
 
     async def embed(self, texts, ticket, model):
-        if self.down:
-            raise UserError("model-no-embeddings")
+        if ticket.person == "broke":
+            raise UserError("quota-tokens")
+        if self.down or any(len(text.encode()) > 2000 for text in texts):
+            raise ModelError("model-no-embeddings")
         self.texts += texts
         return [[*(float(any(w in text for w in words)) for words in SUBJECTS), 0.1, 0.2] for text in texts]
 
@@ -276,6 +281,72 @@ async def test_words_serve_when_there_are_no_embeddings(db, trouble, monkeypatch
             await recall.settle()
             assert await texts(recall, "key", messages=1) == ["The key is iron."]
     assert caplog.text.count("Recall goes by words and names alone") == 1
+
+
+async def test_one_payers_refusal_takes_embeddings_from_nobody_else(db, caplog):
+    await tell(db, *CHATTER)
+    broke = Ticket("there", person="broke")
+    async with aclosing(Recall(db, BACKEND, {"default": Embeddings()})) as recall:
+        for ticket in (broke, TICKET, broke, TICKET):  # Refused on opening, on indexing and on asking.
+            await tell(db, f"My hound is grey, {ticket.space}.")
+            recall.prepare(1, ticket)
+            await recall.settle()
+            found = (await recall.search(1, ticket, "A dog?")).messages
+            assert ["hound" in each.text for each in found[:1]] == [True] * (ticket is TICKET)
+    assert not caplog.records
+
+
+async def test_a_row_too_long_for_the_backend_stops_nothing(db):
+    await tell(db, *CHATTER, "My hound is grey.")
+    graph = graph_of(person("Rex", **{f"note{n}": "很长的故事" * 30 for n in range(6)}))
+    async with aclosing(Recall(db, BACKEND, {"default": Embeddings()})) as recall:
+        await recall.search(1, TICKET, "", graph=graph)
+        await recall.settle()
+        assert await texts(recall, "A dog?", messages=1) == ["My hound is grey."]
+
+
+async def test_no_turn_waits_for_the_download(db, monkeypatch):
+    began = asyncio.Event()
+
+    async def never():
+        began.set()
+        await asyncio.Event().wait()
+
+    monkeypatch.setattr(embedders, "fetch_model", never)
+    await tell(db, "The key is iron.", *CHATTER)
+    async with aclosing(Recall(db, RecallConfig(embeddings="local"), {})) as recall:
+        for _ in range(2):
+            found = await recall.fast(asking("key", below=20), 0, 1)
+            assert found.complete and found.messages[0].text == "The key is iron."
+            await began.wait()
+
+
+async def test_rows_that_are_gone_are_not_embedded_later(db):
+    await tell(db, *CHATTER)
+    backend, broke = Embeddings(), Ticket("here", person="broke")
+    async with aclosing(Recall(db, BACKEND, {"default": backend})) as recall:
+        for ticket, graph in ((broke, graph_of(person("Rex"))), (broke, Graph()), (TICKET, Graph())):
+            await recall.search(1, ticket, "", graph=graph)
+            await recall.settle()
+    assert CHATTER[0] in backend.texts and not any("Rex" in text for text in backend.texts)
+
+
+async def test_a_repeated_sentence_hides_no_news_but_a_repeated_passage_is_quoted_once(db, recall):
+    old, new = (f"You ask about the silver key? It lies in the {place} now." for place in ("well", "barn"))
+    await tell(db, old, *CHATTER, old, *CHATTER, new)
+    assert sorted(text for text in await texts(recall, "The silver key?") if "key" in text) == [new, old]
+
+
+def test_a_whisper_is_searched_for_by_its_own_words():
+    def probe(text):
+        return make_probe([Line(0, Role.PLAYER, "Ann", text)], ["Bo"], lambda _: ())
+
+    assert probe(WHISPERED.format("Bo", "Where is the key?")) == probe("Where is the key?")
+
+
+@pytest.mark.parametrize("mark", ".!。")
+def test_a_run_of_marks_is_cut_like_any_text(mark):
+    assert max(end - start for sentences in passages(mark * 50_000) for start, end in sentences) < 320
 
 
 async def test_idle_chats_leave_memory_and_are_found_again(db):

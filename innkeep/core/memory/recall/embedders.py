@@ -9,6 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from innkeep.core.llm.backend import ModelError
 from innkeep.core.llm.models import Model
 from innkeep.core.llm.queue import Ticket
 from innkeep.core.memory.recall.config import RecallConfig
@@ -18,11 +19,14 @@ from innkeep.errors import UserError
 
 RETRY_SECONDS = 900
 QUERY_SECONDS = 1.0  # A slower backend is not waited for.
+MOST_BYTES = 1000  # Of a text. Servers refuse one that is too long for the model, and 512 tokens is a common limit.
 
 log = logging.getLogger(__name__)
 
 
 class Embedder(ABC):
+    """All chats share it, so it rests only for the model's failures. A payer's refusal is theirs alone."""
+
     def __init__(self) -> None:
         self.name, self.width = "", 0  # Known once it is open.
         self._resting_until = 0.0
@@ -40,7 +44,7 @@ class Embedder(ABC):
                         name = await self._open()
                         self.width = len((await self._embed(["Hello."], _as_recall(ticket, waiting=False)))[0])
                         self.name = f"{name}/{self.width}"
-                    except (NoModel, UserError) as error:
+                    except (NoModel, ModelError) as error:
                         self._rest(error)
         return self.working
 
@@ -50,10 +54,10 @@ class Embedder(ABC):
         try:
             async with asyncio.timeout(QUERY_SECONDS):
                 vector: Scores = (await self._checked([text], _as_recall(ticket, waiting=True)))[0]
-        except TimeoutError:
-            return None
-        except UserError as error:
+        except ModelError as error:
             self._rest(error)
+            return None
+        except (TimeoutError, UserError):
             return None
         return vector / np.float32(np.linalg.norm(vector))
 
@@ -62,7 +66,7 @@ class Embedder(ABC):
         async with self._bulk:
             try:
                 vectors = await self._checked(texts, _as_recall(ticket, waiting=False))
-            except UserError as error:
+            except ModelError as error:
                 self._rest(error)
                 return None
         return [np.rint(each * 127 / np.abs(each).max()).astype(np.int8).tobytes() for each in vectors]
@@ -70,12 +74,12 @@ class Embedder(ABC):
     async def _checked(self, texts: Sequence[str], ticket: Ticket) -> Sequence[Scores]:
         vectors = await self._embed(texts, ticket)
         if not all(len(each) == self.width and np.isfinite(each).all() and each.any() for each in vectors):
-            raise UserError("model-not-an-api")
+            raise ModelError("model-not-an-api")
         return vectors
 
-    def _rest(self, error: NoModel | UserError) -> None:
+    def _rest(self, error: NoModel | ModelError) -> None:
         self._resting_until = time.monotonic() + RETRY_SECONDS
-        trouble = f"the backend gave no embeddings ({error.key})" if isinstance(error, UserError) else error
+        trouble = f"the backend gave no embeddings ({error.key})" if isinstance(error, ModelError) else error
         log.warning("Recall goes by words and names alone for now, because %s.", trouble)
 
     @abstractmethod
@@ -118,7 +122,8 @@ class Remote(Embedder):
         return self._chosen or self._model.connection.model or self._model.name
 
     async def _embed(self, texts: Sequence[str], ticket: Ticket) -> Sequence[Scores]:
-        return [np.array(each, np.float32) for each in await self._model.embed(texts, ticket, self._chosen)]
+        cut = [text.encode()[:MOST_BYTES].decode(errors="ignore") for text in texts]
+        return [np.array(each, np.float32) for each in await self._model.embed(cut, ticket, self._chosen)]
 
 
 def make_embedder(config: RecallConfig, models: Mapping[str, Model]) -> Embedder | None:

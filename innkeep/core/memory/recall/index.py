@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple, Self
 
 from cachetools import LRUCache
@@ -19,6 +20,7 @@ from innkeep.core.memory.recall.passages import passages
 from innkeep.core.memory.recall.shelves import Said, Shelf, Span, Stretch
 from innkeep.core.memory.recall.stored import Text
 from innkeep.core.store.database import Database
+from innkeep.errors import UserError
 
 BATCH = 16  # Texts that are embedded and saved together.
 SHOWN_EVERY = 128  # Batches, after which searches get the new vectors.
@@ -98,8 +100,9 @@ class ChatIndex:
         return self._nodes.get(who)
 
     def follow(self, who: Audience, graph: Graph) -> Chore | None:
-        """The work of indexing that graph, if it is a new one."""
-        if not graph.nodes or ((shelf := self.nodes(who)) and shelf.graph is graph):
+        """The work of indexing that graph, if it is a new one. An emptied one too, so that the old rows go."""
+        shelf = self.nodes(who)
+        if shelf.graph is graph if shelf else not graph.nodes:
             return None
         self._graphs[who] = graph
         return self.graphs.ask()
@@ -155,6 +158,10 @@ class ChatIndex:
         part.vectors = await asyncio.to_thread(Vectors.of, part.digests, found, width, centre)
 
     async def _embed(self) -> None:
+        with suppress(UserError):  # The payer is over a quota or may not use the connection. The next one may.
+            await self._embed_all()
+
+    async def _embed_all(self) -> None:
         if not (self._embedder and (len(self.shelf.corpus) or self._nodes) and await self._embedder.open(self.ticket)):
             return
         for part in [*self.shelf.corpus.parts, *(bucket.part for _, bucket in self._buckets())]:

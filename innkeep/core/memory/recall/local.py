@@ -2,6 +2,7 @@
 
 import asyncio
 import importlib.util
+import logging
 import shutil
 import subprocess
 import sys
@@ -14,6 +15,8 @@ REPOSITORY = f"ibm-granite/{NAME}"
 GRAPH, WORDS, PIECES = "encoder.onnx", "words.npy", "sentencepiece.bpe.model"
 EXTRA = ("huggingface_hub", "ml_dtypes", "onnx", "onnxruntime", "safetensors", "sentencepiece")
 
+log = logging.getLogger(__name__)
+
 
 class NoModel(Exception):
     """Why, for the operator's log."""
@@ -24,6 +27,7 @@ async def fetch_model() -> Path:
         raise NoModel("the `recall` extra is not installed")
     folder = models_folder() / NAME
     if not folder.exists():
+        log.info("Downloading %s for recall. It is about 220 MB, and is fetched once.", REPOSITORY)
         quiet = subprocess.DEVNULL
         process = await asyncio.create_subprocess_exec(
             sys.executable, "-P", "-m", __name__, folder, stdin=quiet, stdout=quiet, stderr=quiet

@@ -6,7 +6,8 @@ import re
 LONGEST = 420  # A passage, by `size`.
 SHORTEST = 12  # A shorter sentence joins the next.
 
-_ENDING = r"""[.!?…]+["”»)*]*(?=\s)|[。！？]+[”」』）]*|\*(?=\s[A-ZА-Я"“«])|$"""
+# Only the last mark of a run is looked at, or a model's thousands of dots would take quadratic time.
+_ENDING = r"""[.!?…]["”»)*]{0,8}(?=\s)|[。！？]{1,8}[”」』）]{0,8}|\*(?=\s[A-ZА-Я"“«])|$"""
 _ACTION = r"\*[^*\n]{1,300}[.!?…。！？]\*"
 _SENTENCE = re.compile(rf"{_ACTION}|\S.{{0,300}}?(?:{_ENDING})|\S.{{0,300}}(?=\s)|\S.{{0,300}}", re.M)
 _QUESTION = re.compile("[?？]")

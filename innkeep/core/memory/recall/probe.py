@@ -16,6 +16,7 @@ from innkeep.core.memory.recall.dates import Date, find_date
 from innkeep.core.memory.recall.passages import asks, asks_when, is_speech, refers_back, sentences, size, unaddressed
 from innkeep.core.memory.recall.words import EMPTY, UNSPACED, is_unspaced, renamed, spelled_terms, terms_of
 from innkeep.core.prompt.scene import Line
+from innkeep.core.scenes.history import WHISPER_MARK
 from innkeep.core.store.tables import Role
 
 MOST_LINES = 4
@@ -113,7 +114,8 @@ def _naming(names: Iterable[str]) -> re.Pattern[str]:
 
 def _weighed(lines: Sequence[Line], names_someone: Callable[[str], bool]) -> Iterator[tuple[str, float]]:
     """Sentences, heaviest first. What is asked comes before what is said, and that before what is done."""
-    recent = [sentences(line.text[-MOST_CHARACTERS:])[::-1] for line in reversed(lines[-MOST_LINES:])]
+    texts = (WHISPER_MARK.sub("", line.text) for line in reversed(lines[-MOST_LINES:]))
+    recent = [sentences(text[-MOST_CHARACTERS:])[::-1] for text in texts]
     answered = max(1, len([*takewhile(lambda line: line.role is Role.PLAYER, reversed(lines))]))  # They count alike.
     points: list[str] = []
     for said in recent[:answered]:

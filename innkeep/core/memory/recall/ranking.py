@@ -16,6 +16,7 @@ NEAR, AROUND, SCENE = 2, 4, 8  # Passages on either side.
 BREAK_SECONDS = 3 * 3600  # A longer silence ends a sitting.
 ALIKE = 1.5  # Standard deviations. With less, and no word in common, a passage has nothing to do with the lines.
 RIVAL = 0.75  # The share of the best match that makes a later passage a likely update of it.
+REPEATED = 3.0  # What a passage loses if a better one matched by the very same sentence.
 RARE = 3.0  # A name counts in full if it is in fewer than one sentence in e to this power.
 
 WEIGHTS = {
@@ -60,15 +61,24 @@ def rank_passages(shelf: Shelf, probe: Probe, visible: Mask, count: int) -> list
     pool = Pool(shelf, probe, visible, max(ANCHORS, count))
     signals = pool.signals()
     ranked: dict[int, Ranked] = {}
-    said: set[int] = set()  # Models repeat themselves word for word, and once is enough.
-    for place in np.argsort(_weighed(signals), kind="stable")[::-1].tolist():
+    said: set[tuple[int, ...]] = set()  # Models repeat themselves word for word, and once is enough.
+    for place in _best_first(_weighed(signals), pool.keys):
         if len(ranked) == count:
             break
         ref = Ref(*pool.passages[[*Ref._fields]][place].tolist())
-        if ref.message not in ranked and pool.keys[place] not in said and (reason := pool.reason(signals, place)):
+        wording = pool.wording(place)
+        if ref.message not in ranked and wording not in said and (reason := pool.reason(signals, place)):
             ranked[ref.message] = Ranked(ref, *reason)
-            said.add(pool.keys[place])
+            said.add(wording)
     return list(ranked.values())
+
+
+def _best_first(scores: Scores, keys: Sequence[int]) -> list[int]:
+    """A passage whose best sentence is that of a better one falls back. It stays, since the rest may be news."""
+    order = np.argsort(scores, kind="stable")[::-1]
+    lowered = scores[order] - REPEATED
+    lowered[np.unique(np.array(keys)[order], return_index=True)[1]] += REPEATED
+    return [*map(int, order[np.argsort(-lowered, kind="stable")])]
 
 
 def _weighed(signals: Signals) -> Any:
@@ -143,6 +153,11 @@ class Pool:
             "scene words": scaled(self._spread(near, SCENE - NEAR).sum(axis=0)),
         }
         return signals | {name: passages[name] for name in ("personal", "asks", "timed")} | self._own | self._cues
+
+    def wording(self, place: int) -> tuple[int, ...]:
+        """The same for passages that are the same."""
+        passage = self._places[place : place + 1]
+        return tuple(self._shelf.corpus.digests(runs(self._shelf.firsts[passage], self._shelf.sentences[passage])))
 
     def reason(self, signals: Signals, place: int) -> tuple[Why, str] | None:
         """None if it is only the least bad."""
