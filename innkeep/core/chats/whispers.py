@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import delete, select
+from sqlalchemy import Select, delete, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from innkeep.core.chats.tree import Tree
@@ -20,12 +20,20 @@ async def keep_whisper(tree: Tree, card_id: int, whisper: Whisper) -> None:
     tree.session.add(whisper)
 
 
+def _known(chat_id: int, viewpoint: Viewpoint, below: int) -> Select[Whisper]:
+    query = select(Whisper).filter_by(chat_id=chat_id, seat=viewpoint.seat).where(Whisper.depth < below)
+    return query if viewpoint.reader is None else query.filter_by(person=viewpoint.reader)
+
+
+async def whisperers(session: AsyncSession, chat_id: int, viewpoint: Viewpoint, below: int) -> set[str]:
+    """All who have whispered to a character, however long ago."""
+    return set(await session.scalars(_known(chat_id, viewpoint, below).with_only_columns(Whisper.person).distinct()))
+
+
 async def heard(session: AsyncSession, chat_id: int, viewpoint: Viewpoint, first: int, below: int) -> list[Whisper]:
     """A character's whispers at those depths, oldest first."""
-    query = select(Whisper).filter_by(chat_id=chat_id, seat=viewpoint.seat)
-    query = query if viewpoint.reader is None else query.filter_by(person=viewpoint.reader)
-    query = query.where(Whisper.depth >= first, Whisper.depth < below).order_by(Whisper.depth.desc(), Whisper.id.desc())
-    return list(await session.scalars(query.limit(MOST_RECALLED)))[::-1]
+    query = _known(chat_id, viewpoint, below).where(Whisper.depth >= first).limit(MOST_RECALLED)
+    return list(await session.scalars(query.order_by(Whisper.depth.desc(), Whisper.id.desc())))[::-1]
 
 
 async def whispers_of(tree: Tree, person: str) -> Sequence[Whisper]:

@@ -11,7 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 
 from innkeep.core.chats.snapshots import BEFORE, CONFIDED, REACH, snapshot
 from innkeep.core.chats.squashes import TOLD, known_squashes
-from innkeep.core.chats.whispers import heard
+from innkeep.core.chats.whispers import heard, whisperers
 from innkeep.core.chats.witnesses import Viewpoint
 from innkeep.core.prompt.scene import Action, Line, Scene
 from innkeep.core.scenes.cues import Cue
@@ -56,6 +56,9 @@ async def with_history(session: AsyncSession, scene: Scene, cue: Cue, viewpoint:
         end = below - (scene.action is Action.CONTINUE)  # Nothing may follow a message that is being continued.
         whispers = await heard(session, scene.chat_id, viewpoint, oldest, end)
         scene = _overhearing(scene, whispers, cue.whisper_id)
+        # Older whispers count too, since recall may bring them back.
+        if confided := await whisperers(session, scene.chat_id, viewpoint, end):
+            scene = replace(scene, state=state | {CONFIDED: sorted(confided.union(state.get(CONFIDED, ())))})
     if viewpoint.late:  # What an imported story had reached was reached without them.
         scene = replace(scene, metadata=scene.metadata.model_copy(update={"variables": {}, "timed_lore": {}}))
     return scene if viewpoint.seat is None and not squashes else replace(scene, length=below)
@@ -72,8 +75,7 @@ def _overhearing(scene: Scene, whispers: Sequence[Whisper], answering: int | Non
             break
         if each.answer:
             lines.append(Line(each.depth, Role.CHARACTER, each.hearer, WHISPERED.format(each.name, each.answer)))
-    confided = sorted({*scene.state.get(CONFIDED, ()), *(each.person for each in whispers)})
-    return replace(scene, history=sorted(lines, key=lambda line: line.depth), state=scene.state | {CONFIDED: confided})
+    return replace(scene, history=sorted(lines, key=lambda line: line.depth))
 
 
 @functools.lru_cache(256)
