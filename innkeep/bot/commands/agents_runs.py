@@ -73,8 +73,7 @@ async def replan(call: Call, hint: str = "") -> Answer:
     async with call.holding() as hold:
         await check_may_steer(call, hold, pointing=False)
         async with call.inn.chats.writing(hold.chat_id) as tree:
-            head = await tree.head()
-            if kept := await _kept(tree, head if head and head.role is Role.CHARACTER else None):
+            if kept := await _kept(tree, await tree.head()):
                 kept.amend(kept.result | {"void": True})
         hold.then_play(Action.SWIPE, hint)
     return nod("story-writing")
@@ -136,12 +135,20 @@ async def run_answer(run: Run, *, simulated: bool = False) -> Answer:
     return Answer("\n".join(lines), files=files)
 
 
-async def _kept(tree: Tree, reply: Message | None) -> Kept | None:
+async def _kept(tree: Tree, message: Message | None) -> Kept | None:
     """The run behind that reply or, for a player's message, behind its answer; by default the latest."""
-    if reply and reply.role is Role.CHARACTER:
-        member = await tree.session.get(CastMember, (tree.chat.id, reply.card_id))
-        return await latest(tree, NAME, seat=member.seat, below=reply.depth) if member else None
-    return await latest(tree, NAME, below=reply.depth + 1 if reply else None)
+    if not message:
+        return await latest(tree, NAME)
+    replies = tree.story().filter_by(role=Role.CHARACTER).limit(1)
+    answer = replies.where(Message.depth >= message.depth).order_by(None).order_by(Message.depth)
+    if not (reply := await tree.session.scalar(answer)):  # It failed or was stopped, and its plan may be there.
+        kept = await latest(tree, NAME)
+        return kept if kept and kept.depth >= message.depth else None
+    member = await tree.session.get(CastMember, (tree.chat.id, reply.card_id))
+    if not (member and (kept := await latest(tree, NAME, seat=member.seat, below=reply.depth))):
+        return None
+    between = replies.filter_by(card_id=reply.card_id).where(Message.depth.between(kept.depth + 1, reply.depth - 1))
+    return None if await tree.session.scalar(between.where(~Message.hidden)) else kept
 
 
 async def _readable(tree: Tree, reader: str, message: Message | None = None) -> Kept:
