@@ -6,7 +6,7 @@ from tests.samples import card_json
 from tests.scenarios.remembering import chat_file
 
 
-async def test_lukers_memory_comes_in_with_its_chat_and_only_once(llm, tmp_path):
+async def test_lukers_memory_comes_in_with_its_chat_only_once_and_goes_out_with_it(llm, tmp_path):
     node = {"type": "character_sheet", "title": "Tobin", "fields": {"goal": "Guard the key"}, "seqTo": 2}
     commit = {"floor": 2, "swipeId": 0, "patches": [{"op": "add", "path": "/nodes", "value": {"n_1": node}}]}
     (chats := tmp_path / "luker/chats/Mira").mkdir(parents=True)
@@ -19,5 +19,9 @@ async def test_lukers_memory_comes_in_with_its_chat_and_only_once(llm, tmp_path)
     _, receipt = await run(tmp_path, "import", "luker")
     assert "1 memory graph" in receipt and "not beside it" in receipt
     assert "memory graph" not in (await run(tmp_path, "import", "luker"))[1]
-    _, output = await run(tmp_path, "chat", typed="/chat resume 1\n/memory list\n/hide #2\n/memory list\n")
+    assert "1 memory graph" in (await run(tmp_path, "export", "out"))[1]
+    (elsewhere := tmp_path / "elsewhere").mkdir()
+    configure(elsewhere, llm.api_url)
+    assert "1 memory graph" in (await run(elsewhere, "import", "../out"))[1]
+    _, output = await run(elsewhere, "chat", typed="/chat resume 1\n/memory list\n/hide #2\n/memory list\n")
     assert output.count("Guard the key") == 1 and "no such rows" in output and not llm.requests

@@ -1,4 +1,5 @@
 from innkeep.bot.cli.receipts import print_receipt
+from innkeep.core.memory.files import memory_beside
 from innkeep.core.transfer.receipt import Receipt
 from innkeep.core.transfer.take_out import Export, spaces_in_use
 from tests.samples import book, card
@@ -133,7 +134,7 @@ async def test_a_whole_export_says_that_it_leaves_whispers_out(table, capsys):
     (space,), receipt = await spaces_in_use(table.inn.db), Receipt()
     export = Export(table.inn.db, space, table.folder / "out", receipt)
     await export.prepare()
-    await export.run(lambda: None)
+    await export.run(lambda: None, lambda chat_id: memory_beside(table.inn.db, chat_id))
     print_receipt(receipt, "")
     assert "One whisper was left out" in capsys.readouterr().out
     assert not any(SECRET.encode() in path.read_bytes() for path in (table.folder / "out").rglob("*.json*"))

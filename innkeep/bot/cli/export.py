@@ -1,6 +1,7 @@
 """innkeep export"""
 
 import argparse
+import functools
 from pathlib import Path
 
 from innkeep.bot.access import OWNERS_SPACE
@@ -8,6 +9,7 @@ from innkeep.bot.cli.process import run_until_stopped
 from innkeep.bot.cli.receipts import counted, print_receipt, progress
 from innkeep.bot.config import Config, load_config
 from innkeep.bot.locales import words
+from innkeep.core.memory.files import memory_beside
 from innkeep.core.store.database import FILE_NAME, open_database
 from innkeep.core.transfer.receipt import Receipt
 from innkeep.core.transfer.take_out import Export, spaces_in_use
@@ -32,5 +34,5 @@ async def _export(config: Config, space: str, folder: Path, receipt: Receipt) ->
             raise UserError("moving-unknown-space", name=space, spaces=", ".join(spaces) or OWNERS_SPACE)
         export = Export(db, space, folder, receipt)
         with progress(words("moving-exporting"), await export.prepare()) as advance:
-            await export.run(advance)
+            await export.run(advance, functools.partial(memory_beside, db))
     receipt.finished = True

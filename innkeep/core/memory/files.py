@@ -62,8 +62,13 @@ async def export_memory(db: Database, graphs: Graphs, chat_id: int, schema: Sche
 
 def _filed(entry: Entry, story: Outline) -> Json:
     digest = story.digest(*entry.source[:2]) if entry.origin is Origin.EXTRACTION else ""
-    operations = dump_operations(entry.operations)
-    return {"origin": entry.origin, **entry.source._asdict(), "story": digest, "operations": operations}
+    source = Source(*story.places(*entry.source[:2]), entry.source.witnesses)
+    return {
+        "origin": entry.origin,
+        **source._asdict(),
+        "story": digest,
+        "operations": dump_operations(entry.operations),
+    }
 
 
 async def read_memory(db: Database, chat_id: int, data: bytes, schema: Schema, *, its_own: bool = True) -> Arrival:
@@ -74,9 +79,19 @@ async def read_memory(db: Database, chat_id: int, data: bytes, schema: Schema, *
 
 async def adopt_memory(db: Database, chat_id: int, data: bytes) -> None:
     """For a chat that has just been imported, from the file that was beside it."""
+    await replace_memory(db, chat_id, (await read_memory(db, chat_id, data, await _schema(db, chat_id))).entries)
+
+
+async def memory_beside(db: Database, chat_id: int) -> bytes | None:
+    """The file that goes beside an exported chat, if its memory holds anything."""
+    if not (await (graphs := Graphs(db)).seen(chat_id)).nodes:
+        return None
+    return await export_memory(db, graphs, chat_id, await _schema(db, chat_id))
+
+
+async def _schema(db: Database, chat_id: int) -> Schema:
     library = Library(db)
-    schema = (await schema_in_force(library, await load_setup(Chats(db), library, chat_id))).schema
-    await replace_memory(db, chat_id, (await read_memory(db, chat_id, data, schema)).entries)
+    return (await schema_in_force(library, await load_setup(Chats(db), library, chat_id))).schema
 
 
 def _read(data: bytes, schema: Schema, story: Outline, its_own: bool) -> Arrival:
@@ -103,10 +118,13 @@ def _matching(ours: Any, story: Outline) -> list[Entry]:
     for number, each in enumerate(filed):
         if not all(_origin_of(operation) is each.origin for operation in each.operations):
             raise UserError("memory-not-a-graph")
+        if not each.first <= each.last < story.length:  # Its messages have been deleted, or are not all here.
+            continue
+        span = story.depths(each.first, each.last) if each.last > NOWHERE else (NOWHERE, NOWHERE)
         if each.origin is not Origin.EXTRACTION or each.last == NOWHERE:
-            entries.append(Entry(number, each.origin, Source(each.first, each.last, each.witnesses), each.operations))
-        elif 0 <= each.first <= each.last < story.length and each.story == story.digest(each.first, each.last):
-            entries.append(Entry(number, each.origin, story.source(each.first, each.last), each.operations))
+            entries.append(Entry(number, each.origin, Source(*span, each.witnesses), each.operations))
+        elif each.first >= 0 and each.story == story.digest(*span):
+            entries.append(Entry(number, each.origin, story.source(*span), each.operations))
             matched |= each.last > 0  # Every chat with that card has the same greeting.
     return entries if matched or not any(each.story and each.last > NOWHERE for each in filed) else []
 

@@ -21,7 +21,8 @@ class Outline:
     def __init__(self, rows: Sequence[Row[Any]], cast: Sequence[Viewpoint]) -> None:
         rows = sorted(rows, key=lambda row: (row.depth, row.id))
         self._told, self._cast = [row for row in rows if row.on_path and not row.hidden], cast
-        self.length = max((row.depth + 1 for row in rows if row.on_path), default=0)
+        self._depths: list[int] = [row.depth for row in rows if row.on_path]
+        self.length = len(self._depths)
         self.replies: list[int] = [row.depth for row in self._told if row.role is Role.CHARACTER and row.text.strip()]
         slots = itertools.groupby(rows, lambda row: row.depth)
         self.swipes = {depth: at for depth, slot in slots for at, row in enumerate(slot) if row.on_path}
@@ -30,8 +31,16 @@ class Outline:
         """Luker's measure of how far a story has come."""
         return bisect.bisect_right(self.replies, depth)
 
+    def places(self, first: int, last: int) -> tuple[int, int]:
+        """A span of depths as a chat's file counts it, where a deleted message leaves no gap."""
+        return min(first, bisect.bisect_left(self._depths, first)), bisect.bisect_right(self._depths, last) - 1
+
+    def depths(self, first: int, last: int) -> tuple[int, int]:
+        """The other way round. `last` must be in the story."""
+        return self._depths[first - 1] + 1 if first > 0 else first, self._depths[last]
+
     def digest(self, first: int, last: int) -> str:
-        return short_digest([(row.depth, row.text) for row in self._span(first, last)])
+        return short_digest([row.text for row in self._span(first, last)])
 
     def source(self, first: int, last: int) -> Source:
         """Its witnesses are those who witnessed all of it."""

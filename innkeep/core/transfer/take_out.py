@@ -3,7 +3,7 @@
 import asyncio
 import itertools
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -31,10 +31,12 @@ from innkeep.core.store.tables import Binding, CastMember, Chat, DefaultPersona,
 from innkeep.core.transfer import layout
 from innkeep.core.transfer.documents import WANTED_BOOK, stored
 from innkeep.core.transfer.layout import chat_stem, safe_stem, stem_in_tavern
-from innkeep.core.transfer.receipt import CHAT, MESSAGE, Receipt
+from innkeep.core.transfer.receipt import CHAT, MEMORY, MESSAGE, Receipt
 from innkeep.core.transfer.settings import plain_settings
 from innkeep.core.transfer.sources import trouble
 from innkeep.errors import UserError
+
+Remembered = Callable[[int], Awaitable[bytes | None]]  # A chat's memory as a file.
 
 
 class Folder:
@@ -114,10 +116,10 @@ class Export:
         self._cards = Roster(map(known, self._of(Kind.CARD)))
         return len(self._documents) + len(self._chats)
 
-    async def run(self, advance: Callable[[], None]) -> None:
+    async def run(self, advance: Callable[[], None], remembered: Remembered) -> None:
         await asyncio.to_thread(self._folder.create)
         for chat in self._chats:
-            await self._chat(chat.id)
+            await self._chat(chat.id, await remembered(chat.id))
             advance()
         for document in self._documents.values():
             if document.kind in layout.FOLDERS:
@@ -156,7 +158,7 @@ class Export:
     def _member(self, file: str) -> str:
         return self._name(self._documents[card.id]) if (card := self._cards.find(file)) else file
 
-    async def _chat(self, chat_id: int) -> None:
+    async def _chat(self, chat_id: int, memory: bytes | None) -> None:
         async with Chats(self._db).reading(chat_id) as tree:
             chat, cast, log = tree.chat, await cast_of(tree.session, chat_id), await logged(tree, self._name)
         if "group" in chat.settings or len(cast) > 1:
@@ -167,6 +169,9 @@ class Export:
         stem = self._folder.claim(fold(folder), chat_stem(chat))
         await self._folder.write(f"{folder}/{stem}.jsonl", lambda: write_chat(log))
         self._receipt.added.update({CHAT: 1, MESSAGE: len(log.messages)})
+        if memory:
+            await self._folder.write(f"{folder}/{stem}.luker-state.memory_graph.json", lambda: memory)
+            self._receipt.added[MEMORY] += 1
         if folder != layout.GROUP_CHATS:
             return
         if chat.source.get("group") in self._documents:
