@@ -38,7 +38,7 @@ def people(graph):
 
 
 def proposed(answer, text, graph=None, shown=()):
-    reading = Reading(SCHEMA, Source(9, 9), Passage(text), graph or Graph(), shown, ["Ann", "Mira"])
+    reading = Reading(SCHEMA, text, Passage(text), graph or Graph(), shown, ["Ann", "Mira"])
     return reading.operations({"event": [{"summary": "They talked."}]} | answer)[1:]
 
 

@@ -82,7 +82,7 @@ async def _switch(call: Call, mode: Mode, turned: int) -> Answer:
     if mode != "off":
         call.check_feature(NAME)
     chat = await _change(call, mode=mode)
-    memory_of(call).diary(chat.id).rest = 0
+    memory_of(call).diary(chat.id).wake()
     return await show(call, turned) if turned else answer("memory-mode", mode=mode)
 
 

@@ -11,7 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from innkeep.core.chats.anchors import Stamp
 from innkeep.core.chats.importing import KEPT
 from innkeep.core.chats.translated import as_the_model_read
-from innkeep.core.memory.graph import Source
+from innkeep.core.memory.graph import Source, short_digest
 from innkeep.core.memory.operations import Entry
 from innkeep.core.store.tables import Message, Role, Status
 from innkeep.core.store.tables.memory import Origin
@@ -31,6 +31,7 @@ class Batch:
     source: Source
     stamp: Stamp
     lines: Sequence[tuple[str, str]]  # Each message's speaker and text.
+    key: str  # Of which messages they are. It outlives an edit and a branch, but not a swipe or a deletion.
 
 
 def gaps(entries: Iterable[Entry], head: int) -> Iterator[Gap]:
@@ -66,7 +67,8 @@ async def next_batch(
 ) -> Batch | None:
     """The gap's first batch. None if it should wait for more messages."""
     columns = Message.id, Message.version, Message.hidden, Message.depth, Message.status, Message.witnesses
-    query = select(*columns, Message.role, Message.name, Message.text).where(*_within(chat_id, gap))
+    query = select(*columns, Message.role, Message.name, Message.text, Message.created_at)
+    query = query.where(*_within(chat_id, gap))
     most = replies * MESSAGES_PER_REPLY
     rows = (await session.execute(query.order_by(Message.depth).limit(most))).all()
     end = _end(rows, replies, tokens, count)
@@ -77,7 +79,8 @@ async def next_batch(
     witnesses = (told or taken)[0].witnesses
     source = Source(gap.first, taken[-1].depth, None if witnesses is None else tuple(witnesses))
     texts = await as_the_model_read(session, {row.id: row.text for row in told})
-    return Batch(source, [row[:3] for row in taken], [(row.name, texts[row.id]) for row in told])
+    key = short_digest([(row.depth, row.created_at) for row in told])
+    return Batch(source, [row[:3] for row in taken], [(row.name, texts[row.id]) for row in told], key)
 
 
 def _end(rows: Sequence[Row[*tuple[Any, ...]]], replies: int, tokens: float, count: TokenCounter) -> int | None:

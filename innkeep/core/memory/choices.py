@@ -23,6 +23,7 @@ class Choice(BaseModel):
     window: int
     speaker: str
     seat: int
+    corrected: int = 0  # As the ledger had it.
     deep: bool = False
     complete: bool = True  # Otherwise, part of the chat had yet to be indexed.
     tokens: int = 0

@@ -55,9 +55,9 @@ class Extractor:
         """`graph` is what all of the batch's witnesses knew before it."""
         operations: list[Operation] = []
         speakers = [*speakers, *(name for name, _ in batch.lines)]
-        for excerpt in self._excerpts(batch):
+        for part, excerpt in enumerate(self._excerpts(batch)):
             passage, known = await asyncio.to_thread(self._on_record, excerpt, graph)
-            reading = Reading(self._schema, batch.source, passage, graph, known, speakers)
+            reading = Reading(self._schema, f"{batch.key}/{part}", passage, graph, known, speakers)
             names = "".join(f"\n{_listed(node)}" for node in known) or " nothing yet."
             asked = f"On record:{names}\n\n<excerpt>\n{excerpt}\n</excerpt>"
             messages = [ChatMessage("system", self._rules), ChatMessage("user", asked)]

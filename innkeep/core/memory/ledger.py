@@ -48,6 +48,7 @@ class Ledger:
     def __init__(self) -> None:
         self.entries: dict[int, Entry] = {}  # Replaced, never changed.
         self.state = (0, 0)
+        self.corrected = 0  # Differs whenever the corrections do.
         self._reach = -1
         self._tallies: LRUCache[tuple[Audience, int | None], Tally] = LRUCache(TALLIES_KEPT)
         self._lock = asyncio.Lock()
@@ -72,6 +73,7 @@ class Ledger:
                 self._tallies.update(await asyncio.to_thread(_extended, dict(tallies), added))
             self.entries = kept | {entry.id: entry for entry in added}
             self.state = len(self.entries), sum(self.entries)
+            self.corrected = sum(key for key, each in self.entries.items() if each.origin is Origin.CORRECTION)
             self._reach = max((entry.source.last for entry in self.entries.values()), default=-1)
 
     async def tally(self, who: Audience, below: int | None = None) -> Tally:

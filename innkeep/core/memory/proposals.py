@@ -8,7 +8,7 @@ from typing import Any
 from innkeep.core.formats.loose import mapping, text, texts
 from innkeep.core.formats.memory_schemas import ALIASES, NodeType, Schema
 from innkeep.core.library.documents import fold
-from innkeep.core.memory.graph import Graph, Node, Source, name_id, short_digest
+from innkeep.core.memory.graph import Graph, Node, name_id, short_digest
 from innkeep.core.memory.mentions import Passage, marks
 from innkeep.core.memory.operations import Link, Needs, Operation, Write
 from innkeep.core.store.tables import Json
@@ -47,7 +47,7 @@ def names_in(value: Any) -> tuple[str, ...]:
 @dataclass(frozen=True)
 class Reading:
     schema: Schema
-    source: Source
+    key: str  # Rows without a name are numbered under it, so that corrections find them again after a second reading.
     passage: Passage
     graph: Graph
     shown: Sequence[Node]  # The nodes whose names the model was given.
@@ -59,7 +59,7 @@ class Reading:
             raise ValueError(f"it must be an object with the lists {', '.join(self.schema.by_id)}")
         writes: list[Write] = []
         for kind in self.schema.types:
-            rows = [write for row in _rows(answer.get(kind.id)) if (write := self._write(kind, row))]
+            rows = [write for at, row in enumerate(_rows(answer.get(kind.id))) if (write := self._write(kind, row, at))]
             if kind.every_batch and not rows:
                 raise ValueError(f"{kind.id} needs one row whose {kind.key or kind.main} is taken from the excerpt")
             if not kind.key:
@@ -69,12 +69,12 @@ class Reading:
         named += [(write.id, write.type, (write.title, *write.aliases)) for write in writes if write.title]
         return [*writes, *self._mentions(writes, named), *self._ties(_rows(answer.get(LINKS)), named)]
 
-    def _write(self, kind: NodeType, row: Json) -> Write | None:
+    def _write(self, kind: NodeType, row: Json, number: int) -> Write | None:
         values = {column: value for column in kind.fields if (value := _value(kind, column, row.get(column)))}
         if not kind.key:
             if not all(values.get(column) for column in kind.fields if column in (kind.main, *kind.required)):
                 return None
-            new_id = short_digest(kind.id, self.source.first, values)
+            new_id = short_digest(kind.id, self.key, number)
             return Write(id=new_id, type=kind.id, fields=values, needs=self._needs(*values.values()))
         title = tidy(row.get(kind.key), LONGEST_NAME)
         known = self.graph.find(name_id(kind.id, title)) in self.shown

@@ -14,7 +14,7 @@ from innkeep.background import Background
 from innkeep.core.chats.tree import Tree
 from innkeep.core.llm.queue import Ticket
 from innkeep.core.memory.batches import unread
-from innkeep.core.memory.scribe import Snags, open_gaps
+from innkeep.core.memory.scribe import FILTERED, Snags, open_gaps
 from innkeep.core.memory.service import Memory
 from innkeep.core.memory.settings import change_memory
 from innkeep.core.scenes import Scenes
@@ -23,7 +23,7 @@ from innkeep.core.store.tables import Chat
 from innkeep.core.store.tables.memory import MemoryRebuild
 from innkeep.errors import UserError
 
-FAILURES = 3  # In a row, after which it gives up.
+FAILURES = 3  # In a row, after which it gives up. A passage that a provider's filter stops is only passed over.
 SAMPLE = 20  # Messages.
 TAKEN_SECONDS, LOOK_SECONDS = 600, 60
 
@@ -127,7 +127,7 @@ class Rebuilds:
                 failures = 0
             except UserError as error:
                 log.warning("A rebuild met trouble in chat %s: %s", chat_id, error.key)
-                failures, diary.trouble = failures + 1, error.with_traceback(None)
+                failures, diary.trouble = failures + (error.key != FILTERED), error.with_traceback(None)
             if report:
                 await report(False)
 

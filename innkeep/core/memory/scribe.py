@@ -20,10 +20,14 @@ from innkeep.core.scenes.setup import Setup
 from innkeep.core.store.database import Database
 from innkeep.core.store.tables import CastMember, Chat, Message
 from innkeep.core.store.tables.memory import MemoryEntry, Origin
-from innkeep.core.tasks.task import Task, TaskFailed
+from innkeep.core.tasks.task import Task
 from innkeep.core.tasks.tasks import Tasks
+from innkeep.errors import UserError
 
 REPLY_TOKENS = 1200
+FILTERED = "model-filtered"
+# Failures that may lie in the passage. After any other, the next passage would fare no better.
+OF_THE_PASSAGE = (FILTERED, "task-no-answer", "task-too-large", "model-refused", "model-overflow", "model-overflow-by")
 
 
 @dataclass
@@ -31,14 +35,15 @@ class Snags:
     """What went wrong in one chat. Work that failed goes last, so that it holds nothing else up."""
 
     batches: dict[int, int] = field(default_factory=dict)  # The last depth, by the first.
-    groups: set[str] = field(default_factory=set)
+    groups: list[str] = field(default_factory=list)
     redone: set[int] = field(default_factory=set)  # The first depths of entries that were redone for a lost name.
 
-    def forgive(self) -> bool:
-        """Let what failed be tried again. False if nothing had."""
-        failed = bool(self.batches or self.groups)
-        self.batches, self.groups = {}, set()
-        return failed
+    def __bool__(self) -> bool:
+        return bool(self.batches or self.groups)
+
+    def forgive_oldest(self) -> None:
+        """Let a batch and a group be tried again. If they fail, they go to the back."""
+        self.batches, self.groups = dict([*self.batches.items()][1:]), self.groups[1:]
 
 
 async def open_gaps(db: Database, chat_id: int, ledger: Ledger, *, whole: bool = False) -> list[Gap]:
@@ -70,6 +75,7 @@ class Scribe:
     viewpoint: Viewpoint = ALOUD  # Whose graph is compressed.
     thorough: bool = False  # A rebuild: it reads imported messages, and does not wait for a batch to fill.
     stored: int = 0  # Entries.
+    summed: set[str] = field(default_factory=set)  # Whatever came of a group, one stint does not ask for it twice.
 
     async def step(self) -> bool:
         """Do the next thing that is due. False if there was none. Raises UserError if the model fails."""
@@ -87,7 +93,8 @@ class Scribe:
             while gap.first in self.snags.batches:
                 gap = gap._replace(first=self.snags.batches[gap.first] + 1)
             left += [gap._replace(growing=gap.growing and not self.thorough)] * (gap.first <= gap.last)
-        return left
+        # A restart forgets the snags, and the story's end must not wait while they are all met again.
+        return sorted(left, key=lambda gap: not gap.growing) if self.snags.batches else left
 
     async def _task(self, purpose: str) -> Task:
         return await self.tasks.open(replace(self.ticket, purpose=purpose), self.setup, reply_tokens=REPLY_TOKENS)
@@ -101,7 +108,9 @@ class Scribe:
         extractor = await self.extractor()
         tokens, count = extractor.story_tokens, extractor.count
         async with self.db.read() as session:
-            batch = await next_batch(session, self.setup.chat.id, spans[0], self.replies, tokens, count)
+            for gap in spans:
+                if batch := await next_batch(session, self.setup.chat.id, gap, self.replies, tokens, count):
+                    break
         if not batch:
             return False
         graph = await ledger.graph(await self._witnesses(batch.source), batch.source.first)
@@ -110,8 +119,9 @@ class Scribe:
         ]
         try:
             operations = await extractor.extract(batch, graph, speakers)
-        except TaskFailed:
-            self.snags.batches[batch.source.first] = batch.source.last
+        except UserError as error:
+            if error.key in OF_THE_PASSAGE:
+                self.snags.batches[batch.source.first] = batch.source.last
             raise
         await self._store(batch, operations)
         return True
@@ -138,7 +148,8 @@ class Scribe:
 
         def ready(group: Group) -> bool:
             first, last = _span(group)[:2]
-            return group.id not in self.snags.groups and not any(first < gap.first <= last for gap in spans)
+            tried = group.id in self.summed or group.id in self.snags.groups
+            return not tried and not any(first < gap.first <= last for gap in spans)
 
         graph = await ledger.graph(audience(self.viewpoint))
         if not (group := await asyncio.to_thread(lambda: next(filter(ready, due_groups(graph, self.schema)), None))):
@@ -146,8 +157,12 @@ class Scribe:
         chat_id, (first, last, _) = self.setup.chat.id, (source := _span(group))
         basis = [key for key, each in ledger.entries.items() if first <= each.source.first <= last]
         task = await self._task("summary")
-        self.snags.groups.add(group.id)  # Whatever comes of it, it is not asked for twice in a row.
-        rollup = await sum_up(task, group)
+        try:
+            rollup = await sum_up(task, group)
+        except UserError:
+            self.snags.groups.append(group.id)
+            raise
+        self.summed.add(group.id)
         within = select(MemoryEntry.id).where(MemoryEntry.chat_id == chat_id, MemoryEntry.first.between(first, last))
         async with self.db.write(self.setup.chat.id) as session:
             if set(await session.scalars(within)) >= set(basis):

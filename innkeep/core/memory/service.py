@@ -23,10 +23,31 @@ from innkeep.core.tasks.tasks import Tasks
 from innkeep.errors import UserError
 
 STEPS_PER_REPLY = 12  # A long backlog is worked off over several replies.
-LONGEST_REST = 64  # Replies.
+LONGEST_REST, LONGEST_SNAGGED_REST = 8, 64  # Replies.
 CHATS_KEPT = 5000
 
 log = logging.getLogger(__name__)
+
+
+@dataclass
+class Pace:
+    """After each failure in a row, twice as many replies pass before the next try."""
+
+    longest: int
+    failures: int = 0
+    rest: int = 0
+
+    def failed(self) -> None:
+        self.failures += 1
+        self.rest = min(2 ** (self.failures - 1), self.longest) - 1
+
+    def reset(self) -> None:
+        self.failures = self.rest = 0
+
+    def rests(self) -> bool:
+        """Asked once for each reply."""
+        resting, self.rest = self.rest > 0, max(self.rest - 1, 0)
+        return resting
 
 
 @dataclass
@@ -36,13 +57,14 @@ class Diary:
     snags: Snags = field(default_factory=Snags)
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
     again: bool = False  # A reply came while it was busy.
-    failures: int = 0  # In a row.
-    rest: int = 0  # Replies to let pass before the next try.
+    # Apart, so that a passage which the model will never take does not slow the reading of the rest.
+    new: Pace = field(default_factory=lambda: Pace(LONGEST_REST))
+    snagged: Pace = field(default_factory=lambda: Pace(LONGEST_SNAGGED_REST))
     trouble: UserError | None = None
 
-    def failed(self, error: UserError) -> None:
-        self.failures, self.trouble = self.failures + 1, error.with_traceback(None)
-        self.rest = min(2 ** (self.failures - 1), LONGEST_REST) - 1
+    def wake(self) -> None:
+        self.new.reset()
+        self.snagged.reset()
 
 
 class Memory:
@@ -72,24 +94,30 @@ class Memory:
     async def catch_up(self, setup: Setup, ticket: Ticket, viewpoint: Viewpoint) -> None:
         """After a reply. A failure leaves its messages unread, to be tried after later replies, less and less often."""
         diary = self.diary(setup.chat.id)
-        if diary.lock.locked() or diary.rest:
-            diary.again, diary.rest = True, max(diary.rest - 1, 0)
+        diary.again = True
+        if diary.lock.locked() or (pace := diary.new).rests():
             return
         try:
             async with diary.lock:
-                await self._work(await self.scribe(setup, ticket, diary.snags, viewpoint), diary)
+                scribe = await self.scribe(setup, ticket, diary.snags, viewpoint)
+                if await _work(scribe, diary) and diary.snags and not (pace := diary.snagged).rests():
+                    diary.snags.forgive_oldest()
+                    await _work(scribe, diary)
+                    pace.reset()
         except UserError as error:
             log.warning("Memory could not be updated in chat %s: %s", setup.chat.id, error.key)
-            diary.failed(error)
+            diary.trouble = error.with_traceback(None)
+            pace.failed()
+        else:
+            diary.trouble = diary.trouble if diary.snags else None
 
-    async def _work(self, scribe: Scribe, diary: Diary) -> None:
-        retried = False
-        for _ in range(STEPS_PER_REPLY):
-            diary.again = False
-            if await scribe.step() or diary.again:
-                continue
-            if retried or not diary.snags.forgive():
-                break
-            retried = True
-        if scribe.stored and not diary.snags.batches:
-            diary.failures, diary.trouble = 0, None
+
+async def _work(scribe: Scribe, diary: Diary) -> bool:
+    """True if nothing is left to do."""
+    for _ in range(STEPS_PER_REPLY):
+        diary.again = False
+        if not (await scribe.step() or diary.again):
+            return True
+        if scribe.stored:
+            diary.new.reset()
+    return False

@@ -66,7 +66,8 @@ class MemoryStep(ContextStep):
         ledger, schema = await memory.graphs.ledger(moment.setup.chat.id), await memory.schema(moment.setup)
         graph = await ledger.graph(audience(moment.viewpoint), moment.cue.below)
         core = await self._core(moment, ledger, graph, schema, window, settings.budget)
-        return await _Recalling(memory, moment, settings, schema, graph, core, window).contribution(kept)
+        recalling = _Recalling(memory, moment, settings, schema, graph, core, window, ledger.corrected)
+        return await recalling.contribution(kept)
 
     async def _core(
         self, moment: Moment, ledger: Ledger, graph: Graph, schema: Schema, window: int, budget: int
@@ -101,6 +102,7 @@ class _Recalling:
     graph: Graph
     core: Core
     window: int
+    corrected: int
 
     def __post_init__(self) -> None:
         self._shown = frozenset(self.core.ids)
@@ -128,11 +130,13 @@ class _Recalling:
     async def _choose(self, kept: Choice | None) -> tuple[Choice, Sequence[FoundMessage | None]]:
         """With a message for each quote. What was kept is looked up again, so none of it can have gone stale."""
         recall, moment = self.memory.recall, self.moment
-        if kept and kept.window == self.window and kept.complete:
+        if kept and (kept.window, kept.corrected) == (self.window, self.corrected) and kept.complete:
             refs = [quote.ref for quote in kept.quotes]
-            return kept, await recall.reread(moment.setup.chat.id, moment.viewpoint, refs) if refs else []
+            messages = await recall.reread(moment.setup.chat.id, moment.viewpoint, refs) if refs else []
+            if all(messages):  # In a branch, none is where it was.
+                return kept, messages
         speaker = moment.cue.speaker
-        choice = Choice(window=self.window, speaker=speaker.name, seat=speaker.seat, deep=bool(kept and kept.deep))
+        choice = Choice(window=self.window, speaker=speaker.name, seat=speaker.seat, corrected=self.corrected)
         lines = moment.scene.history[-QUERY_LINES:]
         query = Query(
             moment.setup.chat.id, moment.ticket, lines, self.window, moment.viewpoint, self.graph, self._wanted
@@ -143,7 +147,10 @@ class _Recalling:
         if asks and (chosen := await self._deep(query, found)):
             found, choice.deep = chosen, True
         rows = [Row(id=each.node.id, why=each.why, detail=each.detail) for each in found.nodes[:NODES]]
-        choice.rows, choice.complete = kept.rows if kept and kept.deep else rows, found.complete
+        if kept and kept.deep:  # The model's choice stands, behind what players have written.
+            written = {each.node.id for each in found.nodes if each.node.corrected or not each.node.sources}
+            rows, choice.deep = [*(row for row in rows if row.id in written), *kept.rows], True
+        choice.rows, choice.complete = rows, found.complete
         choice.quotes = [Quote(ref=[*each.ref], why=each.why, detail=each.detail) for each in found.messages]
         return choice, found.messages
 
