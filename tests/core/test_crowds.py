@@ -1,13 +1,18 @@
 """What keeps hundreds of chats moving: few trips to the database, first words first, and streams read in gulps."""
 
 import asyncio
+import json
 from contextlib import aclosing
 
 import pytest
-from sqlalchemy import text
+from sqlalchemy import text, update
 
+from innkeep.core.library.documents import Library, NewDocument
+from innkeep.core.library.laying import LARGE, lay_down
 from innkeep.core.llm.backend import Delta, ModelError
 from innkeep.core.llm.gathering import in_gulps
+from innkeep.core.store.spaces import UNFINISHED
+from innkeep.core.store.tables import Document, Kind, Original
 from innkeep.core.store.trips import ROWS_AHEAD
 
 COUNTING = text("WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < :last) SELECT i FROM n")
@@ -73,3 +78,29 @@ async def test_a_stream_that_stalls_keeps_back_nothing_and_is_closed_on_leaving(
             with pytest.raises(ModelError, match="model-stalled"):
                 await gulps.take(0)
         assert closed
+
+
+def atlas():
+    entries = {str(uid): {"uid": uid, "content": f"Place {uid} ☃"} for uid in range(LARGE + 7)}
+    return NewDocument(Kind.LOREBOOK, "Atlas", {"entries": entries}, image=b"map", source={"file": "Atlas.json"})
+
+
+async def test_a_large_book_is_stored_in_slices_whole_and_once(db):
+    library, new = Library(db), atlas()
+    (one, first), (other, second) = await asyncio.gather(library.add("a", new), library.add("a", new))
+    assert one.id == other.id and {first, second} == {True, False} and not (await library.add("a", new))[1]
+    found = await library.named(["a"], Kind.LOREBOOK, "atlas")
+    assert json.dumps(await library.whole(found)) == json.dumps(new.body)
+    assert await library.blob(found.image) == b"map" and found.source == new.source
+    async with db.read() as session:
+        assert (await session.get_one(Original, found.id)).body == new.body
+    assert not await library.count([UNFINISHED], Kind.LOREBOOK)
+
+
+async def test_a_large_book_that_was_interrupted_is_never_seen_and_is_cleared_away(db):
+    library, new = Library(db), atlas()
+    await lay_down(db, new.kind, new.body)
+    assert not await library.count(["a"], Kind.LOREBOOK)
+    async with db.write() as session:
+        await session.execute(update(Document).filter_by(space=UNFINISHED).values(created_at=0))
+    assert (await library.add("a", new))[1] and not await library.count([UNFINISHED], Kind.LOREBOOK)

@@ -9,11 +9,10 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import aliased
 
 from innkeep.core.store.database import Database
+from innkeep.core.store.spaces import ABANDONED_SECONDS, UNFINISHED
 from innkeep.core.store.tables import Chat, Json, Message
 
 SLICE = 500  # Messages in one transaction.
-UNFINISHED = "unfinished"  # The space where a chat is, unseen, while only part of it is stored.
-ABANDONED_SECONDS = 3600
 
 Rows = Sequence[Json]  # Whole slots, by depth and then oldest first. In each, one row is on the path.
 

@@ -14,6 +14,7 @@ from sqlalchemy import ColumnElement, case, delete, func, insert, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from innkeep.core.library.entries import insert_entries, lift_entries, read_entries, restore_entries
+from innkeep.core.library.laying import dumps_by_pieces, is_large, lay_down
 from innkeep.core.store.database import Database
 from innkeep.core.store.tables import Blob, Document, Json, Kind, Original
 from innkeep.errors import UserError
@@ -41,7 +42,8 @@ class NewDocument:
 
     def digest(self) -> str:
         """The name counts, because two books or presets may differ in nothing else."""
-        text = json.dumps([self.kind, self.name, self.body], sort_keys=True)
+        dumps = dumps_by_pieces if is_large(self.body) else json.dumps
+        text = dumps([self.kind, self.name, self.body], sort_keys=True)
         return _digest(text.encode() + (self.image or b"") + (self.assets or b""))
 
 
@@ -62,14 +64,22 @@ class Library:
     async def add_many(self, space: str, news: Sequence[NewDocument]) -> list[tuple[Document, bool]]:
         """`add` for each, in one transaction. Every other writer waits for it, so give it a few dozen at a time."""
         digests = await asyncio.to_thread(lambda: [new.digest() for new in news])
+        query = select(Document).where(Document.space == space, Document.digest.in_(digests))
+        large = {digest: new for new, digest in zip(news, digests, strict=True) if is_large(new.body)}
+        if large:
+            async with self.db.read() as session:
+                for document in await session.scalars(query):
+                    large.pop(document.digest, None)
+        laid = {digest: await lay_down(self.db, new.kind, new.body) for digest, new in large.items()}
         async with self.db.write() as session:
-            query = select(Document).where(Document.space == space, Document.digest.in_(digests))
             known = {document.digest: document for document in await session.scalars(query)}
             results = []
             for new, digest in zip(news, digests, strict=True):
                 if added := digest not in known:
-                    known[digest] = await store(session, space, new, digest)
+                    known[digest] = await store(session, space, new, digest, laid.pop(digest, None))
                 results.append((known[digest], added))
+            for twin in laid.values():  # Somebody else has imported the same meanwhile.
+                await session.execute(delete(Document).filter_by(id=twin.id))
             return results
 
     async def create(self, space: str, new: NewDocument) -> Document:
@@ -143,25 +153,33 @@ async def read_whole(session: AsyncSession, document_id: int) -> Json:
     return restore_entries(await read_body(session, document_id), await read_entries(session, document_id))
 
 
-async def store(session: AsyncSession, space: str, new: NewDocument, digest: str) -> Document:
+async def store(
+    session: AsyncSession, space: str, new: NewDocument, digest: str, laid: Document | None = None
+) -> Document:
+    """`laid` is what `lay_down` has stored of it already."""
     name = await free_name(session, space, new.kind, new.name)
-    document = Document(space=space, kind=new.kind, name=name, folded_name=fold(name), digest=digest)
-    await fill(session, document, new)
+    document = laid or Document(kind=new.kind)
+    document.space, document.name, document.folded_name, document.digest = space, name, fold(name), digest
+    await (_dress if laid else fill)(session, document, new)
     return document
 
 
 async def fill(session: AsyncSession, document: Document, new: NewDocument) -> None:
     """Give a document that has no entries the content of `new`."""
-    document.image, document.avatar = await keep_blob(session, new.image), await keep_blob(session, new.avatar)
-    document.assets = await keep_blob(session, new.assets)
     document.body, entries = lift_entries(new.body)
-    document.source = new.source
     if document.id:
         await session.execute(delete(Original).filter_by(document_id=document.id))
-    session.add(document)
-    await session.flush()
+    await _dress(session, document, new)
     await session.execute(insert(Original).values(document_id=document.id, body=new.body))
     await insert_entries(session, document.id, entries)
+
+
+async def _dress(session: AsyncSession, document: Document, new: NewDocument) -> None:
+    """Store its own row, with its pictures and its source."""
+    document.image, document.avatar = await keep_blob(session, new.image), await keep_blob(session, new.avatar)
+    document.assets, document.source = await keep_blob(session, new.assets), new.source
+    session.add(document)
+    await session.flush()
 
 
 async def keep_blob(session: AsyncSession, data: bytes | None) -> str | None:

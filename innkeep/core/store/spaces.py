@@ -5,6 +5,9 @@ from sqlalchemy import delete, select, update
 from innkeep.core.store.database import Database
 from innkeep.core.store.tables import Base, Chat, Grant, Post
 
+UNFINISHED = "unfinished"  # The space where a chat or a document is, unseen, while only part of it is stored.
+ABANDONED_SECONDS = 3600
+
 
 async def move_space(db: Database, old_space: str, new_space: str, old_room: str, new_room: str) -> None:
     """Rename a space and its one room. The room's posts do not come along. Moving twice changes nothing."""

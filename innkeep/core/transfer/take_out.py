@@ -14,7 +14,6 @@ from innkeep.core.chats.casting import MUTED, muted_cards
 from innkeep.core.chats.casts import cast_of
 from innkeep.core.chats.chats import Chats
 from innkeep.core.chats.export import logged
-from innkeep.core.chats.planting import UNFINISHED
 from innkeep.core.chats.roster import Roster, known
 from innkeep.core.formats.chatlog import write_chat
 from innkeep.core.formats.contents import Stored
@@ -27,6 +26,7 @@ from innkeep.core.formats.tavern_settings import write_settings
 from innkeep.core.formats.writing import write_file
 from innkeep.core.library.documents import BUILT_IN, READ_ONLY, SHARED, Library, fold
 from innkeep.core.store.database import Database
+from innkeep.core.store.spaces import UNFINISHED
 from innkeep.core.store.tables import Binding, CastMember, Chat, DefaultPersona, Document, Json, Kind, Whisper
 from innkeep.core.transfer import layout
 from innkeep.core.transfer.documents import WANTED_BOOK, stored

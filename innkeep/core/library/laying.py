@@ -1,0 +1,47 @@
+"""Storing a large document in slices, out of sight, so that other writers are not held up."""
+
+import asyncio
+import io
+import json
+import secrets
+import time
+from typing import Any
+
+from sqlalchemy import bindparam, delete, insert
+
+from innkeep.core.library.entries import dig, entry_path, insert_entries, lift_entries
+from innkeep.core.store.database import Database
+from innkeep.core.store.engines import SpelledJson
+from innkeep.core.store.spaces import ABANDONED_SECONDS, UNFINISHED
+from innkeep.core.store.tables import Document, Json, Kind, Original
+
+LARGE, SLICE = 1000, 250  # Lore entries.
+_ORIGINAL = insert(Original).values(body=bindparam("spelled", type_=SpelledJson))
+
+
+def is_large(whole: Json) -> bool:
+    return (path := entry_path(whole)) is not None and len(dig(whole, path)) > LARGE
+
+
+def dumps_by_pieces(value: Any, **options: Any) -> str:
+    """Slower than `json.dumps`, but that holds the interpreter's lock throughout, even in a thread."""
+    json.dump(value, text := io.StringIO(), **options)
+    return text.getvalue()
+
+
+async def lay_down(db: Database, kind: Kind, whole: Json) -> Document:
+    """Its body, original and entries are stored. It has yet to be given a space and a name."""
+    original = await asyncio.to_thread(dumps_by_pieces, whole, ensure_ascii=False, separators=(",", ":"))
+    (body, entries), name = lift_entries(whole), secrets.token_hex()
+    document = Document(space=UNFINISHED, kind=kind, name=name, folded_name=name, digest="", body=body)
+    abandoned = Document.created_at < time.time() - ABANDONED_SECONDS
+    async with db.write() as session:
+        await session.execute(delete(Document).where(Document.space == UNFINISHED, abandoned))
+        session.add(document)
+    for start in range(0, len(entries), SLICE):
+        some = entries[start : start + SLICE]
+        async with db.write() as session:
+            await insert_entries(session, document.id, some, range(start, start + len(some)))
+    async with db.write() as session:
+        await (await session.connection()).execute(_ORIGINAL, {"document_id": document.id, "spelled": original})
+    return document
