@@ -1,11 +1,14 @@
 """A turn: from a trigger to one finished reply. Reply, swipe and continue all take these three steps."""
 
+import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
+from innkeep.background import Background
 from innkeep.core.chats.casts import cast_of
 from innkeep.core.chats.chats import Chats
-from innkeep.core.chats.drafts import Autosave, Draft, close_draft
+from innkeep.core.chats.drafts import SAVE_SECONDS, Autosave, Draft, close_draft
 from innkeep.core.chats.due import set_due
 from innkeep.core.chats.tree import Tree
 from innkeep.core.diagnosis.prompts import Prompts
@@ -19,7 +22,7 @@ from innkeep.core.scenes.lineup import next_up, takes_inbox
 from innkeep.core.scenes.setup import Setup
 from innkeep.core.scenes.writing import Turn
 from innkeep.core.store.tables import Message, Role, Status
-from innkeep.errors import UserError
+from innkeep.errors import StorageError, UserError
 
 
 class Turns:
@@ -65,7 +68,19 @@ class Turns:
         await turn.take.admit()
         await turn.take.build()  # History filters, then context steps, then the prompt.
         with self._autosave.watching(turn.draft):
-            await turn.stream(on_text)
+            async with Background() as meanwhile:
+                meanwhile.spawn(self._save_early(turn))
+                await turn.stream(on_text)
+
+    async def _save_early(self, turn: Turn) -> None:
+        """What the steps worked out, in case the bot is cut off in mid-reply. Nobody waits for this."""
+        await asyncio.sleep(SAVE_SECONDS)
+        if savers := [*turn.take.savers]:
+            with suppress(StorageError):  # Then it is saved with the reply.
+                async with self._chats.writing(turn.reply.chat_id) as tree:
+                    for save in savers:
+                        await save(tree.session)
+                del turn.take.savers[: len(savers)]
 
     async def end(self, turn: Turn) -> None:
         """Store what was written, however the turn ended. If nothing was, the story is as it was before."""

@@ -1,7 +1,11 @@
 """Which reply a plan belongs to, whatever becomes of that reply."""
 
+import asyncio
 import json
 
+from sqlalchemy import func, select
+
+from innkeep.core.store.tables import Derived
 from tests.rig import Reply
 from tests.scenarios.conftest import on
 from tests.scenarios.crew import DOWN, Crew, agent, spec, whole
@@ -10,8 +14,13 @@ from tests.scenarios.test_search import LINK, SEARCH, engine  # noqa: F401
 HALF = Reply("Half of it and then some more", stall_after=2)
 
 
+async def plans_stored(table):
+    async with table.inn.db.read() as session:
+        return await session.scalar(select(func.count()).where(Derived.kind.startswith("agents:")))
+
+
 @on("terminal")
-async def test_a_plan_outlives_a_failed_reply_and_a_stopped_one(table):
+async def test_a_plan_outlives_a_reply_that_fails_or_is_stopped_or_cut_off(table):
     crew = await Crew(table).start(spec(["lone"]))
     crew.will("writer", DOWN)
     await table.say("Hello")
@@ -25,6 +34,15 @@ async def test_a_plan_outlives_a_failed_reply_and_a_stopped_one(table):
     await table.command("stop")
     await table.command("swipe")
     assert "<lone 2>" in table.prompt and crew.counts == {"lone": 2, "writer": 4}
+
+    crew.will("writer", HALF)
+    await table.say("And then", wait=False)
+    async with asyncio.timeout(30):
+        while await plans_stored(table) < 3:
+            await asyncio.sleep(0.1)
+    await table.restart()
+    await table.command("swipe")
+    assert "<lone 3>" in table.prompt and crew.counts == {"lone": 3, "writer": 6}
 
 
 @on("terminal")

@@ -27,6 +27,8 @@ from innkeep.errors import UserError
 Habits = MutableMapping[str, bool]
 """Whether each model's template last opened the reasoning for it. If so, its first words are not the story."""
 
+Saver = Callable[[AsyncSession], Awaitable[None]]
+
 Preparing = Callable[["Take"], Callable[[Scene], Awaitable[tuple[Scene, Prompt]]]]
 """Gives a take the function that runs its steps and builds its prompt."""
 
@@ -45,7 +47,7 @@ class Take:
         self.ticket = Ticket(setup.chat.space, setup.chat.id, cue.by or cue.person)
         self.tools: Sequence[Tool] = ()  # These four are the steps' to fill.
         self.notices, self.progress = list[Notice](), Progress()
-        self.savers: list[Callable[[AsyncSession], Awaitable[None]]] = []  # They run as the reply is stored.
+        self.savers: list[Saver] = []  # Each runs once, by the reply's end.
         self._calling: Calling | None = None
         self._prepare = steps(self)
 

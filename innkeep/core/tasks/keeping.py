@@ -13,6 +13,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from innkeep.core.chats.snapshots import BEFORE
 from innkeep.core.chats.tree import Tree
 from innkeep.core.prompt.scene import Line
+from innkeep.core.scenes.takes import Saver
 from innkeep.core.store.database import Database
 from innkeep.core.store.tables import Derived, Json, Message, Status
 
@@ -52,10 +53,10 @@ def stamp_of(lines: Sequence[Line]) -> str:
 
 
 class Shelf:
-    """What one take's steps find and leave. A player is waiting, so it is read once, and saved with the reply."""
+    """What one take's steps find and leave. A player is waiting, so it is read once, and saved later."""
 
-    def __init__(self, db: Database) -> None:
-        self._db, self._reading = db, asyncio.Lock()
+    def __init__(self, db: Database, savers: list[Saver]) -> None:
+        self._db, self._savers, self._reading = db, savers, asyncio.Lock()
         self._stored: dict[int, dict[str, Json]] = {}  # By depth and kind.
         self._new: dict[str, tuple[Anchor, Json]] = {}  # By step.
 
@@ -68,8 +69,10 @@ class Shelf:
         # What is not JSON fails here, in its own step, and not in the transaction that stores the reply.
         body = {"stamp": anchor.stamp, "confided": [*anchor.confided], "result": json.loads(json.dumps(result))}
         self._new[step] = anchor, body
+        if self._save not in self._savers:
+            self._savers.append(self._save)
 
-    async def save(self, session: AsyncSession) -> None:
+    async def _save(self, session: AsyncSession) -> None:
         for step, (anchor, body) in self._new.items():
             if found := await session.scalar(_AT_DEPTH, {"chat": anchor.chat_id, "depth": anchor.depth}):
                 await session.merge(

@@ -53,7 +53,7 @@ class Moment:
         return await self.shelf.kept(self.anchor, self.step) if self.anchor else None
 
     async def keep(self, result: Json) -> None:
-        """It is stored when the turn ends, however that is."""
+        """It is stored while the reply is written, or when the turn ends, however that is."""
         if self.anchor and not self.dry:
             self.shelf.keep(self.anchor, self.step, result)
 

@@ -105,8 +105,7 @@ class Run:
         self._db, self._gate, self._take = steps.db, steps.gate, take
         self._filters, self._steps = wanted(steps.filters, take), wanted(steps.context, take)
         self._work: dict[str, asyncio.Task[Contribution | None]] = {}
-        self._shelf = Shelf(steps.db)
-        take.savers.append(self._shelf.save)
+        self._shelf = Shelf(steps.db, take.savers)
 
     async def __call__(self, scene: Scene) -> tuple[Scene, Prompt]:
         take = self._take
