@@ -326,6 +326,7 @@ async def test_an_agents_tools_read_only_what_the_speaker_knows(table):
     setup = await table.inn.scenes.setup((await table.inn.chats.current("owners", table.room.key)).id)
     ticket = Ticket("owners", setup.chat.id)
     moment = SimpleNamespace(setup=setup, ticket=ticket, viewpoint=ALOUD, cue=SimpleNamespace(below=3))
+    moment.scene = setup.scene(None, None)
     search, open_row = table.inn.plugins.tools["memory"](moment)
     found = await search.run(search.arguments(query="Tobin"))
     opened = await open_row.run(open_row.arguments(id=re.search(r"\[(\w+)\] character_sheet", found)[1]))

@@ -4,6 +4,7 @@ from sqlalchemy import select
 
 from innkeep.core.store.tables import Chat, Message, Role, Status
 from tests.rig import Reply
+from tests.samples import card
 from tests.scenarios.conftest import on
 from tests.scenarios.crew import Crew, whole
 from tests.scenarios.remembering import FACT, PADDING, Keeper, excerpt_in, records
@@ -77,6 +78,22 @@ async def test_memory_from_a_chat_with_a_deleted_message_fits_its_exported_copy(
     assert set(FACT.findall(await keeper.held())) == {"fact2", "fact3", "fact4"}
     await table.command("hide", message="#5")
     assert set(FACT.findall(await keeper.held())) == {"fact2", "fact4"}
+
+
+@on("terminal")
+async def test_what_scripts_keep_from_the_model_does_not_come_back_through_memory(table):
+    keeper = await Keeper(table).open()
+    script = {"findRegex": "/<ooc>.*?<.ooc>/gs", "replaceString": "", "placement": [1, 2], "promptOnly": True}
+    old = script | {"findRegex": "/.+/gs", "minDepth": 24}  # It empties old messages, which memory is there to keep.
+    await table.start(card("Wren", extensions={"regex_scripts": [script, old]}), "Wren")
+    await table.command("memory on")
+    await keeper.say("The brass key lies under the anvil. <ooc>fact1</ooc>")
+    await keeper.say(f"<ooc>{PADDING} The brass key is fact2. {PADDING}</ooc> Well.")
+    await keeper.pass_time(16)
+    assert "under the anvil" in await keeper.say("Where is the brass key?")
+    await table.command("squash new", first="#1", last="#5")
+    assert "under the anvil" in table.prompt
+    assert not any(FACT.findall(each.prompt) for each in table.llm.requests)
 
 
 @on("discord-channel")

@@ -57,8 +57,9 @@ async def new_squash(call: Call, first: End | None = None, last: End | None = No
     async with inn.chats.reading(chat.id) as tree:
         span = await choose_range(tree, first.depth if first else None, last.depth if last else None)
     ticket = Ticket(chat.space, chat.id, call.standing.author.person, "summary", waiting=True)
-    task = await inn.tasks.open(ticket, await inn.scenes.setup(chat.id), reply_tokens=SUMMARY_TOKENS)
-    return _shown("squash-made", await squash(inn.chats, chat.id, *span, task))
+    setup = await inn.scenes.setup(chat.id)
+    task = await inn.tasks.open(ticket, setup, reply_tokens=SUMMARY_TOKENS)
+    return _shown("squash-made", await squash(inn.chats, setup, *span, task))
 
 
 @command("squash edit", Level.GAME_MASTER)

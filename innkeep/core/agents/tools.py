@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from pydantic import BaseModel, Field
 from sqlalchemy import ColumnElement, or_
@@ -12,7 +11,8 @@ from innkeep.core.formats.lorebooks import LoreEntry
 from innkeep.core.llm.tools import Tool, ToolError
 from innkeep.core.lore.book import split_decorators
 from innkeep.core.prompt.environment import Environment
-from innkeep.core.prompt.scene import Action, Scene
+from innkeep.core.prompt.scene import Action, Line, Scene
+from innkeep.core.scenes.sending import Sending
 from innkeep.core.store.tables import Message
 from innkeep.core.tasks.moments import Moment
 from innkeep.core.text.sealing import unsealed
@@ -38,11 +38,13 @@ class Title(BaseModel):
 def chat_tools(moment: Moment) -> list[Tool]:
     end = moment.cue.below - (moment.cue.action is Action.CONTINUE)
 
-    async def find(below: int, limit: int, *conditions: ColumnElement[bool]) -> Sequence[Any]:
-        query = BEFORE.add_columns(Message.name, Message.text).where(~Message.hidden, moment.viewpoint.witnessed())
+    async def find(below: int, limit: int, *conditions: ColumnElement[bool]) -> Sequence[Line]:
+        query = BEFORE.add_columns(Message.role, Message.name, Message.text)
+        query = query.where(~Message.hidden, moment.viewpoint.witnessed(), *conditions)
         place = {"chat": moment.setup.chat.id, "below": min(below, end)}
         async with moment.db.read() as session:
-            return (await session.execute(query.where(*conditions).limit(limit), place)).all()[::-1]
+            rows = (await session.execute(query.limit(limit), place)).all()
+        return await Sending(moment.scene).lines([Line(*row) for row in reversed(rows)])
 
     async def read(asked: Stretch) -> str:
         start, count = asked.first - 1, min(asked.count, MOST_READ)

@@ -13,6 +13,7 @@ from innkeep.core.chats.importing import KEPT
 from innkeep.core.chats.translated import as_the_model_read
 from innkeep.core.memory.graph import Source, short_digest
 from innkeep.core.memory.operations import Entry
+from innkeep.core.prompt.scene import Line
 from innkeep.core.store.tables import Message, Role, Status
 from innkeep.core.store.tables.memory import Origin
 from innkeep.core.text.tokens import TokenCounter
@@ -30,7 +31,7 @@ class Gap(NamedTuple):
 class Batch:
     source: Source
     stamp: Stamp
-    lines: Sequence[tuple[str, str]]  # Each message's speaker and text.
+    lines: Sequence[Line]
     key: str  # Of which messages they are. It outlives an edit and a branch, but not a swipe or a deletion.
 
 
@@ -80,7 +81,8 @@ async def next_batch(
     source = Source(gap.first, taken[-1].depth, None if witnesses is None else tuple(witnesses))
     texts = await as_the_model_read(session, {row.id: row.text for row in told})
     key = short_digest([(row.depth, row.created_at) for row in told])
-    return Batch(source, [row[:3] for row in taken], [(row.name, texts[row.id]) for row in told], key)
+    lines = [Line(row.depth, row.role, row.name, texts[row.id]) for row in told]
+    return Batch(source, [row[:3] for row in taken], lines, key)
 
 
 def _end(rows: Sequence[Row[*tuple[Any, ...]]], replies: int, tokens: float, count: TokenCounter) -> int | None:

@@ -54,7 +54,7 @@ class Extractor:
     async def extract(self, batch: Batch, graph: Graph, speakers: Sequence[str]) -> list[Operation]:
         """`graph` is what all of the batch's witnesses knew before it."""
         operations: list[Operation] = []
-        speakers = [*speakers, *(name for name, _ in batch.lines)]
+        speakers = [*speakers, *(line.name for line in batch.lines)]
         for part, excerpt in enumerate(self._excerpts(batch)):
             passage, known = await asyncio.to_thread(self._on_record, excerpt, graph)
             reading = Reading(self._schema, f"{batch.key}/{part}", passage, graph, known, speakers)
@@ -66,12 +66,12 @@ class Extractor:
 
     def _excerpts(self, batch: Batch) -> Iterator[str]:
         """A batch is too long only if it is one message, or has grown in translation. Then it is read in parts."""
-        whole = "\n\n".join(f"{name}: {text}" for name, text in batch.lines)
+        whole = "\n\n".join(f"{line.name}: {line.text}" for line in batch.lines if line.text.strip())
         if (tokens := self.count(whole)) <= self.story_tokens:
             yield from filter(None, [whole])
             return
         width = max(int(len(whole) * self.story_tokens / tokens * 0.8), 1)
-        yield from (f"{name}: {part}" for name, text in batch.lines for part in textwrap.wrap(text, width))
+        yield from (f"{line.name}: {part}" for line in batch.lines for part in textwrap.wrap(line.text, width))
 
     def _on_record(self, excerpt: str, graph: Graph) -> tuple[Passage, list[Node]]:
         """Those that it names, and then the newest that are still open."""

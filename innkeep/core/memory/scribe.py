@@ -16,6 +16,7 @@ from innkeep.core.memory.graph import Source
 from innkeep.core.memory.ledger import Audience, Graphs, Ledger, audience, new_entry
 from innkeep.core.memory.operations import Operation
 from innkeep.core.memory.settings import memory_settings
+from innkeep.core.scenes.sending import Sending
 from innkeep.core.scenes.setup import Setup
 from innkeep.core.store.database import Database
 from innkeep.core.store.tables import CastMember, Chat, Message
@@ -113,6 +114,7 @@ class Scribe:
                     break
         if not batch:
             return False
+        batch = replace(batch, lines=await Sending(self.setup.scene(None, None)).lines(batch.lines))
         graph = await ledger.graph(await self._witnesses(batch.source), batch.source.first)
         speakers = [actor.name for actor in self.setup.cast] + [
             each.persona.name for each in self.setup.players.values()

@@ -11,6 +11,7 @@ from innkeep.core.memory.choices import PINNED, Choice, Quote, Row
 from innkeep.core.memory.core_rows import Core, core_nodes
 from innkeep.core.memory.graph import Graph, Node, short_digest
 from innkeep.core.memory.ledger import Ledger, audience
+from innkeep.core.memory.quotes import as_sent, quoted
 from innkeep.core.memory.recall.deep import deep_recall
 from innkeep.core.memory.recall.found import FoundMessage, Query, Recalled
 from innkeep.core.memory.service import Memory
@@ -18,6 +19,7 @@ from innkeep.core.memory.settings import NAME, MemorySettings, Place, memory_set
 from innkeep.core.memory.tables import Purse, tables
 from innkeep.core.prompt.scene import Injection, Part, Prompt
 from innkeep.core.scenes.cues import Cue
+from innkeep.core.scenes.sending import Sending
 from innkeep.core.scenes.setup import Setup
 from innkeep.core.store.tables.anchored import NOWHERE
 from innkeep.core.tasks.moments import Moment
@@ -105,13 +107,13 @@ class _Recalling:
     corrected: int
 
     def __post_init__(self) -> None:
-        self._shown = frozenset(self.core.ids)
+        self._shown, self._sending = frozenset(self.core.ids), Sending(self.moment.scene)
         self._notices: list[Notice] = []
 
     async def contribution(self, kept: Choice | None) -> Contribution:
         choice, messages = await self._choose(kept)
-        choice, nodes, messages = self._afford(choice, messages)
-        quotes = [QUOTES, *map(_quoted, sorted(messages, key=lambda each: each.depth))] if messages else []
+        choice, nodes, messages = self._afford(choice, await as_sent(self.memory.db, self._sending, messages))
+        quotes = [QUOTES, *map(quoted, sorted(messages, key=lambda each: each.depth))] if messages else []
         recalled = "\n\n".join(filter(None, [tables(self.schema, nodes, "Recall"), "\n".join(quotes)]))
         choice.core, choice.tokens = self.core.ids, self.moment.scene.count(self.core.text + recalled)
         if choice != kept:
@@ -137,7 +139,7 @@ class _Recalling:
                 return kept, messages
         speaker = moment.cue.speaker
         choice = Choice(window=self.window, speaker=speaker.name, seat=speaker.seat, corrected=self.corrected)
-        lines = moment.scene.history[-QUERY_LINES:]
+        lines = await self._sending.lines(moment.scene.history[-QUERY_LINES:])
         query = Query(
             moment.setup.chat.id, moment.ticket, lines, self.window, moment.viewpoint, self.graph, self._wanted
         )
@@ -182,11 +184,7 @@ class _Recalling:
             node = self.graph.find(row.id) if row and row.why != PINNED else None
             if node and node not in rows and self._wanted(node) and purse.buy(node):
                 rows[node] = row
-            if message and purse.pay(_quoted(message), QUOTES, f"\n\n{QUOTES}"):
+            if message and purse.pay(quoted(message), QUOTES, f"\n\n{QUOTES}"):
                 quotes.append((quote, message))
         afforded = choice.model_copy(update={"rows": [*rows.values()], "quotes": [quote for quote, _ in quotes]})
         return afforded, [*rows], [message for _, message in quotes]
-
-
-def _quoted(message: FoundMessage) -> str:
-    return f"{message.name}: {' '.join(message.text.split())}"

@@ -4,8 +4,10 @@ from pydantic import BaseModel, Field
 
 from innkeep.core.llm.tools import Tool, ToolError
 from innkeep.core.memory.graph import Graph, Node
+from innkeep.core.memory.quotes import as_sent
 from innkeep.core.memory.service import Memory
 from innkeep.core.memory.tables import cells
+from innkeep.core.scenes.sending import Sending
 from innkeep.core.tasks.moments import Moment
 
 RESULTS, NEIGHBOURS = 8, 20
@@ -35,7 +37,8 @@ def memory_tools(memory: Memory, moment: Moment) -> list[Tool]:
         found = await memory.recall.search(
             chat_id, moment.ticket, asked.query, moment.viewpoint, graph, RESULTS, RESULTS
         )
-        told = [each for each in found.messages if each.depth < moment.cue.below]
+        sent = await as_sent(memory.db, Sending(moment.scene), found.messages)
+        told = [each for each in sent if each and each.depth < moment.cue.below]
         lines = [await row(each.node) for each in found.nodes]
         lines += [f"Message {each.depth + 1}, {each.name}: {each.text}" for each in told]
         return "\n".join(lines) or "Nothing was found."

@@ -1,7 +1,7 @@
 """Having a model sum up a stretch of the story, in as many calls as its context needs."""
 
+import asyncio
 from collections.abc import Sequence
-from typing import Any
 
 from sqlalchemy import select
 
@@ -9,7 +9,9 @@ from innkeep.core.chats.anchors import stamp
 from innkeep.core.chats.chats import Chats
 from innkeep.core.chats.squashes import EVER, newest_first
 from innkeep.core.chats.tree import Tree
-from innkeep.core.prompt.scene import ChatMessage
+from innkeep.core.prompt.scene import ChatMessage, Line
+from innkeep.core.scenes.sending import Sending
+from innkeep.core.scenes.setup import Setup
 from innkeep.core.store.tables import Message
 from innkeep.core.store.tables.squashes import Squash
 from innkeep.core.tasks.task import Task
@@ -49,15 +51,17 @@ async def choose_range(tree: Tree, first: int | None, last: int | None) -> tuple
     return first, last
 
 
-async def squash(chats: Chats, chat_id: int, first: int, last: int, task: Task) -> Squash:
+async def squash(chats: Chats, setup: Setup, first: int, last: int, task: Task) -> Squash:
+    chat_id = setup.chat.id
     async with chats.reading(chat_id) as tree:
         before = await stamp(tree.session, chat_id, first, last)
         story = tree.story().where(Message.depth.between(first, last), ~Message.hidden)
-        columns = story.with_only_columns(Message.depth, Message.name, Message.text, Message.witnesses)
+        columns = story.with_only_columns(Message.depth, Message.role, Message.name, Message.text, Message.witnesses)
         rows = (await tree.session.execute(columns)).all()[::-1]
     if not rows:
         raise UserError("squash-nothing")
-    text = await _summary(task, _passages(task, rows))
+    lines = await Sending(setup.scene(None, None)).lines([Line(*row[:4]) for row in rows])
+    text = await _summary(task, await asyncio.to_thread(_passages, task, lines))
     audiences = {str(row.witnesses): {"seats": row.witnesses} for row in rows}
     async with chats.writing(chat_id) as tree:
         if await stamp(tree.session, chat_id, first, last) != before:
@@ -76,7 +80,7 @@ async def _check_free(tree: Tree, first: int, last: int) -> None:
         raise UserError("squash-overlaps", first=str(other.first + 1), last=str(other.last + 1))
 
 
-def _passages(task: Task, rows: Sequence[Any]) -> list[str]:
+def _passages(task: Task, rows: Sequence[Line]) -> list[str]:
     room = task.room - task.reply_tokens - task.count(INSTRUCTIONS + SO_FAR + PASSAGE)
     passages, used = [list[str]()], 0
     for row in rows:
