@@ -90,7 +90,7 @@ def test_an_operation_falls_with_the_name_that_it_borrowed_and_stands_again_when
     )
     assert "Asleep" in str(people(Tally([first, unmasking, later]).graph))
     without = Tally([first, later])
-    assert "Asleep" not in str(people(without.graph)) and without.unfounded == {9}
+    assert "Asleep" not in str(people(without.graph)) and [*without.unfounded] == [9]
 
 
 @pytest.mark.parametrize(

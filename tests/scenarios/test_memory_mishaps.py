@@ -1,5 +1,7 @@
 """Memory when the model balks, and when players go back over what it has done."""
 
+import itertools
+
 from sqlalchemy import select
 
 from innkeep.core.store.tables import Chat, Message, Role, Status
@@ -7,7 +9,7 @@ from tests.rig import Reply
 from tests.samples import card
 from tests.scenarios.conftest import on
 from tests.scenarios.crew import Crew, whole
-from tests.scenarios.remembering import FACT, PADDING, Keeper, excerpt_in, records
+from tests.scenarios.remembering import FACT, PADDING, Keeper, excerpt_in, on_record, records
 
 PEOPLE = "[Table: Recall character_table]"
 
@@ -28,6 +30,25 @@ async def test_a_passage_that_the_provider_refuses_does_not_slow_the_rest(table)
     await table.command("memory on")
     await keeper.say("Well.")
     assert "fact0" in await keeper.held() and "failed" not in (await table.command("memory")).text
+
+
+@on("terminal")
+async def test_an_early_edit_does_not_have_the_whole_story_read_again(table):
+    keeper, numbers = await Keeper(table).open(replies=1, context=8000), itertools.count()
+
+    def never_the_same_title(request):
+        ended = [{"title": title, "status": "resolved"} for title in on_record(request)[:1]]
+        begun = [{"title": f"Errand{next(numbers)}", "status": "active"}] * (len(on_record(request)) < 2)
+        return {"event": [{"summary": "It happened"}], "thread": ended + begun}
+
+    keeper.records = never_the_same_title
+    for number in range(8):
+        await keeper.say(f"We find fact{number}.")
+    before = len(keeper.calls)
+    await table.command("edit", message="#2", text="We find nothing.")
+    await keeper.say("Well.")
+    assert FACT.findall(" ".join(map(excerpt_in, keeper.calls[before:]))) == ["fact7", "fact1"]
+    assert "Errand1." not in await keeper.held() and "Errand2." in await keeper.held()
 
 
 @on("terminal")

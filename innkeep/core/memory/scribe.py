@@ -1,9 +1,10 @@
 """Memory's work in the background: one model call at a time, until nothing is due."""
 
 import asyncio
+import math
 from dataclasses import dataclass, field, replace
 
-from sqlalchemy import delete, exists, select
+from sqlalchemy import delete, select
 
 from innkeep.core.chats.anchors import stamp
 from innkeep.core.chats.witnesses import ALOUD, Viewpoint
@@ -14,7 +15,7 @@ from innkeep.core.memory.compression import Group, due_groups, sum_up
 from innkeep.core.memory.extraction import Extractor
 from innkeep.core.memory.graph import Source
 from innkeep.core.memory.ledger import Audience, Graphs, Ledger, audience, new_entry
-from innkeep.core.memory.operations import Operation
+from innkeep.core.memory.operations import Entry, Operation, Write
 from innkeep.core.memory.settings import memory_settings
 from innkeep.core.scenes.sending import Sending
 from innkeep.core.scenes.setup import Setup
@@ -86,7 +87,7 @@ class Scribe:
             return True
         if await self._compress(ledger, spans):
             return True
-        return not any(not gap.growing for gap in spans) and await self._drop_unfounded(ledger)
+        return not any(not gap.growing for gap in spans) and await self._redo_unfounded(ledger)
 
     def _without_snags(self, spans: list[Gap]) -> list[Gap]:
         left = []
@@ -114,19 +115,22 @@ class Scribe:
                     break
         if not batch:
             return False
+        await self._store(batch, await self._read(extractor, batch, ledger, batch.source.first))
+        return True
+
+    async def _read(self, extractor: Extractor, batch: Batch, ledger: Ledger, below: int) -> list[Operation]:
+        """The model is shown the names that come from messages of less depth than `below`."""
         batch = replace(batch, lines=await Sending(self.setup.scene(None, None)).lines(batch.lines))
-        graph = await ledger.graph(await self._witnesses(batch.source), batch.source.first)
+        graph = await ledger.graph(await self._witnesses(batch.source), below)
         speakers = [actor.name for actor in self.setup.cast] + [
             each.persona.name for each in self.setup.players.values()
         ]
         try:
-            operations = await extractor.extract(batch, graph, speakers)
+            return await extractor.extract(batch, graph, speakers)
         except UserError as error:
             if error.key in OF_THE_PASSAGE:
                 self.snags.batches[batch.source.first] = batch.source.last
             raise
-        await self._store(batch, operations)
-        return True
 
     async def _witnesses(self, source: Source) -> Audience:
         async with self.db.read() as session:
@@ -135,13 +139,16 @@ class Scribe:
         seats = None if source.witnesses is None else [*source.witnesses]
         return audience(*(each for each in viewpoints if each.among(seats)))
 
-    async def _store(self, batch: Batch, operations: list[Operation]) -> None:
+    async def _store(self, batch: Batch, operations: list[Operation], instead_of: Entry | None = None) -> None:
         """Unless the messages changed while the model read them, or another process was quicker."""
         chat_id, (first, last, _) = self.setup.chat.id, batch.source
         overlap = MemoryEntry.origin == Origin.EXTRACTION, MemoryEntry.last >= first, MemoryEntry.first <= last
         async with self.db.write(self.setup.chat.id) as session:
-            taken = await session.scalar(select(exists().where(MemoryEntry.chat_id == chat_id, *overlap)))
-            if not taken and await stamp(session, chat_id, first, last) == batch.stamp:
+            there = [*await session.scalars(select(MemoryEntry.id).where(MemoryEntry.chat_id == chat_id, *overlap))]
+            expected = [instead_of.id] if instead_of else []
+            if there == expected and await stamp(session, chat_id, first, last) == batch.stamp:
+                if instead_of:
+                    await session.execute(delete(MemoryEntry).filter_by(id=instead_of.id))
                 session.add(new_entry(chat_id, Origin.EXTRACTION, batch.source, operations))
                 self.stored += 1
 
@@ -172,17 +179,28 @@ class Scribe:
                 self.stored += 1
         return True
 
-    async def _drop_unfounded(self, ledger: Ledger) -> bool:
-        """All has been read, and the names that these entries built on have not come back. So they are read again."""
-        unfounded = [ledger.entries[key] for key in (await ledger.tally(audience())).unfounded if key in ledger.entries]
+    async def _redo_unfounded(self, ledger: Ledger) -> bool:
+        """All has been read, and the names that some entries built on have not come back. So they are read again.
+
+        The names that they gave stay. A model would word them otherwise, and the whole story would follow in a chain.
+        """
+        entries, unfounded = ledger.entries, (await ledger.tally(audience())).unfounded
         if not unfounded:
             self.snags.redone.clear()
-        if not (fresh := [each for each in unfounded if each.source.first not in self.snags.redone]):
+        tried = self.snags.redone.union(self.snags.batches)
+        if not (due := [each for key in unfounded if (each := entries.get(key)) and each.source.first not in tried]):
             return False
-        oldest = min(fresh, key=lambda each: each.source.first)
-        self.snags.redone.add(oldest.source.first)
-        async with self.db.write(self.setup.chat.id) as session:
-            await session.execute(delete(MemoryEntry).filter_by(id=oldest.id))
+        entry = min(due, key=lambda each: each.source.first)
+        (first, last, _), extractor = entry.source, await self.extractor()
+        gap = Gap(first, last, growing=False)
+        async with self.db.read() as session:
+            batch = await next_batch(session, self.setup.chat.id, gap, last - first + 1, math.inf, extractor.count)
+        if batch:
+            same = batch.source == entry.source
+            named = [each for each in entry.operations if same and isinstance(each, Write) and each.title]
+            operations = await self._read(extractor, batch, ledger, last + 1 if same else first)
+            await self._store(batch, [*(each for each in named if each not in unfounded[entry.id]), *operations], entry)
+        self.snags.redone.add(first)
         return True
 
 

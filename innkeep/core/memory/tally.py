@@ -16,7 +16,7 @@ SYMMETRIC = frozenset(("related", "partner_of", "family_of", "allied_with", "hos
 class Tally:
     def __init__(self, entries: Iterable[Entry]) -> None:
         self.graph = Graph()
-        self.unfounded: set[int] = set()  # The entries with an operation that built on a name which is gone.
+        self.unfounded: dict[int, list[Write | Link]] = {}  # By entry: what built on a name which is gone.
         self._reached, self._order = -1, itertools.count()
         self._known: dict[str, Draft] = {}  # By the id of each name.
         self._ids: dict[str, str] = {}
@@ -41,7 +41,7 @@ class Tally:
                 if isinstance(operation, Rollup):
                     self._rollups[operation.id] = operation
                 elif isinstance(operation, Write | Link) and not self._founded(operation.needs):
-                    self.unfounded.add(entry.id)
+                    self.unfounded.setdefault(entry.id, []).append(operation)
                 elif isinstance(operation, Write):
                     self._write(operation, entry.source)
                 elif isinstance(operation, Link):
