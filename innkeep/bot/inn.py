@@ -91,7 +91,7 @@ async def open_inn(config: Config, reread: Reread | None = None) -> AsyncIterato
         director = Director(crew)
         privacy = Privacy(config, library, access, director, prompts, plugins, languages)
         async with AsyncExitStack() as features, Background() as upkeep, aclosing(director), privacy.job:
-            kit = Kit(config, db, library, chats, scenes, models, tasks, upkeep, plugins, access)
+            kit = Kit(config, db, library, chats, scenes, models, tasks, upkeep, plugins, access, control.quotas)
             await start_plugins(kit, features)
             await languages.load()  # After the plugins, whose messages are parsed with the rest.
             await languages.prepare(locales.ENGLISH)

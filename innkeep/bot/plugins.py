@@ -22,6 +22,7 @@ from innkeep.bot.play.after import AfterStep
 from innkeep.bot.play.display import Display
 from innkeep.core.chats.chats import Chats
 from innkeep.core.library.documents import Library
+from innkeep.core.llm.metering import Meter
 from innkeep.core.llm.models import Model
 from innkeep.core.llm.tools import Tool
 from innkeep.core.scenes import Scenes
@@ -96,6 +97,7 @@ class Kit:
     background: Background  # For work that nobody waits for. It is cancelled when the bot stops.
     plugins: Plugins
     access: Access
+    meter: Meter
 
 
 async def start_plugins(kit: Kit, stack: AsyncExitStack) -> None:

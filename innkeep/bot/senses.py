@@ -23,6 +23,7 @@ from innkeep.bot.play.extras import Extra
 from innkeep.bot.wording import explain, say
 from innkeep.core.chats.pictures import keep_pictures
 from innkeep.core.formats.pictures import PICTURE_MEGABYTES, fitted
+from innkeep.core.llm.queue import Ticket
 from innkeep.core.speech import transcriber
 from innkeep.core.store.tables import Message, Status
 from innkeep.errors import UserError
@@ -112,7 +113,8 @@ class Senses:
             self._told_deaf[message.chat_id] = True
             return False
         try:
-            inn.access.check_feature(inn.access.standing(said.room, said.person), "speech")
+            inn.access.check_feature(standing := inn.access.standing(said.room, said.person), "speech")
+            await inn.control.quotas.use_service(Ticket(standing.space, message.chat_id, standing.author.person))
             if not (text := await ear.transcribe(recording.name, await download(recording, transcriber.MEGABYTES))):
                 raise UserError("voice-no-words")
         except UserError as error:

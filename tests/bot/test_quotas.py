@@ -52,7 +52,7 @@ async def test_a_person_beats_their_roles_and_the_most_generous_role_beats_the_r
         access,
     ):
         access.members.saw(ANN, SPACE, frozenset(players))
-        assert control.quotas.of_player(await access.standing_of(ticket()))[2:] == (120, 30, 2)
+        assert control.quotas.of_player(await access.standing_of(ticket()))[2:5] == (120, 30, 2)
         assert not control.quotas.of_space(SPACE).limits
 
 

@@ -255,4 +255,4 @@ def _more_tools(call: Call, bench: Bench, said: Sequence[ChatMessage]) -> Sequen
     searches = bench.conversation.kind in (Kind.CARD, Kind.LOREBOOK) and call.inn.access.may_use(
         call.standing, "search"
     )
-    return call.inn.plugins[Search].tools(given_in(said)) if searches else []
+    return call.inn.plugins[Search].tools(given_in(said), call.ticket) if searches else []

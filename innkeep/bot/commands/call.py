@@ -16,6 +16,7 @@ from innkeep.bot.wording import say
 from innkeep.core.chats.casts import cast_of
 from innkeep.core.chats.witnesses import NOBODY
 from innkeep.core.library.documents import READ_ONLY, Kinds
+from innkeep.core.llm.queue import Ticket
 from innkeep.core.store.tables import Chat, Document, Kind
 from innkeep.errors import UserError
 
@@ -51,6 +52,11 @@ class Viewer:
     async def listed_spaces(self, kind: Kinds) -> Sequence[str]:
         """Those whose documents lists and choices may name."""
         return self.spaces(kind)
+
+    @property
+    def ticket(self) -> Ticket:
+        """For what they ask for apart from any chat."""
+        return Ticket(self.standing.space, person=self.standing.author.person)
 
     def check_feature(self, feature: Feature) -> None:
         """Refuse, if the operator keeps that feature for certain roles and they have none of them."""

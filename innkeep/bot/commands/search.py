@@ -63,7 +63,7 @@ async def switch_off(call: Call) -> Answer:
 @command("search web", Level.GAME_MASTER)
 async def search_web(call: Call, query: str) -> Answer:
     call.check_feature("search")
-    results = (await call.inn.plugins[Search].search(query))[:RESULTS_SHOWN]
+    results = (await call.inn.plugins[Search].search(query, call.ticket))[:RESULTS_SHOWN]
     lines = [
         f"**{escape(excerpt(title, 80))}**\n{escape(url)}\n{escape(excerpt(text, 160))}" for title, url, text in results
     ]

@@ -59,11 +59,13 @@ async def _account(call: Call, allowance: Allowance, space: str) -> list[str]:
         purposes = await sums_by(session, Spending.purpose, whose == allowance.payer, Spending.day == today())
     spent, stored = added([*purposes.values()]), await stored_bytes(call.inn.db, space)
     replies = len(call.inn.control.ledger.replies(allowance.payer))
+    services = await call.inn.control.ledger.services_today(**{whose.key: allowance.payer})
     return [
         say("usage-heading", whose=allowance.whose),
         say("usage-tokens", **_figures(spent), limit=allowance.tokens_per_day or 0),
         *([say("usage-features", items=_listed(_features(purposes)))] if len(purposes) > 1 else []),
         say("usage-replies", count=replies, limit=allowance.replies_per_minute or 0),
+        *([say("usage-services", count=services, limit=allowance.services_per_day or 0)] if services else []),
         say("usage-storage", used=f"{stored / MEGABYTE:,.1f}", limit=allowance.storage_mb or 0),
     ]
 

@@ -102,7 +102,7 @@ async def say_aloud(call: Call, message: NamedMessage | None = None) -> Answer:
     showing = await shown(call, reply, depth)
 
     async def made() -> VoiceNote:
-        if note := await inn.plugins[Speech].note(showing):
+        if note := await inn.plugins[Speech].note(showing, call.ticket):
             return note
         raise UserError("voice-no-dialogue" if speech_of(showing.setup.chat).dialogue_only else "voice-nothing")
 

@@ -29,6 +29,7 @@ MINUTE, DAY = 60, 24 * 3600
 TRUSTED_SECONDS = 3600  # A total is read again after this long, whatever it may have missed.
 GATHER_SECONDS, RETRY_SECONDS = 0.25, 5
 MOST_PAYERS = 100_000
+SERVICES = "services"  # The purpose under which searches and speech are counted, as calls without tokens.
 REPLIED, SPENT = "replied", "spent"  # Topics between processes.
 
 log = logging.getLogger(__name__)
@@ -89,6 +90,13 @@ class Ledger:
         if (total := self._totals.get(payer)) is None or total.day != today():
             total = await self._read(payer)
         return total.tokens
+
+    async def services_today(self, **whose: str) -> int:
+        """Of a `space`, a `person` or both. They are slow themselves, so no total is kept."""
+        await self.write()
+        calls = select(func.sum(Spending.calls)).filter_by(day=today(), purpose=SERVICES, **whose)
+        async with self._db.read() as session:
+            return int(await session.scalar(calls) or 0)
 
     def charge(self, space: str, person: str, purpose: str, cost: Cost) -> None:
         self._unwritten[_Row(space, today(), person, purpose)].update(cost._asdict(), calls=1)

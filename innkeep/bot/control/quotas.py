@@ -1,5 +1,6 @@
 """What a person and a space may spend, and the refusal that says when they may again."""
 
+import asyncio
 import logging
 import math
 import time
@@ -9,7 +10,7 @@ from weakref import WeakValueDictionary
 
 from innkeep.bot.access import Access, Level, Standing, person_of
 from innkeep.bot.config import Config
-from innkeep.bot.control.ledger import DAY, MINUTE, Ledger, today
+from innkeep.bot.control.ledger import DAY, MINUTE, SERVICES, Ledger, today
 from innkeep.bot.control.settings import SPACE, Quota
 from innkeep.bot.control.stats import Stats
 from innkeep.core.llm.backend import ModelError
@@ -18,7 +19,7 @@ from innkeep.core.llm.queue import REPLY, Ticket
 from innkeep.errors import UserError
 
 # They stop a script or a runaway, and are out of reach of play: 20 million tokens are 600 replies at a 32k context.
-PLAYER_DEFAULTS = Quota(replies_per_minute=120, tokens_per_day=20_000_000, storage_mb=1000)
+PLAYER_DEFAULTS = Quota(replies_per_minute=120, tokens_per_day=20_000_000, services_per_day=1000, storage_mb=1000)
 
 log = logging.getLogger(__name__)
 
@@ -31,10 +32,11 @@ class Allowance(NamedTuple):
     replies_per_minute: int | None = None
     tokens_per_day: int | None = None
     storage_mb: int | None = None
+    services_per_day: int | None = None
 
     @property
     def limits(self) -> bool:
-        return bool(self.replies_per_minute or self.tokens_per_day or self.storage_mb)
+        return bool(self.replies_per_minute or self.tokens_per_day or self.storage_mb or self.services_per_day)
 
 
 class OverQuota(UserError):
@@ -49,6 +51,7 @@ class Quotas(Meter):
     def __init__(self, config: Config, access: Access, ledger: Ledger, stats: Stats) -> None:
         self._config, self._access, self._ledger, self._stats = config, access, ledger, stats
         self._begun: WeakValueDictionary[int, Ticket] = WeakValueDictionary()  # Replies' tickets, by identity.
+        self._counting = asyncio.Lock()  # So that searches that begin together cannot all slip through.
 
     def of_player(self, standing: Standing) -> Allowance:
         """Their own entry comes first, then the most generous of their roles', then what holds for every player."""
@@ -91,6 +94,15 @@ class Quotas(Meter):
             self._begun[id(ticket)] = ticket
             self._ledger.count_reply(ticket.space, standing.author.person)
 
+    async def use_service(self, ticket: Ticket) -> None:
+        standing = await self._access.standing_of(ticket)
+        async with self._counting:
+            for whose, most, rows in self._service_limits(standing):
+                if most and await self._ledger.services_today(**rows) >= most:
+                    self._stats.refusals += 1
+                    raise OverQuota("quota-services", (today() + 1) * DAY, whose, most)
+            self._ledger.charge(ticket.space, person_of(ticket), SERVICES, Cost(0))
+
     def charge(self, ticket: Ticket, connection: str, cost: Cost, first_token_seconds: float | None = None) -> None:
         self._ledger.charge(ticket.space, person_of(ticket), ticket.purpose, cost)
         self._stats.answered(connection, ticket.purpose, cost, first_token_seconds)
@@ -99,6 +111,17 @@ class Quotas(Meter):
 
     def failed(self, connection: str, error: ModelError) -> None:
         self._stats.failed(connection, error)
+
+    def _service_limits(self, standing: Standing) -> list[tuple[str, int | None, dict[str, str]]]:
+        """What is done on nobody's behalf, such as reading out a greeting, gets one player's share in each space."""
+        if standing.level is Level.OWNER:
+            return []
+        space, person = standing.space, standing.author.person
+        shared = ("space", self.of_space(space).services_per_day, {"space": space})
+        if person:
+            return [("player", self.of_player(standing).services_per_day, {"person": person}), shared]
+        most = _settled([self._config.quotas.player], [PLAYER_DEFAULTS])["services_per_day"]
+        return [("space", most, {"space": space, "person": ""}), shared]
 
     async def _check(self, standing: Standing, *, reply: bool) -> None:
         """Nothing is awaited after the replies are counted, so turns that begin together cannot all slip through."""

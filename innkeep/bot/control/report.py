@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, SQLColumnExpression, func, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from innkeep.bot.control.ledger import SERVICES
 from innkeep.core.store.tables import Chat, Player
 from innkeep.core.store.tables.control import Spending
 
@@ -38,7 +39,8 @@ def added(sums: Sequence[Sum]) -> Sum:
 
 async def sums_by(session: AsyncSession, key: SQLColumnExpression[Any], *where: ColumnElement[bool]) -> dict[Any, Sum]:
     columns = Spending.calls, Spending.estimated, Spending.prompt_tokens, Spending.cached_tokens, Spending.reply_tokens
-    rows = await session.execute(select(key, *map(func.sum, columns)).where(*where).group_by(key))
+    of_models = select(key, *map(func.sum, columns)).where(Spending.purpose != SERVICES, *where)
+    rows = await session.execute(of_models.group_by(key))
     sums = [(name, Sum(*map(int, amounts))) for name, *amounts in rows]
     return dict(sorted(sums, key=lambda each: -each[1].tokens))
 

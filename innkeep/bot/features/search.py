@@ -13,7 +13,7 @@ from innkeep.core.tasks.moments import Moment
 
 @asynccontextmanager
 async def plug(kit: Kit) -> AsyncIterator[Plugin]:
-    search = Search(kit.config.search)
+    search = Search(kit.config.search, kit.meter)
     step = SearchStep(search, kit.tasks)
 
     def tools(moment: Moment) -> list[Tool]:

@@ -9,6 +9,7 @@ from innkeep.adapters.media import VoiceNote
 from innkeep.bot.play.display import Display, Showing
 from innkeep.bot.play.extras import Extra, own_key
 from innkeep.bot.plugins import Kit, Plugin
+from innkeep.core.llm.queue import Ticket
 from innkeep.core.speech.script import spoken_part
 from innkeep.core.speech.settings import NAME, speech_of, voice_name
 from innkeep.core.speech.speaker import Speaker
@@ -37,6 +38,7 @@ class Speech(Display):
 
     def __init__(self, kit: Kit, speaker: Speaker | None, transcriber: Transcriber | None) -> None:
         self._access, self._speaker, self.transcriber = kit.access, speaker, transcriber
+        self._meter = kit.meter
 
     @property
     def speaker(self) -> Speaker:
@@ -54,7 +56,7 @@ class Speech(Display):
         if NAME in chat.settings and self._speaker and speech_of(chat).every_reply:
             showing.extras.append(Extra(own_key(showing.message, NAME), functools.partial(self._unasked, showing)))
 
-    async def note(self, showing: Showing) -> VoiceNote | None:
+    async def note(self, showing: Showing, ticket: Ticket) -> VoiceNote | None:
         """Of the text as it is shown, so a translated reply is heard translated. None if there is nothing to say."""
         plain = "".join(run.text for run in parse(showing.text) if not run.style & UNSPOKEN)
         text = spoken_part(plain, dialogue_only=speech_of(showing.setup.chat).dialogue_only)
@@ -62,9 +64,11 @@ class Speech(Display):
             return None
         voices = await self.speaker.voices()
         voice = voices[voice_name(showing.setup, showing.message.card_id, voices)]
-        note = await self.speaker.speak(text, voice, showing.language)
+        note = await self.speaker.speak(
+            text, voice, showing.language, functools.partial(self._meter.use_service, ticket)
+        )
         return VoiceNote(note.data, note.seconds)
 
     async def _unasked(self, showing: Showing) -> VoiceNote | None:
         await self._access.check_step(NAME, showing.ticket)
-        return await self.note(showing)
+        return await self.note(showing, showing.ticket)

@@ -21,6 +21,9 @@ class Meter:
     async def admit(self, ticket: Ticket, connection: str) -> None:
         """Raises UserError, and never ModelError: a refusal is neither retried nor passed to a fallback."""
 
+    async def use_service(self, ticket: Ticket) -> None:
+        """Count one web search, voice note or transcription, which cost money but no tokens. Raises UserError."""
+
     def charge(self, ticket: Ticket, connection: str, cost: Cost, first_token_seconds: float | None = None) -> None:
         """It must not wait, for it is also called while a reply is being stopped."""
 

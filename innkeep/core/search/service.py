@@ -1,10 +1,13 @@
 """Searching and reading pages: for the writer, for agents, for the assistant and for plugins."""
 
 import asyncio
+import functools
 from collections.abc import Iterable
 from contextlib import aclosing
 from dataclasses import replace
 
+from innkeep.core.llm.metering import Meter
+from innkeep.core.llm.queue import Ticket
 from innkeep.core.llm.tools import Tool
 from innkeep.core.search.pages import check_readable, page_text
 from innkeep.core.search.providers import PROVIDERS, Result
@@ -22,15 +25,17 @@ REDUCING_SECONDS = 20
 
 
 class Search:
-    def __init__(self, config: SearchConfig) -> None:
+    def __init__(self, config: SearchConfig, meter: Meter | None = None) -> None:
         self.config, self.provider = config, PROVIDERS[config.provider]
-        self.web = Web()
+        self.web, self._meter = Web(), meter or Meter()
 
-    async def search(self, query: str) -> list[Result]:
-        """Raises UserError."""
+    async def search(self, query: str, ticket: Ticket | None = None) -> list[Result]:
+        """It counts towards the quota of the ticket's person. Raises UserError."""
         words = query.encode(errors="replace").decode().split()
         if not 0 < len(words) <= QUERY_WORDS or len(query := " ".join(words)) > QUERY_CHARACTERS:
             raise UserError("search-bad-query", characters=QUERY_CHARACTERS, words=QUERY_WORDS)
+        if ticket:
+            await self._meter.use_service(ticket)
         name, url, search = self.provider
         # Making a client reads the system's certificates, which is too slow for the event loop or for start-up.
         service = await asyncio.to_thread(Service, name, self.config, url, {"User-Agent": HEADERS["User-Agent"]})
@@ -48,15 +53,15 @@ class Search:
         check_readable(page.content_type)
         return await in_worker(page_text, page.data, page.content_type, seconds=REDUCING_SECONDS)
 
-    def research(self, given: Iterable[str]) -> Research:
-        return Research(self.search, self.visit, self.config.page_characters, given)
+    def research(self, given: Iterable[str], ticket: Ticket | None = None) -> Research:
+        return Research(functools.partial(self.search, ticket=ticket), self.visit, self.config.page_characters, given)
 
-    def tools(self, given: Iterable[str] = ()) -> list[Tool]:
+    def tools(self, given: Iterable[str] = (), ticket: Ticket | None = None) -> list[Tool]:
         """`web_search` and `web_visit`, for one piece of work: they share a limit on how often they are used.
 
         Beside the links that they find, those in the `given` texts can be visited. Give none that a model wrote.
         """
-        return self.research(given).tools
+        return self.research(given, ticket).tools
 
 
 def _line(text: str, length: int) -> str:

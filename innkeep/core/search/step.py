@@ -56,7 +56,7 @@ class SearchStep(ContextStep):
         """For a model that reads the scene. None if it knows of a whisper, which it might put into a query."""
         if moment.scene.state.get(CONFIDED):
             return []
-        return self._search.tools(_with_links(moment.scene.history, notes))
+        return self._search.tools(_with_links(moment.scene.history, notes), moment.ticket)
 
     async def _research(self, moment: Moment, asking: Message, story: Sequence[Message]) -> None:
         """Once for each player's message, however often it is answered and by whom."""
@@ -65,7 +65,7 @@ class SearchStep(ContextStep):
                 return
         moment.progress(Notice("search-working"))
         lines, known = [Line(m.depth, m.role, m.name, m.text) for m in story], await _known(moment)
-        research = self._search.research(_with_links(lines, known))
+        research = self._search.research(_with_links(lines, known), moment.ticket)
         ticket = replace(moment.ticket, purpose=NAME, waiting=True)
         aloud = replace(moment.scene, history=lines, state=in_public(moment.scene.state))
         task = await self._tasks.open(ticket, moment.setup, aloud)

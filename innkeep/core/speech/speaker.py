@@ -1,6 +1,7 @@
 """A text and a voice in, a voice note out, whichever engine the operator has set up."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 
 from cachetools import TTLCache
@@ -43,10 +44,14 @@ class Speaker:
             self._voices[None] = voices
         return voices
 
-    async def speak(self, text: str, voice: str, language: Language) -> Note:
-        """`voice` is a value of `voices`."""
+    async def speak(
+        self, text: str, voice: str, language: Language, pay: Callable[[], Awaitable[None]] | None = None
+    ) -> Note:
+        """`voice` is a value of `voices`. `pay` is called only if the note has to be made."""
         if note := self._notes.get(key := (text, voice, language.code)):
             return note
+        if pay:
+            await pay()
         async with self._turns:
             parts = passages(text, min(self._engine.passage, self._config.longest), self._config.longest)
             clips = [await self._engine.speak(part, voice, language) for part in parts]
