@@ -3,13 +3,23 @@
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass
 
-from sqlalchemy import delete, select
+from sqlalchemy import bindparam, delete, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from innkeep.core.library.documents import SHARED
 from innkeep.core.store.tables import Binding, Document, Kind
 
 STACKING = (Kind.LOREBOOK, Kind.REGEX)  # A scope has any number of these, and one of every other kind.
+_BOUND = (
+    select(Binding.chat_id, Binding.holder_id, Document)
+    .join(Document, Document.id == Binding.document_id)
+    .where(
+        (Binding.space == bindparam("space")) | ((Binding.space == SHARED) & Binding.holder_id.is_not(None)),
+        Binding.chat_id.is_(None) | (Binding.chat_id == bindparam("chat")),
+        Binding.holder_id.is_(None) | Binding.holder_id.in_(bindparam("holders", expanding=True)),
+    )
+    .order_by(Binding.id)
+)
 
 
 @dataclass(frozen=True)
@@ -43,16 +53,8 @@ async def bound(
 
     What was published along with a shared card is bound to it in every space.
     """
-    query = select(Binding.chat_id, Binding.holder_id, Document).join(Document, Document.id == Binding.document_id)
-    query = query.where(
-        (Binding.space == space) | ((Binding.space == SHARED) & Binding.holder_id.is_not(None)),
-        Binding.chat_id.is_(None) | (Binding.chat_id == chat_id),
-        Binding.holder_id.is_(None) | Binding.holder_id.in_(holder_ids),
-    )
-    return [
-        (Scope(space, chat, holder), document)
-        for chat, holder, document in await session.execute(query.order_by(Binding.id))
-    ]
+    rows = await session.execute(_BOUND, {"space": space, "chat": chat_id, "holders": [*holder_ids]})
+    return [(Scope(space, chat, holder), document) for chat, holder, document in rows]
 
 
 async def places_of(session: AsyncSession, space: str, document: Document) -> list[tuple[int | None, Document | None]]:

@@ -7,7 +7,7 @@ from contextlib import aclosing, asynccontextmanager
 
 from innkeep.core.llm.backend import Delta, ModelError
 
-REST_PER_STREAM, LONGEST_REST = 0.003, 0.25  # Seconds between two reads of one stream. Alone, it has no rest.
+REST_PER_STREAM, LONGEST_REST = 0.003, 0.4  # Seconds between two reads of one stream. Alone, it has no rest.
 
 
 class Gulps:
