@@ -171,6 +171,7 @@ def test_old_automatic_backups_expire_but_never_the_last(tmp_path):
     ages = {
         "manual-a.db": 30,
         "before-b.db": 9,
+        "before-b.db-wal": 9,  # A restore sets it aside too, and it holds story text.
         "scheduled-c.db": 8,
         ".partial-d": 8,
         "scheduled-e.db": 6,

@@ -48,8 +48,8 @@ def expire(data_dir: Path, keep_days: float) -> None:
     folder = data_dir / FOLDER
     automatic = [path for start in (SCHEDULED, BEFORE) for path in folder.glob(f"{start}-*.db")]
     for path in [*sorted(automatic, key=os.path.getmtime)[:-1], *folder.glob(".partial-*")]:
-        if path.stat().st_mtime < time.time() - keep_days * DAY:
-            path.unlink()
+        if path.exists() and path.stat().st_mtime < time.time() - keep_days * DAY:
+            _discard(path)
 
 
 @asynccontextmanager
