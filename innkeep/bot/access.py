@@ -132,6 +132,12 @@ class Access:
         if not self.may_connect(standing, connection):
             raise UserError("access-connection", name=connection)
 
+    def is_blocked(self, standing: Standing) -> bool:
+        subjects, level = standing.subjects, standing.level
+        blocks = [self.blocks(space).get(subject) for space in (EVERYWHERE, standing.space) for subject in subjects]
+        listed = not subjects.isdisjoint(self._config.blocked)
+        return level is not Level.OWNER and (listed or any(block and level < block.level for block in blocks))
+
     def blocks(self, space: str) -> dict[str, Block]:
         return self._blocked.get(space, {})
 
@@ -207,8 +213,7 @@ class Access:
 
     def _bar(self, room: Room, person: Person, standing: Standing) -> str:
         subjects = standing.subjects
-        blocks = [self.blocks(space).get(subject) for space in (EVERYWHERE, standing.space) for subject in subjects]
-        if not subjects.isdisjoint(self._config.blocked) or any(b and standing.level < b.level for b in blocks):
+        if self.is_blocked(standing):
             return "access-blocked"
         if not room.space and not self._config.direct_messages:
             return "access-not-in-private"

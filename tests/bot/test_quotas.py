@@ -4,7 +4,7 @@ from contextlib import asynccontextmanager
 import pytest
 from sqlalchemy import event
 
-from innkeep.bot.access import Access
+from innkeep.bot.access import Access, Level
 from innkeep.bot.config import Config
 from innkeep.bot.control.ledger import today
 from innkeep.bot.control.quotas import OverQuota
@@ -12,8 +12,8 @@ from innkeep.bot.control.report import read_report
 from innkeep.bot.control.wiring import forget_old, open_control
 from innkeep.core.llm.metering import Cost
 from innkeep.core.llm.queue import Ticket
-from innkeep.core.store.tables.control import Spending
-from innkeep.errors import StorageError
+from innkeep.core.store.tables.control import Block, Spending
+from innkeep.errors import StorageError, UserError
 from tests.databases import postgres_only
 
 SPACE, ANN = "discord:guild:1", "discord:2"
@@ -126,3 +126,13 @@ async def test_what_one_process_spends_counts_in_another(process):
             control.quotas.charge(ticket(), "default", Cost(50))
         for control in (one, other):
             await until(control, ticket("recall"), "quota-tokens")
+
+
+async def test_a_block_ends_the_background_work_that_was_started_before_it(process):
+    async with process() as (control, _, access):
+        assert not await refused(control, ticket("extraction"))
+        await access.add(Block(space=SPACE, subject=ANN, level=Level.OWNER, name="Ann"))
+        with pytest.raises(UserError) as refusal:
+            await control.quotas.admit(ticket("extraction"), "default")
+        assert refusal.value.key == "access-work-blocked"
+        assert not await refused(control, ticket("extraction", space="discord:guild:3"))

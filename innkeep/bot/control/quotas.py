@@ -83,6 +83,8 @@ class Quotas(Meter):
         """A reply is counted once, however many calls it takes, and one that has begun is let finish."""
         standing = await self._access.standing_of(ticket)
         self._access.check_connection(standing, connection)
+        if not ticket.urgent and self._access.is_blocked(standing):  # Or a rebuild of theirs would run on for hours.
+            raise UserError("access-work-blocked")
         if id(ticket) in self._begun:
             return
         try:

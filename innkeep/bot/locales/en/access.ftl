@@ -33,6 +33,7 @@ access-wrong-code = That code is not valid. The console shows the current one wh
 access-claimed = You own this bot now. `/start` begins a story, and `/access grant` lets others in.
 access-moved = The group { $old } has become { $new }; change it under [access] in the config.
 access-owners-only = That is for the person who runs this bot.
+access-work-blocked = The person who started this work has been shut out, so it was stopped.
 access-blocked = You have been shut out here. If that is a mistake, ask { $contact }; your ID is { $id }.
 access-not-in-private = This bot does not play in private chats. Use it in a server or group.
 access-closed-room = This bot does not play in this room. Ask { $contact } where it does.

@@ -33,6 +33,7 @@ access-wrong-code = 验证码无效。机器人还没有所有者时，控制台
 access-claimed = 你现在是这个机器人的所有者了。用 `/start` 开始故事，用 `/access grant` 让其他人加入。
 access-moved = 群组 { $old } 已变为 { $new }；请在配置的 [access] 下修改。
 access-owners-only = 只有这个机器人的所有者才能这样做。
+access-work-blocked = 发起这项任务的人已被屏蔽，任务已停止。
 access-blocked = 你在这里已被屏蔽。如有误会，请联系 { $contact }；你的 ID 是 { $id }。
 access-not-in-private = 这个机器人不提供私聊游玩。请在服务器或群组中使用。
 access-closed-room = 这个机器人不在此房间游玩。可以问问 { $contact } 该去哪里。
