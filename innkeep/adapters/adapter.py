@@ -78,6 +78,10 @@ class Adapter(Protocol):
 
     def room(self, key: str) -> Room: ...
 
+    def is_listening(self) -> bool:
+        """Once it has connected: whether events can reach it now, as far as it can tell."""
+        return True
+
     def serves(self, key: str) -> bool:
         """Whether a room of its platform is this process's business."""
         return True

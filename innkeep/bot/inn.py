@@ -54,6 +54,9 @@ class Inn:
     languages: Languages
     privacy: Privacy
 
+    def is_connected(self, platform: str) -> bool:
+        return platform in self.control.stats.accounts and self.access.members.adapters[platform].is_listening()
+
 
 @asynccontextmanager
 async def open_inn(config: Config, reread: Reread | None = None) -> AsyncIterator[Inn]:

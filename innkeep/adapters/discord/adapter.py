@@ -64,6 +64,11 @@ class DiscordAdapter(Adapter):
         _, guild_id, channel_id = key.split(":")
         return self._shared.room(int(guild_id), int(channel_id))
 
+    def is_listening(self) -> bool:
+        if isinstance(client := self._client, discord.AutoShardedClient):
+            return not any(shard.is_closed() for shard in client.shards.values())
+        return bool(client.ws and client.ws.open)
+
     def serves(self, key: str) -> bool:
         return not self._shards or self._shards.include(int(key.split(":")[1]))
 

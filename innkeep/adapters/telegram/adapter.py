@@ -57,6 +57,7 @@ class TelegramAdapter(Adapter):
         self._host, self._token, self._api_url, self._webhook = host, token, api_url, webhook
         self._typed, self._background = SharedInput(host), Background()
         self._chats: LRUCache[int, Chat] = LRUCache(50_000)
+        self._failing = asyncio.Event()
 
     async def run(self) -> None:
         sharers = functools.partial(self._host.serving, self.platform)
@@ -71,7 +72,10 @@ class TelegramAdapter(Adapter):
             if self._webhook:
                 await listen(self._api.bot, self._webhook, lambda update: self._take([update]))
             else:
-                await poll(self._api.bot, self._take)
+                await poll(self._api.bot, self._take, self._failing)
+
+    def is_listening(self) -> bool:
+        return not self._failing.is_set()
 
     def room(self, key: str) -> TelegramRoom:
         _, chat_id, topic = key.split(":")

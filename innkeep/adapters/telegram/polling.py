@@ -24,8 +24,11 @@ LONGEST_PAUSE = 30
 log = logging.getLogger(__name__)
 
 
-async def poll(bot: Bot, take: Callable[[list[Update]], Awaitable[None]]) -> None:
-    """Hand `take` each chat's updates in order, chats side by side. If it raises, the batch comes again."""
+async def poll(bot: Bot, take: Callable[[list[Update]], Awaitable[None]], failing: asyncio.Event) -> None:
+    """Hand `take` each chat's updates in order, chats side by side. If it raises, the batch comes again.
+
+    `failing` is set from a failed poll until the next that works.
+    """
     offset, pause = None, 1
     while True:
         try:
@@ -37,6 +40,7 @@ async def poll(bot: Bot, take: Callable[[list[Update]], Awaitable[None]]) -> Non
                 if outcome:
                     raise outcome
             offset, pause = updates[-1].update_id + 1 if updates else offset, 1
+            failing.clear()
             continue
         except exceptions.TelegramUnauthorizedError:
             raise UserError("platform-telegram-token") from None
@@ -46,6 +50,7 @@ async def poll(bot: Bot, take: Callable[[list[Update]], Awaitable[None]]) -> Non
             log.warning("Telegram did not answer (%s); trying again in %d s", type(error).__name__, pause)
         except Exception:
             log.exception("Telegram's updates could not be stored; trying again in %d s", pause)
+        failing.set()
         await asyncio.sleep(pause)
         pause = min(pause * 2, LONGEST_PAUSE)
 

@@ -29,8 +29,9 @@ async def show_status(call: Call) -> Answer:
     inn, stats = call.inn, call.inn.control.stats
     hours, minutes = divmod(int(time.monotonic() - stats.started) // 60, 60)
     heading = say("admin-status", version=version("innkeep"), hours=hours, minutes=minutes, store=inn.db.writers.name)
-    platforms = [say("admin-platform", platform=name.title(), account=each) for name, each in stats.accounts.items()]
-    absent = [say("admin-platform-absent", platform=p.title()) for p in inn.config.accounts if p not in stats.accounts]
+    accounts = {name: account for name, account in stats.accounts.items() if inn.is_connected(name)}
+    platforms = [say("admin-platform", platform=name.title(), account=each) for name, each in accounts.items()]
+    absent = [say("admin-platform-absent", platform=p.title()) for p in inn.config.accounts if p not in accounts]
     connections = await asyncio.gather(*(_describe(call, model) for model in inn.models.values()))
     refusals = say("admin-refusals", count=stats.refusals)
     lines = [heading, *platforms, *absent, say("admin-connections"), *connections, refusals, *_faults(call)]

@@ -59,7 +59,7 @@ async def monitoring(inn: Inn, host: str, port: int) -> AsyncIterator[None]:
     async def health(_: web.Request) -> web.Response:
         """A model that is down is left out: starting the bot again would not mend it."""
         checks = {"database": await _database_answers(inn)}
-        checks |= {platform: platform in inn.control.stats.accounts for platform in inn.config.accounts}
+        checks |= {platform: inn.is_connected(platform) for platform in inn.config.accounts}
         return web.json_response(checks, status=200 if all(checks.values()) else 503)
 
     async def metrics(_: web.Request) -> web.Response:
