@@ -253,14 +253,14 @@ async def test_vectors_find_other_words_are_made_once_and_go_with_their_message(
     first = await session_of(1)
     assert (first.messages[0].text, first.messages[0].why) == ("My hound is grey.", Why.MEANING)
     assert [(each.node.title, each.why) for each in first.nodes] == [("Rex", Why.MEANING)]
-    assert await vectors_stored(db) == 41
+    assert await vectors_stored(db) == 31 + 6 + 10  # Sentences, words and rows.
     assert await session_of(1) == first and backend.texts == ["Hello.", "A dog?"]
     async with db.read() as session:
         last = await session.get_one(Message, 31)
     copy = await branch(db, 1, last, "Copy")
     assert (await session_of(copy.id)).messages[0].depth == 15 and backend.texts == ["Hello.", "A dog?"]
     await change(db, 15, "remove")
-    assert await vectors_stored(db) == 81
+    assert await vectors_stored(db) == 2 * 47 - 3
 
 
 @pytest.mark.parametrize("trouble", ["backend", "extra", "download", "damaged"])
@@ -281,6 +281,21 @@ async def test_words_serve_when_there_are_no_embeddings(db, trouble, monkeypatch
             await recall.settle()
             assert await texts(recall, "key", messages=1) == ["The key is iron."]
     assert caplog.text.count("Recall goes by words and names alone") == 1
+
+
+async def test_a_word_of_like_meaning_is_found_in_a_sentence_about_something_else(db):
+    class Distracted(Embeddings):
+        async def embed(self, texts, ticket, model):
+            return await super().embed([text.replace("hound, ", "") for text in texts], ticket, model)
+
+    fact = "Past the mill, the well, the forge, the hound, the barn and the gate, rain fell."
+    await tell(db, *CHATTER[:15], {"text": fact, "witnesses": ["1"]}, *CHATTER[15:])
+    async with aclosing(Recall(db, BACKEND, {"default": Distracted()})) as recall:
+        recall.prepare(1, TICKET)
+        await recall.settle()
+        best = (await recall.search(1, TICKET, "A dog?")).messages[0]
+        assert (best.text, best.why, best.detail) == (fact, Why.MEANING, "")
+        assert await texts(recall, "A dog?", Viewpoint(2, partial=True)) == []
 
 
 async def test_one_payers_refusal_takes_embeddings_from_nobody_else(db, caplog):

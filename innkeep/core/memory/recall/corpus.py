@@ -75,17 +75,8 @@ class Vectors:
 
     def agreement(self, signs: NDArray[np.uint64]) -> NDArray[np.int16]:
         """A rough likeness that costs a fiftieth of the true one."""
-        agreement = np.full(len(self.steps), 64 * len(signs), np.int16)
-        for theirs, its in zip(self.signs, signs, strict=True):
-            agreement -= np.bitwise_count(theirs ^ its)
+        agreement: NDArray[np.int16] = np.bitwise_count(self.signs ^ ~signs[:, None]).sum(axis=0, dtype=np.int16)
         return agreement if self.whole else agreement * (self.steps > 0)
-
-    def likeness(self, query: Scores, places: Places) -> Scores:
-        """The cosine, or NaN for a text with no vector."""
-        halves, steps = self.halves[places], self.steps[places]
-        high, low = (halves >> 4).astype(np.float32), (halves[:, : len(query) // 2] & 15).astype(np.float32)
-        levels = np.vecdot(high, query[::2].copy()) + np.vecdot(low, query[1::2].copy()) - MIDDLE_LEVEL * query.sum()
-        return np.asarray(query @ self.centre + levels * np.where(steps, steps, np.nan), np.float32)
 
 
 def _units(stored: Sequence[bytes]) -> Scores:
@@ -123,10 +114,6 @@ class Part:
     def nbytes(self) -> int:
         arrays = chain(vars(self).values(), vars(self.vectors).values() if self.vectors else ())
         return sum(each.nbytes for each in arrays if isinstance(each, np.ndarray))
-
-    def likeness(self, query: Scores, places: Places) -> Scores:
-        vectors = self.vectors
-        return vectors.likeness(query, places) if vectors else np.full(len(places), np.nan, np.float32)
 
     def holding(self, term: np.uint32) -> NDArray[np.uint32]:
         start, end = self.vocabulary.searchsorted(term), self.vocabulary.searchsorted(term, "right")
@@ -237,6 +224,19 @@ class Corpus:
             if end > start:
                 yield part, places[start:end] - offset
 
+    def _likeness(self, query: Scores, places: Places) -> Scores:
+        """The cosine, or NaN for a text with no vector. The parts' rows are gathered first, since parts are many."""
+        halves = np.zeros((len(places), (len(query) + 1) // 2), np.uint8)
+        (steps, centres), end = np.zeros((2, len(places)), np.float32), 0
+        for part, some in self._by_part(places):
+            rows = slice(end, end := end + len(some))
+            if vectors := part.vectors:
+                halves[rows], steps[rows] = vectors.halves.take(some, axis=0), vectors.steps[some]
+                centres[rows] = query @ vectors.centre
+        high, low = (halves >> 4).astype(np.float32), (halves[:, : len(query) // 2] & 15).astype(np.float32)
+        levels = np.vecdot(high, query[::2].copy()) + np.vecdot(low, query[1::2].copy()) - MIDDLE_LEVEL * query.sum()
+        return np.asarray(centres + levels * np.where(steps, steps, np.nan), np.float32)
+
     def _distinctive(self, query: Scores) -> Scores:
         vectors = next((part.vectors for part in self.parts if part.vectors), None)
         return query - np.float32(COMMONPLACE) * vectors.centre if vectors else query
@@ -260,7 +260,7 @@ class Corpus:
         query = self._distinctive(query)
         sample = np.arange(0, len(self), max(1, len(self) // SAMPLE))
         wanted = np.sort(np.append(sample, places))
-        likeness = np.concatenate([part.likeness(query, some) for part, some in self._by_part(wanted)])
+        likeness = self._likeness(query, wanted)
         usual, found = likeness[wanted.searchsorted(sample)], likeness[wanted.searchsorted(places)]
         if not len(usual := usual[~np.isnan(usual)]):
             return guess

@@ -15,10 +15,12 @@ from innkeep.core.memory.ledger import Audience
 from innkeep.core.memory.recall import stored
 from innkeep.core.memory.recall.corpus import Part, Vectors, digest_of, politely
 from innkeep.core.memory.recall.embedders import Embedder
+from innkeep.core.memory.recall.lexicon import Words
 from innkeep.core.memory.recall.nodes import Bucket, NodeShelf
 from innkeep.core.memory.recall.passages import passages
 from innkeep.core.memory.recall.shelves import Said, Shelf, Span, Stretch
 from innkeep.core.memory.recall.stored import Text
+from innkeep.core.memory.recall.words import words_of
 from innkeep.core.store.database import Database
 from innkeep.errors import UserError
 
@@ -117,6 +119,7 @@ class ChatIndex:
             said = await stored.said_in(self._db, self._chat_id, span)
             stretch = await asyncio.to_thread(Stretch, said, [each.stretch for each in before.values()])
             await self._load_vectors(stretch.part)
+            await self._load_vectors(stretch.words)
             await self._shelve(before | {span: Indexed(mark, stretch)} | after)
         if self._indexed.keys() != marks.keys():
             await self._shelve({span: self._indexed[span] for span in marks})
@@ -153,7 +156,8 @@ class ChatIndex:
 
     async def _add_vectors(self, part: Part, found: dict[int, bytes], width: int) -> None:
         # A few texts have no centre of their own to speak of, so they borrow that of the longest stretch.
-        longest = next((each.vectors for each in self.shelf.corpus.parts[:1] if each is not part), None)
+        corpus = self.shelf.lexicon if isinstance(part, Words) else self.shelf.corpus
+        longest = next((each.vectors for each in corpus.parts[:1] if each is not part), None)
         centre = longest.centre if longest and longest.whole else None
         part.vectors = await asyncio.to_thread(Vectors.of, part.digests, found, width, centre)
 
@@ -164,13 +168,16 @@ class ChatIndex:
     async def _embed_all(self) -> None:
         if not (self._embedder and (len(self.shelf.corpus) or self._nodes) and await self._embedder.open(self.ticket)):
             return
-        for part in [*self.shelf.corpus.parts, *(bucket.part for _, bucket in self._buckets())]:
+        for part in [*self.shelf.parts, *(bucket.part for _, bucket in self._buckets())]:
             await self._load_vectors(part)
         for span, (mark, stretch) in [*self._indexed.items()]:
             await self._embed_nodes()  # They are fewer, and should not queue behind a long import.
-            if self._lacks(stretch.part):
-                said = await stored.said_in(self._db, self._chat_id, span)
-                await self._fill(stretch.part, await asyncio.to_thread(_sentences, said), [mark])
+            if self._lacks(stretch.part) or self._lacks(stretch.words):
+                sentences = await asyncio.to_thread(_sentences, await stored.said_in(self._db, self._chat_id, span))
+                if self._lacks(stretch.part):
+                    await self._fill(stretch.part, sentences, [mark])
+                if self._lacks(stretch.words):
+                    await self._fill(stretch.words, await asyncio.to_thread(_words, sentences, stretch.words), [mark])
         await self._embed_nodes()
 
     async def _embed_nodes(self) -> None:
@@ -211,3 +218,10 @@ def _sentences(said: Sequence[Said]) -> list[Text]:
         for start, end in some
     )
     return [Text(digest_of(text), text, Span(depth, depth)) for text, depth in cut]
+
+
+def _words(sentences: Sequence[Text], wanted: Words) -> list[Text]:
+    """Each stands on the first message that uses it."""
+    spans = {word: each.span for each in politely(reversed(sentences)) for word in words_of(each.text)}
+    digests = {*wanted.digests.tolist()}
+    return [Text(digest, word, span) for word, span in spans.items() if (digest := digest_of(word)) in digests]

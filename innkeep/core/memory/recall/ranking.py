@@ -10,6 +10,7 @@ from innkeep.core.memory.recall.corpus import Corpus, Mask, Places, Scores, best
 from innkeep.core.memory.recall.found import Ref, Why
 from innkeep.core.memory.recall.probe import Probe, calling_names
 from innkeep.core.memory.recall.shelves import Shelf
+from innkeep.core.memory.recall.words import terms_of
 
 ANCHORS = 24  # The best by words, and as many by meaning. Only they and their surroundings are weighed in full.
 NEAR, AROUND, SCENE = 2, 4, 8  # Passages on either side.
@@ -91,7 +92,7 @@ class Pool:
     def __init__(self, shelf: Shelf, probe: Probe, visible: Mask, anchors: int) -> None:
         self._shelf, self._probe, corpus = shelf, probe, shelf.corpus
         self._heard = shelf.by_sentence(visible)
-        hits = corpus.hits(probe.terms).within(self._heard)
+        hits = corpus.hits(_terms(shelf, probe)).within(self._heard)
         self._words, self._hits = hits.totals(len(corpus)), hits.by_owner(shelf.owners)
         self._naming = [_naming(corpus, subject.names) for subject in probe.subjects]
         self._about = self._subjects()
@@ -162,7 +163,8 @@ class Pool:
     def reason(self, signals: Signals, place: int) -> tuple[Why, str] | None:
         """None if it is only the least bad."""
         weights = self._table[:, place]
-        shared = self._probe.spell(int(self._hits.terms[row]) for row in np.argsort(-weights) if weights[row])
+        matched = [int(self._hits.terms[row]) for row in np.argsort(-weights) if weights[row]]
+        shared = self._probe.spell(term for term in matched if term in self._probe.terms)
         for (_, names), places in zip(self._probe.subjects, self._naming, strict=True):
             if self._best[place] in places:
                 return Why.NAMED, names[0]
@@ -172,6 +174,8 @@ class Pool:
             return Why.MEANING, ""
         if shared:
             return Why.WORDS, shared
+        if matched:
+            return Why.MEANING, ""
         if signals["around"][place] >= ALIKE:
             return Why.BESIDE, ""
         return (
@@ -190,6 +194,12 @@ class Pool:
         for _ in range(reach):
             values = np.maximum(values, np.maximum(self._shifted(values, 1), self._shifted(values, -1)))
         return values
+
+
+def _terms(shelf: Shelf, probe: Probe) -> dict[int, float]:
+    """The probe's own, and the story's words that are nearest in meaning. Names stay apart, as in the probe."""
+    names = {term for subject in probe.subjects for name in subject.names for term in terms_of(name)}
+    return {term: each for term, each in shelf.lexicon.kindred(probe.vector).items() if term not in names} | probe.terms
 
 
 def _cues(shelf: Shelf, probe: Probe) -> Signals:

@@ -9,8 +9,10 @@ from numpy.typing import NDArray
 
 from innkeep.core.chats.witnesses import Viewpoint
 from innkeep.core.memory.recall.corpus import Corpus, Mask, Part, Places, digest_of, politely
+from innkeep.core.memory.recall.lexicon import Lexicon, Words
 from innkeep.core.memory.recall.passages import asks, is_personal, passages, tells_time, unaddressed
 from innkeep.core.memory.recall.probe import calling_names
+from innkeep.core.memory.recall.words import is_unspaced, spelled_terms
 
 LONGEST_SPAN, SHORTEST_SPAN = 4096, 8  # Messages.
 UNSETTLED = 4  # The last messages, which swipes replace, are kept out of the long spans.
@@ -80,8 +82,16 @@ class Stretch:
         new = np.arange(len(part.vocabulary))
         for stretch in earlier:
             new = new[stretch.part.ranges(part.vocabulary[new])[1] == 0]
-        owners = np.repeat(np.arange(len(rows)), self.passages["sentences"])[part.holders[part.starts[new]]]
+        firsts = part.holders[part.starts[new]]
+        owners = np.repeat(np.arange(len(rows)), self.passages["sentences"])[firsts]
         self.passages["news"] = np.bincount(owners, minlength=len(rows)).clip(max=255)
+        self.words = Words(_spelled({*part.vocabulary[new].tolist()}, [texts[at] for at in np.unique(firsts)]))
+
+
+def _spelled(terms: set[int], texts: Sequence[str]) -> dict[int, str]:
+    """Pairs of Chinese characters are left out: they are very many, and most are no words."""
+    found = (each for text in politely(texts) for each in spelled_terms(text).items())
+    return {term: word for term, word in found if term in terms and word.isalpha() and not is_unspaced(word)}
 
 
 class Shelf:
@@ -90,6 +100,7 @@ class Shelf:
     def __init__(self, stretches: Sequence[Stretch]) -> None:
         self.stretches = stretches
         self.corpus = Corpus([each.part for each in stretches])
+        self.lexicon = Lexicon([each.words for each in stretches])
         self.passages = np.concatenate([np.zeros(0, PASSAGE), *(each.passages for each in stretches)])
         self.voices = [voice for each in stretches for voice in each.voices]
         firsts = np.cumsum([0, *(len(each.voices) for each in stretches)])[:-1]
@@ -101,9 +112,13 @@ class Shelf:
         self.speakers = frozenset(voice.name for voice in self.voices)
 
     @property
+    def parts(self) -> list[Part]:
+        return [*self.corpus.parts, *self.lexicon.parts]
+
+    @property
     def nbytes(self) -> int:
-        arrays = [*vars(self).values(), *(each.passages for each in self.stretches)]
-        return sum(each.nbytes for each in (*arrays, *self.corpus.parts) if isinstance(each, np.ndarray | Part))
+        arrays = [*vars(self).values(), *(each.passages for each in self.stretches), *self.parts]
+        return sum(each.nbytes for each in arrays if isinstance(each, np.ndarray | Part))
 
     def visible(self, viewpoint: Viewpoint, below: int) -> Mask:
         if not viewpoint.partial:
