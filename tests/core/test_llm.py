@@ -249,21 +249,10 @@ def test_estimates_settle_just_above_the_truth_and_stay_there(letter, price):
     assert sum(a != b for a, b in zip(seen[0], TokenCounter(), strict=True)) == 1
 
 
-@pytest.mark.parametrize(
-    ("counts", "lowered"),
-    [
-        ([1200], False),
-        ([1200, 1250, 1180], True),
-        ([1200, 150, 160, 140], False),  # The server had the beginning cached.
-        ([100] * 30, False),
-        ([1200, 1250, 1180, 150], False),
-    ],
-)
-def test_counts_that_may_be_partial_lower_an_estimate_only_while_they_agree(counts, lowered):
+def test_a_count_that_may_be_partial_never_lowers_an_estimate():
     calibration = Calibration()
-    for count in counts:
-        calibration.observe(Request([], 50, Samplers(), text="я" * 3000), count, exact=False)
-    assert (calibration.counter != TokenCounter()) == lowered and calibration.counter("я" * 3000) > max(counts)
+    calibration.observe(Request([], 50, Samplers(), text="я" * 3000), 500, exact=False)
+    assert calibration.counter == TokenCounter()
 
 
 async def test_discovery_passes_over_what_is_no_model_server(llm):

@@ -11,8 +11,6 @@ SLACK = 1.12  # and is left alone until it is this far above that, so that a win
 REMEMBERED = 20  # Prompts, for each kind of script.
 TELLING = 400  # Tokens. A shorter prompt is mostly the template's own tags.
 OVERFLOWN = 1.4  # The guess at how far off an estimate was, when a server refuses it without a count.
-AGREEING, AGREEMENT = 3, 0.85  # So many counts, this close together, were of whole prompts,
-BELIEVABLE = 0.7  # unless they are less than this share of the lowest rate.
 LOWEST = TokenCounter(0.22, 0.3, 0.7)
 HIGHEST = TokenCounter(1, 2, 3)  # A token is at least a byte.
 
@@ -33,7 +31,7 @@ class Calibration:
         self._seen: list[deque[float]] = [deque(maxlen=REMEMBERED) for _ in self.counter]
 
     def observe(self, request: Request, tokens: int, *, exact: bool) -> None:
-        """Learn from the prompt's real size. A count that is not `exact` may leave out what the server had cached."""
+        """Learn from the prompt's real size. A count that is not `exact` may be too low, and never lowers a rate."""
         characters, overhead = _measure(request)
         shares = [count * rate for count, rate in zip(characters, self.counter, strict=True)]
         estimate, real = sum(shares), tokens - overhead
@@ -53,10 +51,8 @@ class Calibration:
 
     def _see(self, script: int, rate: float, exact: bool) -> None:
         rates, seen = list(self.counter), self._seen[script]
-        seen.append(rate)
-        whole = len(seen) >= AGREEING and min(seen) >= max(max(seen) * AGREEMENT, LOWEST[script] * BELIEVABLE)
-        lowest = (LOWEST if exact or whole else TokenCounter())[script]
-        wanted = min(max(max(seen) * MARGIN, lowest), HIGHEST[script])
-        if max(*seen, lowest) > rates[script] or wanted * SLACK < rates[script]:
+        seen.append(rate if exact else max(rate, TokenCounter()[script] / MARGIN))
+        wanted = min(max(max(seen) * MARGIN, LOWEST[script]), HIGHEST[script])
+        if max(seen) > rates[script] or wanted * SLACK < rates[script]:
             rates[script] = round(wanted, 3)
             self.counter = TokenCounter(*rates)
