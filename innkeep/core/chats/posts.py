@@ -41,7 +41,7 @@ class Posts:
         """This waits out any trouble with the database: a post that goes unrecorded is posted again."""
 
         async def merge() -> None:
-            async with self._db.write(post.room) as session:
+            async with self._db.write(post.room, ahead=True) as session:  # The next preview waits for this.
                 await session.merge(post)
 
         await patiently(self._db, merge)
