@@ -1,3 +1,4 @@
+import asyncio
 import stat
 import sys
 
@@ -41,3 +42,9 @@ async def test_names_are_found_in_any_case_and_script_but_only_in_their_space(db
     assert [each.name for each in await library.search(["here"], Kind.CARD, "оль")] == ["Ольга", "100% Ольга"]
     assert [each.name for each in await library.search(["here"], Kind.CARD, "%")] == ["100% Ольга"]
     assert await library.named(["elsewhere"], Kind.CARD, "Ольга") is None
+
+
+async def test_a_cancellation_in_the_pool_is_not_logged_as_a_fault(db, caplog):
+    for error in (asyncio.CancelledError(), OSError()):
+        db.readers.pool.logger.error("Exception during reset", exc_info=error)
+    assert [record.exc_info[0] for record in caplog.records] == [OSError]

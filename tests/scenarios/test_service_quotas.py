@@ -5,13 +5,13 @@ import asyncio
 from innkeep.bot.control.quotas import OverQuota
 from innkeep.core.llm.queue import Ticket
 from tests.rig.search_engines import FakeDuckDuckGo
-from tests.rig.services import FakeOpenAiAudio, FakeXtts
+from tests.rig.services import FakeDeepL, FakeOpenAiAudio, FakeXtts
 from tests.scenarios.conftest import on
 from tests.scenarios.senses import send, set_up, warnings
 from tests.scenarios.test_search import LINK, SEARCH, hands_in
 from tests.scenarios.test_voices import RECORDING
 
-REFUSAL = "limit on web searches and speech, which is 2. It lifts at 00:00 UTC"
+REFUSAL = "limit on web searches, speech and translation, which is 2. It lifts at 00:00 UTC"
 
 
 @on("discord-dm")
@@ -25,7 +25,7 @@ async def test_searches_and_speech_share_a_daily_limit_and_the_story_goes_on(tab
         await table.command("voice say")  # The same note is not paid for again.
         assert "Bell Rock" in (await table.command("search web", query="lighthouse")).text
         usage = (await table.command("usage")).text
-        assert "Web searches and speech: 2 of 2" in usage and "Tokens: 0 of" in usage
+        assert "Web searches, speech and translation: 2 of 2" in usage and "Tokens: 0 of" in usage
 
         assert REFUSAL in (await table.command("search web", query="tower")).text
         await send(table, "", RECORDING, kind="voice")
@@ -36,6 +36,18 @@ async def test_searches_and_speech_share_a_daily_limit_and_the_story_goes_on(tab
         assert (await table.stored())[-1] == "Aye."
         assert REFUSAL in (await table.command("voice say")).text
         assert (len(voice.asked), len(engine.asked), len(ear.asked)) == (1, 1, 0)
+
+
+@on("discord-dm")
+async def test_past_the_limit_a_reply_is_shown_untranslated(table):
+    async with FakeDeepL() as deepl:
+        await set_up(
+            table, translation={"service": "deepl", **deepl.settings}, quotas={"player": {"services_per_day": 2}}
+        )
+        await table.start()
+        await table.command("translate on", language="Russian")
+        await table.exchange("привет", "She nods.")
+        assert len(deepl.asked) == 2 and "She nods." in table.story[-1] and REFUSAL in warnings(table)[-1]
 
 
 @on("terminal")

@@ -67,7 +67,9 @@ class Quota(_Section):
 
     replies_per_minute: Amount | None = Field(None, description="Replies, swipes, whispers and drafts")
     tokens_per_day: Amount | None = Field(None, description="Read and written, tasks included; a day is UTC's")
-    services_per_day: Amount | None = Field(None, description="Web searches, voice notes and transcriptions")
+    services_per_day: Amount | None = Field(
+        None, description="Web searches, voice notes, transcriptions and translations by a service"
+    )
     storage_mb: Amount | None = Field(None, description="Documents, pictures, chats and what is derived from them")
 
 

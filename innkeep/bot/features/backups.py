@@ -22,9 +22,11 @@ async def plug(kit: Kit) -> AsyncIterator[Plugin]:
     data_dir, settings = kit.config.data_dir, kit.config.backups
 
     async def take() -> None:
-        await back_up(kit.db.readers, target := dated(data_dir, SCHEDULED))
-        log.info(english("storage-backed-up", path=str(target)))
-        await asyncio.to_thread(expire, data_dir, settings.keep_days)
+        try:
+            await back_up(kit.db.readers, target := dated(data_dir, SCHEDULED))
+            log.info(english("storage-backed-up", path=str(target)))
+        finally:  # Old ones hold what people have erased, and may be what fills the disk.
+            await asyncio.to_thread(expire, data_dir, settings.keep_days)
 
     job = Backups(kit.db, "backups", settings.every_hours * 3600, take)
     async with job if settings.every_hours else nullcontext():

@@ -32,7 +32,7 @@ async def plug(kit: Kit) -> AsyncIterator[Plugin]:
     async with AsyncExitStack() as stack:
         if translator := new_translator(kit.config.translation):
             await stack.enter_async_context(aclosing(translator.service))
-        step = Translation(kit, Translations(kit.db, kit.tasks, translator, kit.config.translation.seconds))
+        step = Translation(kit, Translations(kit.db, kit.tasks, kit.meter, translator, kit.config.translation.seconds))
         step.service_name = translator.service.name if translator else ""
         yield Plugin(steps=[step], service=step)
 

@@ -1,6 +1,8 @@
 """What the engines of both databases have in common."""
 
+import asyncio
 import json
+import logging
 from typing import Any
 
 from sqlalchemy import JSON, URL, Dialect, TypeDecorator, event
@@ -28,4 +30,10 @@ def new_engine(url: URL, connections: int, **options: Any) -> AsyncEngine:
     options = {"json_serializer": to_json} | options
     engine = create_async_engine(url, pool_size=connections, max_overflow=0, hide_parameters=True, **options)
     event.listen(engine.sync_engine, "handle_error", translate)
+    logging.getLogger(f"{type(engine.pool).__module__}.{type(engine.pool).__name__}").addFilter(_is_a_fault)
     return engine
+
+
+def _is_a_fault(record: logging.LogRecord) -> bool:
+    """The pool logs an error if a task is cancelled as it returns a connection. Stop does that, and no harm comes."""
+    return not (record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError))

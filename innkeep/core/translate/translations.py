@@ -7,6 +7,7 @@ from sqlalchemy import false, select
 from sqlalchemy.orm import load_only
 
 from innkeep.core.chats.translated import KIND, still_true, translation_row
+from innkeep.core.llm.metering import Meter
 from innkeep.core.llm.queue import Ticket
 from innkeep.core.prompt.scene import ChatMessage, Line
 from innkeep.core.scenes.setup import Setup
@@ -28,8 +29,8 @@ Write the translation and nothing else."""
 
 
 class Translations:
-    def __init__(self, db: Database, tasks: Tasks, translator: Translator | None, seconds: float) -> None:
-        self._db, self._tasks, self._translator, self._seconds = db, tasks, translator, seconds
+    def __init__(self, db: Database, tasks: Tasks, meter: Meter, translator: Translator | None, seconds: float) -> None:
+        self._db, self._tasks, self._meter, self._translator, self._seconds = db, tasks, meter, translator, seconds
 
     async def translate(self, setup: Setup, person: str | None, text: str, language: Language) -> str:
         """On behalf of `person`, and with nothing kept."""
@@ -41,6 +42,7 @@ class Translations:
         try:
             async with asyncio.timeout(self._seconds):
                 if self._translator:
+                    await self._meter.use_service(Ticket(setup.chat.space, setup.chat.id, person))
                     return await self._translator.translate(text, language, names)
                 return await self._by_model(setup, person, text, language, names)
         except TimeoutError:

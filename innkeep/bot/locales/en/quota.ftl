@@ -12,7 +12,7 @@ quota-replies =
        *[other] { $seconds } seconds
     }.
 quota-tokens = { quota-whose } used today's { $limit } tokens. The limit lifts at 00:00 UTC, in { $hours } h { $minutes } min.
-quota-services = { quota-whose } reached today's limit on web searches and speech, which is { $limit }. It lifts at 00:00 UTC, in { $hours } h { $minutes } min.
+quota-services = { quota-whose } reached today's limit on web searches, speech and translation, which is { $limit }. It lifts at 00:00 UTC, in { $hours } h { $minutes } min.
 quota-storage = { quota-whose } no room for that: { $used } of { $limit } MB are in use. The limit lifts as soon as some chats or cards are deleted; export them first to keep them.
 quota-kept = What was written is kept, and will be answered then.
 quota-place =

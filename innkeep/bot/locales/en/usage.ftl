@@ -16,7 +16,7 @@ usage-detail =
     }
 usage-tokens = • Tokens: { $tokens }{ usage-of-limit } ({ usage-detail })
 usage-replies = • Replies in the last minute: { $count }{ usage-of-limit }
-usage-services = • Web searches and speech: { $count }{ usage-of-limit }
+usage-services = • Web searches, speech and translation: { $count }{ usage-of-limit }
 usage-storage = • Storage: { $used }{ usage-of-limit } MB
 usage-title =
     { $scope ->

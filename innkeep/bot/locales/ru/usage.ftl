@@ -20,7 +20,7 @@ usage-detail =
     }
 usage-tokens = • Токены: { $tokens }{ usage-of-limit } ({ usage-detail })
 usage-replies = • Ответов за последнюю минуту: { $count }{ usage-of-limit }
-usage-services = • Веб-поиск и речь: { $count }{ usage-of-limit }
+usage-services = • Веб-поиск, речь и перевод: { $count }{ usage-of-limit }
 usage-storage = • Хранилище: { $used }{ usage-of-limit } МБ
 usage-title =
     { $scope ->

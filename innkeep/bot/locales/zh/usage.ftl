@@ -16,7 +16,7 @@ usage-detail =
     }
 usage-tokens = • Token：{ $tokens }{ usage-of-limit }（{ usage-detail }）
 usage-replies = • 最近一分钟的回复：{ $count }{ usage-of-limit }
-usage-services = • 网页搜索和语音：{ $count }{ usage-of-limit }
+usage-services = • 网页搜索、语音和翻译：{ $count }{ usage-of-limit }
 usage-storage = • 存储：{ $used }{ usage-of-limit } MB
 usage-title =
     { $scope ->
