@@ -20,7 +20,7 @@ def has_button(post, label):
 
 class Verdict:
     def __init__(self):
-        self.faults, self.counts = [], Counter()
+        self.faults, self.counts, self.unanswered = [], Counter(), []
 
     def require(self, true, table, fault):
         if not true:
@@ -52,6 +52,7 @@ def _check_story(verdict, table, messages):
     stuck = [(each.id, each.status) for each in messages if each.unsettled]
     verdict.require(not stuck, table, f"stuck: {stuck}")
     verdict.require(story[-1].role is Role.CHARACTER, table, f"unanswered: {story[-1].text}")
+    verdict.unanswered += [table] if story[-1].role is Role.PLAYER and not stuck else []
     verdict.counts.update(
         stored=len(heard),
         replies=len(story) - len(heard) - 1,

@@ -63,7 +63,7 @@ class Soak:
             if was_well and not verdict.faults:
                 break
             was_well = not verdict.faults
-            await asyncio.gather(asyncio.sleep(3), *map(self._retry, self.house.tables))
+            await asyncio.gather(asyncio.sleep(3), *map(self._retry, verdict.unanswered))
         return verdict
 
     def report(self, verdict):
@@ -162,8 +162,7 @@ class Soak:
         offers = (
             [post for post in table.room.replies(table.said[-1]) if has_button(post, "Retry")] if table.said else []
         )
-        answered = offers and any("w0" in post.text for post in table.room.replies(table.said[-1]))
-        if offers and not answered and now() > self._pressed.get(table, 0) + 15:
+        if offers and now() > self._pressed.get(table, 0) + 15:
             self._pressed[table] = now()
             self.done["retries pressed"] += 1
             with suppress(ValueError):  # The notice has just been taken down.
