@@ -41,7 +41,9 @@ async def lay_down(db: Database, kind: Kind, whole: Json) -> Document:
     for start in range(0, len(entries), SLICE):
         some = entries[start : start + SLICE]
         async with db.write() as session:
+            began = time.monotonic()
             await insert_entries(session, document.id, some, range(start, start + len(some)))
+        await asyncio.sleep(time.monotonic() - began)  # A reply is several writes, which should not each meet a slice.
     async with db.write() as session:
         await (await session.connection()).execute(_ORIGINAL, {"document_id": document.id, "spelled": original})
     return document
