@@ -7,6 +7,7 @@ from contextlib import aclosing
 import pytest
 from sqlalchemy import text, update
 
+from innkeep.core.chats.planting import sweep
 from innkeep.core.library.documents import Library, NewDocument
 from innkeep.core.library.laying import LARGE, lay_down
 from innkeep.core.llm.backend import Delta, ModelError
@@ -103,4 +104,5 @@ async def test_a_large_book_that_was_interrupted_is_never_seen_and_is_cleared_aw
     assert not await library.count(["a"], Kind.LOREBOOK)
     async with db.write() as session:
         await session.execute(update(Document).filter_by(space=UNFINISHED).values(created_at=0))
+    await sweep(db)
     assert (await library.add("a", new))[1] and not await library.count([UNFINISHED], Kind.LOREBOOK)

@@ -13,9 +13,10 @@ from innkeep.background import Background
 from innkeep.bot.control.quotas import OverQuota
 from innkeep.bot.locales import english, words
 from innkeep.bot.play.floors import Floors
+from innkeep.bot.play.notices import RESEND_SECONDS
 from innkeep.bot.play.pace import Pace
 from innkeep.bot.play.relay import Need
-from innkeep.bot.play.stage import RESEND_SECONDS, Crew, Floor, Stage
+from innkeep.bot.play.stage import Crew, Floor, Stage
 from innkeep.bot.play.timers import Timers
 from innkeep.bot.wording import explain, say
 from innkeep.core.prompt.scene import Action
@@ -182,22 +183,22 @@ class Director:
             if floor.failed_deliveries <= len(RESEND_SECONDS):
                 self.aside(self._wake_later(stage, RESEND_SECONDS[floor.failed_deliveries - 1]))
             if floor.failed_deliveries == TELL_AFTER_FAILURES:
-                await stage.notify(
+                await stage.notices.post(
                     f"{say('turn-undelivered')} {explain(error)}", Button(words("story-resend-button"), "resend")
                 )
         except OverQuota as over:  # The messages stay in the inbox.
             self._timers.set(
                 stage.chat_id, over.lifts_at, lambda: self._time_is_up(stage.room, stage.chat_id), brief=False
             )
-            await stage.defer(over)
+            await stage.notices.defer(over)
         except StorageError as error:
             failures = self._stranded[stage.chat_id]
             self._stranded[stage.chat_id] += 1
             self.aside(self._wake_when_it_is_back(stage, failures))
             if not failures:
-                await stage.notify(explain(error))
+                await stage.notices.post(explain(error))
         except Exception as error:
-            await stage.notify(explain(error), Button(words("story-retry-button"), "resend"))
+            await stage.notices.post(explain(error), Button(words("story-retry-button"), "resend"))
 
     async def _wake_when_it_is_back(self, stage: Stage, failures: int) -> None:
         await until_writable(self._db, failures)

@@ -108,20 +108,20 @@ class Floors:
 
     def _hand_over(self, chat_id: int) -> Handover:
         floor = self[chat_id]
-        notice, floor.notice = floor.notice, None
+        notice, floor.told.notice = floor.told.notice, None
         return Handover(
             steered=self._steered.get(chat_id),
             notice=(notice[0].key, notice[1]) if notice else None,
-            warned=floor.warned,
+            warned=floor.told.warned,
             failed_deliveries=floor.failed_deliveries,
         )
 
     def _take_over(self, room: Room, chat_id: int, handover: Handover) -> None:
         floor = self[chat_id]
-        floor.warned |= handover.warned
+        floor.told.warned |= handover.warned
         floor.failed_deliveries = handover.failed_deliveries
         if handover.notice and handover.notice[0] == room.key:
-            floor.notice = room, handover.notice[1]
+            floor.told.notice = room, handover.notice[1]
         if handover.steered:
             self._steered[chat_id] = handover.steered
         self._taken(chat_id)

@@ -3,18 +3,15 @@
 import asyncio
 import functools
 import logging
-import time
 from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 from innkeep.adapters.answers import Button
 from innkeep.adapters.commands import pack_action
-from innkeep.adapters.markup import parse
-from innkeep.adapters.room import DeliveryError, Post, Room, Voice
+from innkeep.adapters.room import DeliveryError, Room, Voice
 from innkeep.background import Background
-from innkeep.bot.control.quotas import OverQuota, Quotas
+from innkeep.bot.control.quotas import Quotas
 from innkeep.bot.languages import Languages
 from innkeep.bot.locales import words
 from innkeep.bot.play.after import AfterStep, run_after
@@ -22,9 +19,10 @@ from innkeep.bot.play.display import Display, Showing, compose
 from innkeep.bot.play.extras import Extras
 from innkeep.bot.play.herald import Herald, voice_of
 from innkeep.bot.play.live import previewing
+from innkeep.bot.play.notices import Notices, Told, quietly
 from innkeep.bot.play.screen import Screen, View
 from innkeep.bot.play.waiting import show_place
-from innkeep.bot.wording import explain, noticed, say
+from innkeep.bot.wording import explain, say
 from innkeep.core.chats.chats import Chats
 from innkeep.core.chats.drafts import Autosave, close_draft
 from innkeep.core.chats.posts import Posts
@@ -41,10 +39,6 @@ from innkeep.core.tasks.running import Gate
 from innkeep.core.text.notices import Notice
 from innkeep.core.turn import Turns
 from innkeep.errors import StorageError
-
-MOST_WARNINGS = 4  # In one post.
-REFUSAL_SECONDS = 20
-RESEND_SECONDS = (1, 3, 15, 60, 300)
 
 Due = Callable[[Room, Chat, Sequence[Message]], Awaitable[bool]]  # Whether what waits is to be answered now.
 
@@ -81,10 +75,7 @@ class Floor:
     interrupters: int = 0  # Commands that are waiting for the lock, and will not wait for a reply.
     put_off: bool = False  # The inbox was left unanswered for their sake.
     failed_deliveries: int = 0
-    refused_at: float = 0  # When the room was last told of a quota.
-    notice: tuple[Room, str] | None = None  # The last trouble reported, to be taken down when play goes on.
-    owed: Post | None = None  # That notice, which may have yet to arrive.
-    warned: set[str] = field(default_factory=set)  # What the room has been told about its cards, books and scripts.
+    told: Told = field(default_factory=Told)
 
     def open_turn(self) -> asyncio.Event:
         if self.stop is None:
@@ -105,7 +96,7 @@ class Stage:
     ) -> None:
         self._crew, self._floor, self._aside, self._due = crew, floor, aside, due
         self._follow = follow  # Like `aside`, but the bot lets such work finish before it stops.
-        self.room, self.chat_id = room, chat_id
+        self.room, self.chat_id, self.notices = room, chat_id, Notices(room, floor.told, aside)
         self.asker: str | None = None  # Whose rights and quotas a turn uses, if not those of the one whom it answers.
 
     async def recover(self) -> tuple[Chat, list[Message]]:
@@ -124,9 +115,9 @@ class Stage:
     async def _give_up(self, chat: Chat, unwritten: Message) -> None:
         """Before its row goes: after that, nothing would remember its placeholder, or that the room is owed a word."""
         if unwritten.slot == unwritten.id:
-            await _quietly((await self.screen(unwritten.slot)).clear())
+            await quietly((await self.screen(unwritten.slot)).clear())
         if not chat.due:  # One who is still due is about to begin again.
-            await self.notify(say("turn-interrupted"), self._retry(Action.SWIPE, chat.head_id), insist=True)
+            await self.notices.post(say("turn-interrupted"), self._retry(Action.SWIPE, chat.head_id), insist=True)
 
     async def catch_up(self) -> None:
         """Show what was never delivered, then answer what waits in the inbox."""
@@ -178,7 +169,7 @@ class Stage:
         if turn.wrote or action is not Action.REPLY:
             await self.show(turn.reply.slot, screen, setup, turn.notices)
         else:
-            await _quietly(screen.clear())  # What was previewed was only progress, or turned out to be reasoning.
+            await quietly(screen.clear())  # What was previewed was only progress, or turned out to be reasoning.
         if turn.wrote and self._crew.after:
             self._follow(self._follow_up(turn))
         if trouble:
@@ -189,7 +180,7 @@ class Stage:
             if again is Action.REPLY and len(setup.cast) > 1:  # The same character tries again.
                 speak = pack_action("cast speak", card=f"#{turn.reply.card_id}", head=head_id or 0)
                 retry = Button(retry.label, speak)
-            await self.notify(explain(trouble), retry, insist=True)
+            await self.notices.post(explain(trouble), retry, insist=True)
         return trouble
 
     async def show(
@@ -228,7 +219,7 @@ class Stage:
             await self.retire_arrows(but_slot=slot)
         if showing.extras or len(swipes) > 1 or message.version:
             crew.extras.background.spawn(self._accompany(showing, voice, add=new))
-        await self._warn([*notices, *showing.notices])
+        await self.notices.warn([*notices, *showing.notices])
 
     async def screen(self, slot: int) -> Screen:
         return Screen(self.room, self._crew.posts, slot, await self._crew.posts.showing(self.room.key, slot))
@@ -237,39 +228,9 @@ class Stage:
         for post_id in await self._crew.posts.retire(self.room.key, but_slot):
             self._disarm(post_id)
 
-    async def notify(self, text: str, *buttons: Button, insist: bool = False) -> None:
-        """Tell the room of some trouble, if it can be told. `insist` where the chat would otherwise fall silent."""
-        self._take_notice_down()
-        notice = self._floor.owed = Post(parse(f"⚠️ {text}"), buttons=buttons)
-        if not await self._tell(notice) and insist:
-            self._aside(self._tell_later(notice))
-
-    async def _tell(self, notice: Post) -> bool:
-        try:
-            post_id = await self.room.post(notice)
-        except DeliveryError:
-            return False
-        if self._floor.owed is notice:
-            self._floor.notice = self.room, post_id
-        else:  # Play went on while it was on its way.
-            await _quietly(self.room.delete(post_id, voiced=False))
-        return True
-
-    async def _tell_later(self, notice: Post) -> None:
-        for seconds in RESEND_SECONDS:
-            await asyncio.sleep(seconds)
-            if self._floor.owed is not notice or await self._tell(notice):
-                return
-
-    async def defer(self, over: OverQuota) -> None:
-        """Say when what waits will be answered. A flood of messages gets no flood of notices."""
-        if not self._floor.notice or time.monotonic() > self._floor.refused_at + REFUSAL_SECONDS:
-            self._floor.refused_at = time.monotonic()
-            await self.notify(f"{explain(over)} {say('quota-kept')}", Button(words("story-retry-button"), "resend"))
-
     async def _write(self, turn: Turn, stop: asyncio.Event) -> tuple[Screen, Exception | None]:
         crew, trouble = self._crew, None
-        self._take_notice_down()
+        self.notices.take_down()
         fresh = turn.take.cue.action is Action.REPLY
         screen = Screen(self.room, crew.posts, turn.reply.slot, []) if fresh else await self.screen(turn.reply.slot)
         save = functools.partial(crew.autosave.save, turn.draft)
@@ -295,43 +256,29 @@ class Stage:
     async def _accompany(self, showing: Showing, voice: Voice, *, add: bool) -> None:
         """Nothing is added to an older message, since it would land out of order."""
         extras = self._crew.extras
-        await _quietly(extras.sweep(self.room, showing.message, showing.extras))
-        await self._warn(await extras.add_all(self.room, showing.message, voice, showing.extras if add else ()))
+        await quietly(extras.sweep(self.room, showing.message, showing.extras))
+        await self.notices.warn(await extras.add_all(self.room, showing.message, voice, showing.extras if add else ()))
 
     async def _end(self, turn: Turn) -> None:
         """A reply that cannot be stored waits until it can."""
 
         async def tell(error: StorageError) -> None:
-            await self.notify(explain(error))
+            await self.notices.post(explain(error))
 
         await patiently(self._crew.library.db, lambda: self._crew.turns.end(turn), tell)
-        self._take_notice_down()
+        self.notices.take_down()
 
     async def _follow_up(self, turn: Turn) -> None:
-        await self._warn(await run_after(self._crew.after, self._crew.gate, turn, self.room))
-
-    async def _warn(self, notices: Sequence[Notice]) -> None:
-        """A faulty script or macro is met on every turn, and told of once."""
-        lines = dict.fromkeys(map(noticed, notices))
-        if new := [line for line in lines if line not in self._floor.warned][:MOST_WARNINGS]:
-            self._floor.warned.update(new)
-            with suppress(DeliveryError):
-                await self.room.post(Post(parse("⚠️ " + "\n".join(new))))
+        await self.notices.warn(await run_after(self._crew.after, self._crew.gate, turn, self.room))
 
     def _disarm(self, post_id: str) -> None:
-        self._crew.tidying.spawn(_quietly(self.room.remove_arrows(post_id)))
+        self._crew.tidying.spawn(quietly(self.room.remove_arrows(post_id)))
 
     def _voice(self, message: Message, card: Document | None) -> Voice:
         return voice_of(self._crew.library, message.name, card)
 
     def _retry(self, action: Action, head_id: int | None) -> Button:
         return Button(words("story-retry-button"), pack_action("retry", action=action, head=head_id or 0))
-
-    def _take_notice_down(self) -> None:
-        self._floor.owed = None
-        if self._floor.notice:
-            (room, post_id), self._floor.notice = self._floor.notice, None
-            self._aside(_quietly(room.delete(post_id, voiced=False)))
 
 
 async def _unless(stop: asyncio.Event, work: Coroutine[Any, Any, None]) -> None:
@@ -345,8 +292,3 @@ async def _unless(stop: asyncio.Event, work: Coroutine[Any, Any, None]) -> None:
         await asyncio.wait(tasks)
     if not tasks[0].cancelled():
         tasks[0].result()
-
-
-async def _quietly(tidying: Coroutine[Any, Any, None]) -> None:
-    with suppress(DeliveryError):
-        await tidying

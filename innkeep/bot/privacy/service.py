@@ -16,6 +16,7 @@ from innkeep.bot.languages import Languages
 from innkeep.bot.play.director import Director
 from innkeep.bot.plugins import Plugins
 from innkeep.bot.privacy.presence import Presence
+from innkeep.core.chats.planting import sweep
 from innkeep.core.diagnosis.prompts import Prompts
 from innkeep.core.library.documents import Library
 from innkeep.core.privacy.erasing import DAY, Eraser, Gone
@@ -73,6 +74,7 @@ class Privacy:
 
     async def do_round(self) -> None:
         """Finish what was interrupted, and erase the spaces whose time is up."""
+        await sweep(self._db)  # What is half stored belongs to no space, so no erasure would find it.
         async with self._db.read() as session:
             errands = (await session.scalars(select(Erasure).order_by(Erasure.since))).all()
         for errand in errands:

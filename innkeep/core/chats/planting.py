@@ -10,7 +10,7 @@ from sqlalchemy.orm import aliased
 
 from innkeep.core.store.database import Database
 from innkeep.core.store.spaces import ABANDONED_SECONDS, UNFINISHED
-from innkeep.core.store.tables import Chat, Json, Message
+from innkeep.core.store.tables import Chat, Document, Json, Message
 
 SLICE = 500  # Messages in one transaction.
 
@@ -40,8 +40,6 @@ async def planting(db: Database, chat: Chat, inserting: Insert, slices: Iterable
     last: Rows = ()
     for rows in slices:
         if last:
-            if chat.id is None:
-                await _sweep(db)
             async with db.write() as session:
                 await _grow(session, chat, inserting, last)
         last = rows
@@ -56,18 +54,22 @@ async def uproot(db: Database, chat_id: int) -> None:
     """Delete a chat for good. It is out of sight at once."""
     async with db.write() as session:
         await session.execute(update(Chat).filter_by(id=chat_id).values(space=UNFINISHED, room=None, played_at=0))
-    await _sweep(db)
+    await sweep(db)
 
 
-async def _sweep(db: Database) -> None:
+async def sweep(db: Database) -> None:
     """Clear away deleted chats, and what an interrupted import or branch has left."""
-    gone = select(Chat.id).where(Chat.space == UNFINISHED, Chat.played_at < time.time() - ABANDONED_SECONDS)
+    long_ago = time.time() - ABANDONED_SECONDS
+    gone = select(Chat.id).where(Chat.space == UNFINISHED, Chat.played_at < long_ago)
     some = select(Message.id).where(Message.chat_id.in_(gone)).limit(SLICE)
     while True:
         async with db.write() as session:
             connection = await session.connection()
             if (await connection.execute(delete(Message).where(Message.id.in_(some)))).rowcount < SLICE:
                 await connection.execute(delete(Chat).where(Chat.id.in_(gone)))
+                await connection.execute(
+                    delete(Document).where(Document.space == UNFINISHED, Document.created_at < long_ago)
+                )
                 return
 
 

@@ -7,12 +7,12 @@ import secrets
 import time
 from typing import Any
 
-from sqlalchemy import bindparam, delete, insert
+from sqlalchemy import bindparam, insert
 
 from innkeep.core.library.entries import dig, entry_path, insert_entries, lift_entries
 from innkeep.core.store.database import Database
 from innkeep.core.store.engines import SpelledJson
-from innkeep.core.store.spaces import ABANDONED_SECONDS, UNFINISHED
+from innkeep.core.store.spaces import UNFINISHED
 from innkeep.core.store.tables import Document, Json, Kind, Original
 
 LARGE, SLICE = 1000, 250  # Lore entries.
@@ -34,9 +34,7 @@ async def lay_down(db: Database, kind: Kind, whole: Json) -> Document:
     original = await asyncio.to_thread(dumps_by_pieces, whole, ensure_ascii=False, separators=(",", ":"))
     (body, entries), name = lift_entries(whole), secrets.token_hex()
     document = Document(space=UNFINISHED, kind=kind, name=name, folded_name=name, digest="", body=body)
-    abandoned = Document.created_at < time.time() - ABANDONED_SECONDS
     async with db.write() as session:
-        await session.execute(delete(Document).where(Document.space == UNFINISHED, abandoned))
         session.add(document)
     for start in range(0, len(entries), SLICE):
         some = entries[start : start + SLICE]
