@@ -1,5 +1,9 @@
 """What was said on Discord while the bot was not listening."""
 
+import asyncio
+
+from innkeep.core.chats.bookmarks import Bookmarks
+from innkeep.core.chats.inbox import Inbox
 from tests.rig import Perm
 from tests.samples import GREETING
 from tests.scenarios.conftest import on
@@ -82,3 +86,26 @@ async def test_a_room_whose_history_is_closed_plays_on(table):
     await table.open()
     await table.say("(( A word aside ))")
     assert await heard(table) == []
+
+
+@on("discord-dm")
+async def test_a_crash_in_a_new_chats_first_catching_up_skips_nothing(table, monkeypatch):
+    receive = Inbox.receive
+
+    async def only_the_first(self, space, room, arrival):
+        return await (receive(self, space, room, arrival) if arrival.text == "First" else asyncio.Event().wait())
+
+    with monkeypatch.context() as crash:
+        crash.setattr(Bookmarks, "move", lambda *_: None)
+        crash.setattr(Inbox, "receive", only_the_first)
+        await table.start()
+        await table.close()
+        for text in ("First", "Second"):
+            await table.fake.say(table.player, table.room, text)
+        await table.open()
+        await answered(table, "First")
+        await table.close()
+    await table.open()
+    await table.say("Third")
+    await answered(table, "Third")
+    assert await heard(table) == ["First", "Second", "Third"]

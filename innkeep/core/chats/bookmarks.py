@@ -14,6 +14,7 @@ from innkeep.errors import StorageError
 SAVE_SECONDS = 2
 ROOMS_AT_ONCE = 1000
 ACTIVE_SECONDS = 7 * 24 * 3600
+TIME = "@"  # Begins a bookmark that is a time, because no post has been read yet.
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +34,10 @@ class Bookmarks:
         moved = dict(self._moved)
         async with self._db.read() as session:
             rows = await session.execute(query)
-        return {room: moved.get(room) or post_id or played_at for room, post_id, played_at in rows if room}
+        marks = {room: moved.get(room) or post_id or f"{TIME}{at}" for room, post_id, at in rows if room}
+        # Catching up is play too, so a time is saved first. Otherwise a crash midway would skip the rest.
+        await self._write({room: mark for room, mark in marks.items() if mark.startswith(TIME)})
+        return {room: float(mark[1:]) if mark.startswith(TIME) else mark for room, mark in marks.items()}
 
     async def run(self) -> None:
         try:
@@ -56,6 +60,8 @@ class Bookmarks:
             log.exception("Bookmarks could not be saved")
 
     async def _write(self, moves: dict[str, str]) -> None:
+        if not moves:
+            return
         # The lock keeps a chat from being deleted under its new bookmark.
         current = select(Chat.id, Chat.room).where(Chat.room.in_(moves)).with_for_update(read=True, key_share=True)
         async with self._db.write("bookmarks") as session:
