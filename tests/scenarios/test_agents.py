@@ -89,6 +89,14 @@ async def test_guidance_can_be_edited_and_planned_again(table):
     await table.command("swipe")
     assert "<lone 3>" in table.prompt and "Good evening" in crew.prompt("lone")
 
+    await table.command("edit", message="#2", text="Good night")
+    await table.command("agents last", text="Make it snow")
+    await table.command("swipe")
+    assert "Make it snow" in table.prompt and crew.counts["lone"] == 3
+    await table.command("edit", message="#2", text="Good morning")
+    await table.command("swipe")
+    assert "<lone 4>" in table.prompt and "Make it snow" not in table.prompt
+
 
 @on("terminal")
 async def test_placeholders_are_filled_and_what_fills_them_stays_text(table):

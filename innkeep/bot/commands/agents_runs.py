@@ -52,6 +52,7 @@ async def last(
             return new.handed_back()
         if new:
             kept.amend(kept.result | {"guidance": new.text, "edited": True, "void": False})
+            await kept.vouch(tree.session)
     if new:
         back = button(words("dial-undo-button"), "agents last", text=run.guidance, seen=handle(new.text))
         return Answer(say("agents-amended"), [[back, button(words("agents-swipe-button"), "swipe")]])

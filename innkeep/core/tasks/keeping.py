@@ -10,6 +10,7 @@ from typing import NamedTuple
 from sqlalchemy import bindparam, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from innkeep.core.chats import anchors
 from innkeep.core.chats.snapshots import BEFORE
 from innkeep.core.chats.tree import Tree
 from innkeep.core.prompt.scene import Line
@@ -52,6 +53,12 @@ def stamp_of(lines: Sequence[Line]) -> str:
     return hashlib.blake2b(story.encode(errors="replace"), digest_size=12).hexdigest()
 
 
+async def _versions(session: AsyncSession, chat_id: int, depth: int) -> str:
+    """Like a stamp, for one who does not have the lines as a speaker reads them."""
+    state = await anchors.stamp(session, chat_id, depth - STAMPED, depth)
+    return hashlib.blake2b(json.dumps(state).encode(), digest_size=12).hexdigest()
+
+
 class Shelf:
     """What one take's steps find and leave. A player is waiting, so it is read once, and saved later."""
 
@@ -62,8 +69,9 @@ class Shelf:
 
     async def kept(self, anchor: Anchor, step: str) -> Json | None:
         body = self._new[step][1] if step in self._new else (await self._at(anchor)).get(anchor.kind(step))
-        holds = body and body["stamp"] == anchor.stamp and set(body["confided"]) <= set(anchor.confided)
-        return body["result"] if body and holds else None
+        if not (body and set(body["confided"]) <= set(anchor.confided)):
+            return None
+        return body["result"] if body["stamp"] == anchor.stamp or await self._vouched(anchor, body) else None
 
     def keep(self, anchor: Anchor, step: str, result: Json) -> None:
         # What is not JSON fails here, in its own step, and not in the transaction that stores the reply.
@@ -78,6 +86,12 @@ class Shelf:
                 await session.merge(
                     Derived(message_id=found, kind=anchor.kind(step), chat_id=anchor.chat_id, body=body)
                 )
+
+    async def _vouched(self, anchor: Anchor, body: Json) -> bool:
+        if "vouched" not in body:
+            return False
+        async with self._db.read() as session:
+            return bool(body["vouched"] == await _versions(session, anchor.chat_id, anchor.depth))
 
     async def _at(self, anchor: Anchor) -> dict[str, Json]:
         async with self._reading:
@@ -102,6 +116,10 @@ class Kept(NamedTuple):
 
     def amend(self, result: Json) -> None:
         self.row.body = self.row.body | {"result": result}
+
+    async def vouch(self, session: AsyncSession) -> None:
+        """A person has written it for the story as it is now, whatever was edited since the step ran."""
+        self.row.body = self.row.body | {"vouched": await _versions(session, self.row.chat_id, self.depth)}
 
 
 async def latest(tree: Tree, step: str, *, seat: int | None = None, below: int | None = None) -> Kept | None:
