@@ -91,3 +91,14 @@ async def test_a_range_that_cannot_be_squashed_is_refused_with_the_reason(table)
     await table.command("squash new", first="4", last="2")
     assert "summary already" in (await table.command("squash new", first="#4", last="#6")).text
     assert len(table.llm.requests) == 1
+
+
+@on("terminal")
+async def test_whoever_changes_a_squashed_message_is_told_that_its_summary_went(table):
+    await bring_story(table, 21)
+    for name, options in (("edit", {"text": "Snow"}), ("hide", {}), ("unhide", {}), ("delete", {})):
+        table.llm.script(SUMMARY)
+        await table.command("squash new", first="3", last="12")
+        assert "summary" not in (await table.command("edit", message="#2", text=name)).text
+        assert "/squash new 3 12" in (await table.command(name, message="#4", **options)).text
+        assert "no summaries" in (await table.command("squash show")).text

@@ -6,7 +6,7 @@ from innkeep.adapters.answers import Answer, Button, Field, File, Form
 from innkeep.adapters.commands import Attachment, pack_action
 from innkeep.adapters.markup import escape, parse, plain
 from innkeep.adapters.room import NEXT, PREVIOUS, STOP
-from innkeep.bot.commands.call import Call, answer, nod
+from innkeep.bot.commands.call import Call, nod
 from innkeep.bot.commands.files import download_text
 from innkeep.bot.commands.finders import NamedMessage
 from innkeep.bot.commands.impersonate import stop_draft, stop_draft_elsewhere
@@ -19,6 +19,7 @@ from innkeep.bot.play.screen import LONGEST_MESSAGE
 from innkeep.bot.wording import excerpt, say
 from innkeep.core.chats.edits import earlier_text, remember_text
 from innkeep.core.chats.speakers import spoken_in
+from innkeep.core.chats.squashes import squash_over
 from innkeep.core.chats.tree import Tree
 from innkeep.core.prompt.scene import Action
 from innkeep.core.store.tables import Message, Poster, Role, Status
@@ -130,9 +131,9 @@ async def revert_edit(call: Call, id: Flag = 0, version: Flag = 0) -> Answer:
 
 @command("hide", in_message_menu=True)
 async def hide(call: Call, message: NamedMessage | None = None) -> Answer:
-    chosen = await _set_hidden(call, message, hidden=True)
+    chosen, lost = await _set_hidden(call, message, hidden=True)
     again = Button(words("story-unhide-button"), pack_action("unhide", message=f"#{chosen.depth + 1}"))
-    return answer("story-hidden", again, name=chosen.name, number=str(chosen.depth + 1))
+    return Answer(" ".join([say("story-hidden", name=chosen.name, number=str(chosen.depth + 1)), *lost]), [[again]])
 
 
 @command("unhide")
@@ -141,8 +142,8 @@ async def unhide(call: Call, message: NamedMessage | None = None) -> Answer:
         async with call.inn.chats.reading((await call.chat()).id) as tree:
             if not (message := await tree.session.scalar(tree.story().where(Message.hidden).limit(1))):
                 raise UserError("story-nothing-hidden")
-    chosen = await _set_hidden(call, message, hidden=False)
-    return answer("story-unhidden", name=chosen.name, number=str(chosen.depth + 1))
+    chosen, lost = await _set_hidden(call, message, hidden=False)
+    return Answer(" ".join([say("story-unhidden", name=chosen.name, number=str(chosen.depth + 1)), *lost]))
 
 
 @command("reasoning")
@@ -159,15 +160,22 @@ async def show_reasoning(call: Call, message: NamedMessage | None = None) -> Ans
     return Answer(f"{heading}\n{escape(thought)}")
 
 
-async def _set_hidden(call: Call, message: Message | None, *, hidden: bool) -> Message:
+async def lost_summary(tree: Tree, message: Message) -> list[str]:
+    """What to say of the summary that goes when this message changes. Ask before changing it."""
+    found = await squash_over(tree.session, message)
+    return [say("squash-dropped", first=str(found.first + 1), last=str(found.last + 1))] if found else []
+
+
+async def _set_hidden(call: Call, message: Message | None, *, hidden: bool) -> tuple[Message, list[str]]:
     """All of a message's swipes go together, so that browsing them does not bring it back."""
     async with call.inn.chats.writing((await call.chat()).id) as tree:
         chosen = await to_edit(call, tree, message.id if message else 0)
+        lost = await lost_summary(tree, chosen) if chosen.hidden != hidden else []
         for swipe in await tree.swipes(chosen):
             swipe.hidden = hidden
     if chosen.role is Role.CHARACTER:
         call.inn.director.refresh(call.room, chosen.chat_id, chosen.slot)
-    return chosen
+    return chosen, lost
 
 
 async def _rewrite(call: Call, message_id: int, version: int, text: str) -> Answer:
@@ -178,13 +186,14 @@ async def _rewrite(call: Call, message_id: int, version: int, text: str) -> Answ
             return Answer(say("story-edited-meanwhile"), files=[File("your text.txt", text.encode())])
         if chosen.role is not Role.PLAYER:
             await remember_text(tree, chosen)
+        lost = await lost_summary(tree, chosen)
         tree.rewrite(chosen, text)
     call.inn.director.refresh(call.room, chosen.chat_id, chosen.slot)
     if chosen.role is Role.PLAYER:
         reposted = await call.inn.posts.showing(call.room.key, chosen.slot)
-        return answer("story-edited" if reposted else "story-edited-player", name=chosen.name)
+        return Answer(" ".join([say("story-edited" if reposted else "story-edited-player", name=chosen.name), *lost]))
     revert = Button(words("story-revert-button"), pack_action("revert", id=chosen.id, version=chosen.version))
-    return answer("story-edited", revert, name=chosen.name)
+    return Answer(" ".join([say("story-edited", name=chosen.name), *lost]), [[revert]])
 
 
 async def _browse(call: Call, step: int) -> Answer:

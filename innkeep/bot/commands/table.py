@@ -9,7 +9,7 @@ from innkeep.adapters.markup import escape
 from innkeep.bot.commands.call import Call, answer, nod
 from innkeep.bot.commands.finders import NamedMessage
 from innkeep.bot.commands.registry import command
-from innkeep.bot.commands.story import take_down, to_edit
+from innkeep.bot.commands.story import lost_summary, take_down, to_edit
 from innkeep.bot.locales import ENGLISH, speaking, words
 from innkeep.bot.play.screen import LONGEST_MESSAGE
 from innkeep.bot.wording import excerpt, say
@@ -70,13 +70,14 @@ async def delete_message(call: Call, message: NamedMessage | None = None) -> Ans
             chosen = await to_edit(call, tree, message.id if message else 0)
             if chosen.role is Role.CHARACTER:
                 raise UserError("table-delete-reply")
+            lost = await lost_summary(tree, chosen)
             await erase(tree.session, chosen)
             if (head := await tree.head()) and head.role is Role.CHARACTER:
                 head.unsettled = True  # It gets its arrows back.
         gone = await take_down(call, hold, chosen)
         hold.then_catch_up()
     await call.audit("delete", f"#{chosen.chat_id}: #{chosen.depth + 1}")
-    return Answer(" ".join([say("table-deleted", name=chosen.name), *[say("story-still-shown")] * (not gone)]))
+    return Answer(" ".join([say("table-deleted", name=chosen.name), *[say("story-still-shown")] * (not gone), *lost]))
 
 
 async def _seated(call: Call, *, away: bool | None = None) -> str:

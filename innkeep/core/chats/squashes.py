@@ -4,7 +4,7 @@ from sqlalchemy import Select, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from innkeep.core.chats.witnesses import Viewpoint
-from innkeep.core.store.tables import Chat
+from innkeep.core.store.tables import Chat, Message
 from innkeep.core.store.tables.squashes import Squash
 
 EVER = "squashed"  # In a chat's settings once it has had one, so that no other chat's turn looks for any.
@@ -18,6 +18,11 @@ def ever_squashed(chat: Chat) -> bool:
 
 def newest_first(chat_id: int) -> Select[Squash]:
     return select(Squash).filter_by(chat_id=chat_id).order_by(Squash.last.desc())
+
+
+async def squash_over(session: AsyncSession, message: Message) -> Squash | None:
+    covering = Squash.first <= message.depth, Squash.last >= message.depth
+    return await session.scalar(newest_first(message.chat_id).where(*covering).limit(1))
 
 
 async def known_squashes(session: AsyncSession, chat_id: int, viewpoint: Viewpoint, below: int) -> list[Squash]:

@@ -18,3 +18,4 @@ squash-nothing = Every message in that range is hidden or deleted. Choose anothe
 squash-changed = One of those messages changed while the model was writing, so nothing was squashed. Try again.
 squash-length = A summary needs some text, and at most { $limit } characters. To drop it, use `/squash undo`.
 squash-crowded = The oldest summaries no longer fit in the prompt. Shorten them with `/squash edit`.
+squash-dropped = That dropped the summary of messages #{ $first } to #{ $last }. A game master can make a new one with `/squash new { $first } { $last }`.
