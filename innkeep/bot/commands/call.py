@@ -96,7 +96,9 @@ class Call(Viewer):
     async def chat(self) -> Chat:
         if chat := await self.current_chat():
             return chat
-        raise UserError("chat-none")
+        if self.manages:
+            raise UserError("chat-none")
+        raise UserError("help-wait", contact=self.inn.access.contact(self.room))
 
     @asynccontextmanager
     async def holding(self, *, steering: bool = False) -> AsyncIterator[Hold]:

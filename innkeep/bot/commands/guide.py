@@ -69,7 +69,7 @@ def _named(heading: str, topics: list[str]) -> str:
 def _topics(viewer: Viewer) -> dict[str, list[Declaration]]:
     topics: dict[str, list[Declaration]] = {}
     for each in listed():
-        if 0 < each.level <= viewer.standing.level:
+        if each.level <= viewer.standing.level and each.name != "claim":  # Whoever can read this is in already.
             topics.setdefault(each.name.split()[0], []).append(each)
     return topics
 

@@ -33,12 +33,18 @@ async def show_steps(call: Call) -> Answer:
         lines += [say(f"step-{phase}")] if steps else []
         for number, step in enumerate(steps, 1):
             reads = [name for name in step.reads if name in known] if isinstance(step, ContextStep) else []
-            lines.append(
-                say("step-reading" if reads else "step-line", number=number, step=step.name, reads=", ".join(reads))
-            )
+            line = say("step-reading" if reads else "step-line", number=number, step=step.name, reads=", ".join(reads))
+            lines.append(" · ".join([line, *_job(phase, step)]))
     for name in plugins.packages:
         lines.append(say("step-plugin" if name in plugins.running else "step-plugin-failed", name=name))
     return Answer("\n".join([*lines, say("step-order")]))
+
+
+def _job(phase: str, step: Step) -> list[str]:
+    try:
+        return [words(f"step-job.{phase}-{step.name}")]
+    except LookupError:  # A plugin's step has only its name.
+        return []
 
 
 def withdraw_unfit_commands(plugins: Plugins) -> None:

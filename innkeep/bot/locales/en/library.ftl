@@ -23,11 +23,11 @@ library-gone = That has just been deleted.
 library-bad-name = A name has 1 to { $limit } characters. Put any further text after “ | ” or on the next line.
 library-name-taken = The name “{ $name }” is taken. Choose another.
 library-read-only = **{ $name }** is shared or built in, so it cannot be changed or deleted here. Make a copy, and change that.
-library-not-yours = **{ $name }** is in the care of this place's game masters. Ask one of them.
+library-not-yours = **{ $name }** is in the care of the game masters here. Ask one of them.
 
 ## Copies
 
-library-ask-bring = To be used here, **{ $name }** must be copied from your own library into this place's, where others can see it. Lore that is bound to a card comes along.
+library-ask-bring = To be used here, **{ $name }** must be copied from your own library into the one here, where others can see it. Lore that is bound to a card comes along.
 library-ask-own-copy = **{ $name }** is shared or built in, so it cannot be changed. Make a copy that takes its place here?
 library-copy-button = Copy it here
 library-copied = Copied **{ $name }** as **{ $copy }**.
@@ -45,12 +45,12 @@ library-share-button = Publish
 library-shared = **{ $name }** is in the shared library, as it is now. Share it again to publish later changes.
 library-shared-already = **{ $name }** is on offer to everyone already.
 library-not-shared = **{ $name }** is not in the shared library.
-library-ask-unshare = Delete **{ $name }** from the shared library? Places that are using it keep a copy.
+library-ask-unshare = Delete **{ $name }** from the shared library? Every server, group or person that is using it keeps a copy.
 library-unshare-button = Withdraw
 library-unshared = **{ $name }** is no longer shared.{ $spaces ->
         [0] { "" }
-        [one] { " " }The one place that was using it keeps a copy.
-       *[other] { " " }The { $spaces } places that were using it keep a copy.
+        [one] { " " }The one server, group or person that was using it keeps a copy.
+       *[other] { " " }The { $spaces } servers, groups or people that were using it keep a copy.
     }
 
 ## Changes

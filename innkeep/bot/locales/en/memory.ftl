@@ -76,7 +76,7 @@ memory-deep-failed = The recall model failed, so fast recall was used.
 
 memory-list =
     { $count ->
-        [0] Memory has no such rows yet.
+        [0] Memory has no such rows yet. `/memory show` says how much it has read, and `/memory add` puts a fact in.
        *[other] What memory holds, newest first:
     }
 memory-row = **{ $kind }** { $text }

@@ -42,8 +42,8 @@ usage-purpose =
         [assistant] Assistant
         [translation] Translation
         [summary] Summaries
-        [extraction] Memory: noting
-        [recall] Memory: recall
+        [extraction] Memory extraction
+        [recall] Memory recall
        *[other] { $purpose }
     }
 usage-cached = Read from the cache

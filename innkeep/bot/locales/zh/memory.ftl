@@ -71,7 +71,7 @@ memory-deep-late = 召回模型超过 { $seconds } 秒仍未完成，已改用�
 memory-deep-failed = 召回模型出错了，已改用快速召回。
 memory-list =
     { $count ->
-        [0] 记忆中还没有这类记录。
+        [0] 记忆中还没有这类记录。`/memory show` 可查看已读多少，`/memory add` 可写入一件事。
        *[other] 记忆的内容，最新的在前：
     }
 memory-row = **{ $kind }** { $text }
