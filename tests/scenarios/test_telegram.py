@@ -117,3 +117,10 @@ async def test_a_post_too_old_to_delete_is_blanked(table):
 @on("telegram-group")
 async def test_a_persistent_stranger_is_refused_once(table):
     assert [bool(await table.command("help", by=table.stranger)) for _ in range(3)] == [True, False, False]
+
+
+@on("telegram-group")
+async def test_a_player_is_told_each_time_why_not_and_is_shown_their_privacy_commands(table):
+    for name in ("agents on", "memory on"):
+        assert "for game masters" in (await table.command(name, by=table.player)).text
+    assert "/privacy delete" in (await table.command("help", by=table.player, topic="privacy")).text

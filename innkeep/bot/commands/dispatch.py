@@ -117,10 +117,11 @@ def _stand_in(call: Call, command: Command, members: list[Declaration]) -> Decla
 
 
 def _refusal(call: Call, needed: Level) -> Answer:
-    key = "access-owners-only" if needed is Level.OWNER else "access-too-low"
+    """Only a stranger's may go unsaid: a player who gets no answer takes the bot for broken."""
+    key, tone = "access-owners-only" if needed is Level.OWNER else "access-too-low", Tone.PROBLEM
     if call.standing.level is Level.STRANGER:
-        key = call.standing.barred or "access-stranger"
-    return Answer(say(key, contact=call.inn.access.contact(call.room), id=call.person.id), tone=Tone.REFUSAL)
+        key, tone = call.standing.barred or "access-stranger", Tone.REFUSAL
+    return Answer(say(key, contact=call.inn.access.contact(call.room), id=call.person.id), tone=tone)
 
 
 def _group(call: Call, name: str, members: list[Declaration]) -> Answer:
