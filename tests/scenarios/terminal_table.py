@@ -19,6 +19,7 @@ class TerminalTable(Table):
         self.inn.access.configured[PERSON_ID] = Level.OWNER
         self.adapter = TerminalAdapter(self.keeper, "Ann", "chat open", interactive=True, locale=self.locale)
         self.room = self.adapter.room("")
+        self.inn.access.members.adapters = {"terminal": self.adapter}
         if await self.inn.chats.current("owners", self.room.key):
             await self.adapter.enter("/chat_open")
         await self.keeper.connected(self.adapter, "Ann")
