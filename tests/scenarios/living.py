@@ -265,6 +265,6 @@ async def open_town(table):
             access={"owners": [OWNER.id], "game_masters": [MASTER.id, RIVAL.id], "players": [ANN.id, BEN.id]},
         )
         town = Town(table, services)
-        table.inn.access.members.adapters = {town.platform: town}
+        table.inn.access.members.adapters[town.platform] = town
         yield town
         await asyncio.wait_for(town.settled(), 60)
