@@ -271,7 +271,7 @@ async def test_a_slow_prompt_holds_up_no_other_chat(table, monkeypatch):
             release.wait(PATIENCE)
         return build_prompt(scene)
 
-    monkeypatch.setattr("innkeep.core.scenes.takes.build_prompt", build)
+    monkeypatch.setattr("innkeep.core.tasks.running.build_prompt", build)
     table.llm.script("Prompt service", "At last")
     for table.room in (slow, calm):
         await table.say("Hello", wait=False)
