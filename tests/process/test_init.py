@@ -20,7 +20,7 @@ async def test_init_checks_asks_again_and_adds_a_second_platform(llm, tmp_path, 
         assert status == 0 and "https://t.me/rigbot" in output
 
     config = load_config(tmp_path / "innkeep.toml")
-    assert config.secrets == [discord.token, telegram.token, "right"]
+    assert config.secrets[:3] == [discord.token, telegram.token, "right"]  # On PostgreSQL, its URL follows.
     assert (config.connections["default"].model, config.connections["default"].context) == (llm.model, 16384)
 
 

@@ -54,7 +54,7 @@ async def test_a_blocked_player_leaves_a_shared_story_in_the_middle_of_a_reply(t
     await table.exchange(SECRET, f'"{SECRET.capitalize()}?" She frowns.')
     table.llm.script(Reply("I will tell the whole town that it is so", stall_after=4))
     await table.say("Keep it quiet", wait=False)
-    await table.until(lambda: len(table.llm.requests) == 3 and table.llm.requests[-1].last_token)
+    await table.until(lambda: any("I will" in text for text in table.previews()))
     await table.command(
         "access block", who=table.player if table.platform == "discord" else table.player.id, wait=False
     )
