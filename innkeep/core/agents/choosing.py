@@ -6,14 +6,13 @@ from typing import Literal, NamedTuple
 
 from pydantic import Field
 
-from innkeep.core.chats.settings import ChatSettings, in_force
+from innkeep.core.chats.settings import ChatSettings, change_feature, in_force
 from innkeep.core.formats.lenient import Options
 from innkeep.core.formats.workflow_files import card_workflow
 from innkeep.core.formats.workflows import Workflow, compile_workflow
 from innkeep.core.library.bindings import Scope
 from innkeep.core.library.builtin import built_in_workflows
 from innkeep.core.library.documents import Library
-from innkeep.core.library.settings import changed
 from innkeep.core.store.tables import Chat, Document, Json, Kind
 from innkeep.errors import UserError
 
@@ -30,7 +29,7 @@ def agent_settings(chat: Chat) -> AgentSettings:
 
 
 def change_agent_settings(chat: Chat, **changes: object) -> None:
-    chat.settings = chat.settings | {NAME: changed(chat.settings.get(NAME, {}), changes)}
+    change_feature(chat, NAME, **changes)
 
 
 class Chosen(NamedTuple):

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from innkeep.core.chats.group import GroupSettings, TavernGroup
 from innkeep.core.formats.lenient import View
+from innkeep.core.formats.loose import mapping
 from innkeep.core.library.bindings import STACKING, Scope
 from innkeep.core.library.settings import SpaceSettings, changed
 from innkeep.core.store.tables import Chat, Document, Json, Kind
@@ -56,7 +57,7 @@ def change_settings(chat: Chat, **changes: Unpack[Changes]) -> None:
 
 def change_feature(chat: Chat, name: str, /, **changes: object) -> None:
     """Change the switches that a feature keeps under its name. None brings a default back."""
-    chat.settings = chat.settings | {name: changed(chat.settings.get(name, {}), changes)}
+    chat.settings = chat.settings | {name: changed(mapping(chat.settings.get(name)), changes)}
 
 
 def change_metadata(chat: Chat, changes: Mapping[str, object]) -> None:

@@ -4,9 +4,9 @@ from typing import Final, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from innkeep.core.chats.settings import change_feature
 from innkeep.core.formats.lenient import Options
 from innkeep.core.formats.loose import mapping
-from innkeep.core.library.settings import changed
 from innkeep.core.store.tables import Chat
 
 NAME: Final = "memory"
@@ -42,4 +42,4 @@ def memory_settings(chat: Chat) -> MemorySettings:
 
 def change_memory(chat: Chat, **changes: object) -> None:
     """For a chat that was loaded in a writing session."""
-    chat.settings = chat.settings | {NAME: changed(mapping(chat.settings.get(NAME)), changes)}
+    change_feature(chat, NAME, **changes)

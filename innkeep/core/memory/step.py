@@ -17,7 +17,7 @@ from innkeep.core.memory.recall.found import FoundMessage, Query, Recalled
 from innkeep.core.memory.service import Memory
 from innkeep.core.memory.settings import NAME, MemorySettings, Place, memory_settings
 from innkeep.core.memory.tables import Purse, tables
-from innkeep.core.prompt.scene import Injection, Part, Prompt
+from innkeep.core.prompt.scene import TOP, Injection, Part, Prompt
 from innkeep.core.scenes.cues import Cue
 from innkeep.core.scenes.sending import Sending
 from innkeep.core.scenes.setup import Setup
@@ -33,7 +33,6 @@ CORE_SHARE = 0.55  # Of the budget. What Core leaves goes to recall.
 QUERY_LINES = 6
 NODES, CANDIDATES, MESSAGES = 12, 200, 6
 DEEP_SECONDS = 45
-TOP = 9999
 QUOTES = "[Recalled: earlier messages, oldest first. Where they differ, the later one holds.]"
 POSITIONS = {
     "before-card": Position.BEFORE_CHARACTER,

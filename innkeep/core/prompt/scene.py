@@ -22,6 +22,8 @@ from innkeep.core.text.notices import Notice
 from innkeep.core.text.replies import Reader
 from innkeep.core.text.tokens import TokenCounter, count_tokens
 
+TOP = 9999  # As an injection's depth: before all of the history.
+
 
 class Action(StrEnum):
     REPLY = "reply"

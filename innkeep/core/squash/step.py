@@ -1,7 +1,7 @@
 """Keeping summaries in the prompt once the history window has moved past them."""
 
 from innkeep.core.chats.squashes import TOLD, ever_squashed, known_squashes
-from innkeep.core.prompt.scene import Injection
+from innkeep.core.prompt.scene import TOP, Injection
 from innkeep.core.scenes.cues import Cue
 from innkeep.core.scenes.setup import Setup
 from innkeep.core.tasks.moments import Moment
@@ -9,7 +9,6 @@ from innkeep.core.tasks.steps import ContextStep, Contribution
 from innkeep.core.text.notices import Notice
 
 SHARE = 0.2  # Of the context.
-TOP = 9999  # A depth.
 
 
 class OldSummaries(ContextStep):
