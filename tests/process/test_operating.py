@@ -8,6 +8,7 @@ import httpx
 from prometheus_client.parser import text_string_to_metric_families
 
 from innkeep.adapters.discord.api import PERMISSIONS
+from tests.ports import reserved_port
 from tests.process.conftest import linux_only, run
 from tests.rig import FakeDiscord, FakeLLM, FakeTelegram, innkeep
 from tests.samples import GREETING, card
@@ -16,15 +17,10 @@ PATIENCE = 90
 TALE = " ".join(f"tale{number}" for number in range(60))
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]
-
-
 @linux_only
 async def test_a_reload_drops_no_stream_and_the_endpoints_and_log_tell_no_secret(llm, tmp_path):
     async with FakeDiscord() as fake, FakeLLM() as second, httpx.AsyncClient(trust_env=False) as web:
-        ann, ben, port = fake.user("Ann"), fake.user("Ben"), free_port()
+        ann, ben, port = fake.user("Ann"), fake.user("Ben"), reserved_port()
         watched = f'[monitoring]\nport = {port}\nlog_format = "json"\nlog_level = "debug"\n'
         settings = {"owners": [f"discord:{ann.id}"], "discord": fake}
 

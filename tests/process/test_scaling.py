@@ -3,7 +3,6 @@
 import asyncio
 import itertools
 import signal
-import socket
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from types import SimpleNamespace
 
@@ -14,17 +13,13 @@ from aiohttp.test_utils import RawTestServer
 
 from innkeep.adapters.telegram.webhook import SECRET_HEADER
 from tests.databases import postgres_only, sql
+from tests.ports import reserved_port
 from tests.process.conftest import linux_only
 from tests.process.seats import PATIENCE, Seat
 from tests.rig import FakeDiscord, FakeTelegram, File, Reply, innkeep
 from tests.samples import GREETING, card, png
 
 pytestmark = [postgres_only, linux_only]
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]
 
 
 @asynccontextmanager
@@ -52,7 +47,7 @@ async def pair(llm, tmp_path, databases):
         discord, telegram = [await stack.enter_async_context(each) for each in (FakeDiscord(shards=2), FakeTelegram())]
         owner, people = discord.user("Owner"), [telegram.user(f"Guest{number}") for number in range(6)]
         halls = [discord.channel(discord.guild("Inn", owner, shard=shard), "hall") for shard in (0, 1)]
-        ports, bots = [free_port(), free_port()], []
+        ports, bots = [reserved_port(), reserved_port()], []
         url = await stack.enter_async_context(balancer(ports))
         for shard, port in enumerate(ports):
             (folder := tmp_path / str(shard)).mkdir()

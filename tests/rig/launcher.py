@@ -31,7 +31,10 @@ class Process:
         self.start()
         return self
 
-    async def __aexit__(self, *_: object) -> None:
+    async def __aexit__(self, _: object, error: BaseException | None, __: object) -> None:
+        if error and self.child:
+            state = "still running" if self.child.poll() is None else f"ended with {self.child.returncode}"
+            error.add_note(f"The process, {state}, printed:\n{self.log.read_text(errors='replace')[-3000:]}")
         await self.stop()
 
     def start(self) -> None:

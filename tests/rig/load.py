@@ -94,11 +94,8 @@ async def run(
         stage = Stage(platform, fake, llm, workdir, owner, rooms[0], list(zip(players, rooms[1:], strict=True)))
         overall, fake.limits.overall = fake.limits.overall, None  # setting up is not what is measured
         bot = await stack.enter_async_context(driver.launch(stage))
-        try:
-            await fake.wait_ready()
-            await driver.set_up(stage)
-        except TimeoutError as error:
-            raise TimeoutError(f"{error}\nbot output:\n{bot.log.read_text(errors='replace')[-3000:]}") from None
+        await fake.wait_ready()
+        await driver.set_up(stage)
         fake.latency, fake.limits.overall = latency, None if lift_global else overall
         report = dict(platform=platform, chats=chats, rounds=rounds, global_limit=not lift_global, latency=latency)
         return report | await measure(driver, stage, bot, rounds, words, timeout, pause)

@@ -3,7 +3,6 @@
 import asyncio
 import gc
 import logging
-import socket
 import sys
 from collections import deque
 from types import FunctionType, ModuleType
@@ -14,6 +13,7 @@ import pytest
 from innkeep.bot.control.monitoring import monitoring
 from innkeep.bot.logs import Discreet
 from innkeep.core.privacy.holdings import Fate, holdings
+from tests.ports import reserved_port
 from tests.rig import Reply
 from tests.scenarios.conftest import on
 from tests.scenarios.living import ANN, BEN, HOME, MASTER, MODEL_KEY, OWNER, Hall, Town, marks, open_town, parrot
@@ -133,9 +133,7 @@ async def test_no_key_or_story_text_reaches_a_log_an_error_a_metric_or_a_file(ta
     errors = [fault.text, *(line for line in home.shown[notices:] if "⚠" in line)]
     assert len(errors) > 2
 
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    port = reserved_port()
     async with monitoring(table.inn, "127.0.0.1", port), httpx.AsyncClient(trust_env=False) as client:
         pages = [(await client.get(f"http://127.0.0.1:{port}/{page}")).text for page in ("metrics", "health")]
     assert "innkeep_model_calls" in pages[0]

@@ -6,7 +6,7 @@ import httpx
 from discord.gateway import DiscordWebSocket
 
 from innkeep.bot.control.monitoring import monitoring
-from tests.process.test_operating import free_port
+from tests.ports import reserved_port
 from tests.scenarios.conftest import on
 
 
@@ -19,7 +19,7 @@ async def test_health_follows_a_platform_that_drops_and_returns(table, monkeypat
         await back.wait()
         return await connect(*arguments, **options)
 
-    async with monitoring(table.inn, "127.0.0.1", port := free_port()), httpx.AsyncClient(trust_env=False) as web:
+    async with monitoring(table.inn, "127.0.0.1", port := reserved_port()), httpx.AsyncClient(trust_env=False) as web:
 
         async def status():
             return (await web.get(f"http://127.0.0.1:{port}/health")).status_code

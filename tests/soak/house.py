@@ -5,7 +5,8 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 from random import Random
 
-from tests.process.test_scaling import balancer, free_port
+from tests.ports import reserved_port
+from tests.process.test_scaling import balancer
 from tests.rig import innkeep
 from tests.samples import GREETING, card
 from tests.soak.faults import FlakyDiscord, FlakyModel, FlakyTelegram
@@ -64,7 +65,7 @@ class House:
         """Each process's share of the platforms."""
         if self._processes == 1:
             return [""]
-        ports = [free_port() for _ in range(self._processes)]
+        ports = [reserved_port() for _ in range(self._processes)]
         url = await stack.enter_async_context(balancer(ports))
         return [
             f"discord = {{shard_count = {len(ports)}, shards = [{shard}]}}\n"
