@@ -32,7 +32,7 @@ from innkeep.core.tasks.tasks import Tasks
 from innkeep.core.turn import Turns
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Inn:
     config: Config
     db: Database
@@ -42,6 +42,7 @@ class Inn:
     chats: Chats
     inbox: Inbox
     posts: Posts
+    steps: Steps
     scenes: Scenes
     prompts: Prompts
     models: dict[str, Model]
@@ -71,25 +72,26 @@ async def open_inn(config: Config, reread: Reread | None = None) -> AsyncIterato
         languages = Languages(db)
         chats, posts, autosave = Chats(db), Posts(db), Autosave(db)
         plugins, tasks = Plugins(), Tasks(library, models)
-        scenes = Scenes(chats, library, models, Steps(db, plugins.filters, plugins.context, access.check_step))
+        steps = Steps(db, plugins.filters, plugins.context, access.check_step)
+        scenes = Scenes(chats, library, models, steps)
         prompts, herald = Prompts(chats, scenes), Herald(chats, posts, library, languages)
         turns = Turns(chats, scenes, autosave, prompts)
         extras = Extras(chats, posts)
         crew = Crew(
-            chats,
-            posts,
-            library,
-            scenes,
-            autosave,
-            turns,
-            herald,
-            plugins.after,
-            plugins.displays,
-            extras,
-            models,
-            control.quotas,
-            access.check_step,
-            languages,
+            chats=chats,
+            posts=posts,
+            library=library,
+            scenes=scenes,
+            autosave=autosave,
+            turns=turns,
+            herald=herald,
+            after=plugins.after,
+            displays=plugins.displays,
+            extras=extras,
+            models=models,
+            quotas=control.quotas,
+            gate=access.check_step,
+            languages=languages,
         )
         director = Director(crew)
         privacy = Privacy(config, library, access, director, prompts, plugins, languages)
@@ -100,23 +102,24 @@ async def open_inn(config: Config, reread: Reread | None = None) -> AsyncIterato
             await languages.prepare(locales.ENGLISH)
             upkeep.spawn(autosave.run())
             yield Inn(
-                config,
-                db,
-                access,
-                library,
-                built_in,
-                chats,
-                Inbox(db),
-                posts,
-                scenes,
-                prompts,
-                models,
-                director,
-                herald,
-                plugins,
-                tasks,
-                control,
-                extras,
-                languages,
-                privacy,
+                config=config,
+                db=db,
+                access=access,
+                library=library,
+                built_in=built_in,
+                chats=chats,
+                inbox=Inbox(db),
+                posts=posts,
+                steps=steps,
+                scenes=scenes,
+                prompts=prompts,
+                models=models,
+                director=director,
+                herald=herald,
+                plugins=plugins,
+                tasks=tasks,
+                control=control,
+                extras=extras,
+                languages=languages,
+                privacy=privacy,
             )

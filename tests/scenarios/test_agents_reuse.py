@@ -68,3 +68,15 @@ async def test_an_agent_searches_the_web_only_where_the_chat_has_search_on(table
     await table.say("And who built it?")
     assert len(engine.asked) == 1 and LINK in json.dumps(crew.asked["lone"][-1].body["messages"])
     assert "web_search" in whole(await table.command("agents trace")) and "<lone 3>" in table.prompt
+
+
+@on("discord-channel")
+async def test_a_simulation_leaves_out_the_steps_that_its_asker_may_not_use(table, engine):  # noqa: F811
+    table.settings["access"]["features"] = {"search": []}
+    table.settings["access"]["game_masters"] = [f"discord:{table.player.id}"]
+    await table.restart()
+    crew = await Crew(table).start(spec(["lone"], presets={"lone": agent("lone", tools=["search"])}))
+    await table.command("search on", mode="tools")
+    for person in (table.host, table.player):
+        await table.command("agents simulate", text="How old is that tower?", by=person)
+    assert ["tools" in each.body for each in crew.asked["lone"]] == [True, False]

@@ -114,7 +114,7 @@ async def simulate(call: Call, workflow: Workflow | None, name: str, text: str) 
     if not workflow:
         name, workflow, *_ = await workflow_in_force(call, speaker.document)
     cue = Cue(speaker, person, head.depth + 1 if head else 0, reader=await call.reader(), simulated=True)
-    moment = await imagine(inn.db, inn.plugins.filters, inn.plugins.context, inn.scenes.take(setup, cue), text)
+    moment = await imagine(inn.steps, inn.scenes.take(setup, cue), text)
     return (await inn.plugins[Agents].run(moment, workflow, name))[0]
 
 

@@ -28,10 +28,6 @@ Gate = Callable[[str, Ticket], Awaitable[None]]  # Raises UserError if the step 
 log = logging.getLogger(__name__)
 
 
-async def _open_to_all(name: str, ticket: Ticket) -> None:
-    pass
-
-
 async def gated(gate: Gate, step: Step, take: Take, work: Callable[[], Awaitable[T]]) -> T | None:
     """As `guarded`, and skipped too if the step is not open to whoever asked for the take."""
 
@@ -92,7 +88,7 @@ class Steps:
     db: Database
     filters: Sequence[HistoryFilter]
     context: Sequence[ContextStep]  # As `in_order` gives them.
-    gate: Gate = _open_to_all
+    gate: Gate
 
     def __call__(self, take: Take) -> "Run":
         return Run(self, take)
