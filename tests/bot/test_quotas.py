@@ -136,3 +136,15 @@ async def test_a_block_ends_the_background_work_that_was_started_before_it(proce
             await control.quotas.admit(ticket("extraction"), "default")
         assert refusal.value.key == "access-work-blocked"
         assert not await refused(control, ticket("extraction", space="discord:guild:3"))
+
+
+async def test_calls_on_nobodys_behalf_get_one_players_share_in_each_space(process):
+    nobodys = Ticket(SPACE, 1, None, "translation")
+    async with process(player={"tokens_per_day": 100}) as (control, _, _):
+        assert await refused(control, nobodys) is None
+        control.quotas.charge(nobodys, "default", Cost(100))
+        assert await refused(control, nobodys) == "quota-tokens"
+    async with process(player={"tokens_per_day": 100}) as (control, _, _):
+        assert await refused(control, nobodys) == "quota-tokens"
+        assert await refused(control, ticket()) is None
+        assert await refused(control, Ticket("discord:guild:9", 2, None, "translation")) is None

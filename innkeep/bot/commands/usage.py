@@ -59,7 +59,7 @@ async def _account(call: Call, allowance: Allowance, space: str) -> list[str]:
         purposes = await sums_by(session, Spending.purpose, whose == allowance.payer, Spending.day == today())
     spent, stored = added([*purposes.values()]), await stored_bytes(call.inn.db, space)
     replies = len(call.inn.control.ledger.replies(allowance.payer))
-    services = await call.inn.control.ledger.services_today(**{whose.key: allowance.payer})
+    services = await call.inn.control.ledger.services_today(allowance.payer)
     return [
         say("usage-heading", whose=allowance.whose),
         say("usage-tokens", **_figures(spent), limit=allowance.tokens_per_day or 0),

@@ -30,6 +30,7 @@ TRUSTED_SECONDS = 3600  # A total is read again after this long, whatever it may
 GATHER_SECONDS, RETRY_SECONDS = 0.25, 5
 MOST_PAYERS = 100_000
 SERVICES = "services"  # The purpose under which searches and speech are counted, as calls without tokens.
+NOBODYS = "nobody@"
 REPLIED, SPENT = "replied", "spent"  # Topics between processes.
 
 log = logging.getLogger(__name__)
@@ -39,11 +40,20 @@ def today() -> int:
     return int(time.time() // DAY)
 
 
+def nobody_in(space: str) -> str:
+    """Who pays for what is done there on nobody's behalf, such as translating a reply that answers no player."""
+    return NOBODYS + space
+
+
 class _Row(NamedTuple):
     space: str
     day: int
     person: str
     purpose: str
+
+    @property
+    def payers(self) -> set[str]:
+        return {self.space, self.person or nobody_in(self.space)}
 
 
 @dataclass
@@ -82,7 +92,7 @@ class Ledger:
         return times[bisect.bisect(times, time.time() - MINUTE) :]
 
     def count_reply(self, space: str, person: str) -> None:
-        self._note_reply(payers := [*{space, person}], now := time.time())
+        self._note_reply(payers := [*{space, person or nobody_in(space)}], now := time.time())
         if self._db.shared:
             self._background.spawn(self._tell_of_reply(payers, now))
 
@@ -91,17 +101,18 @@ class Ledger:
             total = await self._read(payer)
         return total.tokens
 
-    async def services_today(self, **whose: str) -> int:
-        """Of a `space`, a `person` or both. They are slow themselves, so no total is kept."""
+    async def services_today(self, payer: str) -> int:
+        """They are slow themselves, so no total is kept."""
         await self.write()
-        calls = select(func.sum(Spending.calls)).filter_by(day=today(), purpose=SERVICES, **whose)
+        calls = select(func.sum(Spending.calls)).filter_by(day=today(), purpose=SERVICES, **_rows_of(payer))
         async with self._db.read() as session:
             return int(await session.scalar(calls) or 0)
 
     def charge(self, space: str, person: str, purpose: str, cost: Cost) -> None:
-        self._unwritten[_Row(space, today(), person, purpose)].update(cost._asdict(), calls=1)
+        row = _Row(space, today(), person, purpose)
+        self._unwritten[row].update(cost._asdict(), calls=1)
         self._charged.set()
-        for payer in {space, person}:
+        for payer in row.payers:
             if total := self._totals.get(payer):
                 total.tokens += cost.prompt_tokens + cost.reply_tokens
 
@@ -116,7 +127,7 @@ class Ledger:
                 self._unwritten[row].subtract(amounts)
                 if not self._unwritten[row]["calls"]:
                     del self._unwritten[row]
-        await self._db.peers.tell(SPENT, [*{payer for row in charges for payer in (row.space, row.person)}])
+        await self._db.peers.tell(SPENT, [*{payer for row in charges for payer in row.payers}])
 
     async def _keep_writing(self) -> None:
         """A call's end is when the next request is being built, so charges wait a moment and go in together."""
@@ -131,12 +142,12 @@ class Ledger:
                 await asyncio.sleep(RETRY_SECONDS)
 
     async def _read(self, payer: str) -> _Total:
-        whose, day = "space" if SPACE.fullmatch(payer) else "person", today()
-        tokens = select(func.sum(Spending.prompt_tokens + Spending.reply_tokens)).filter_by(day=day, **{whose: payer})
+        day = today()
+        tokens = select(func.sum(Spending.prompt_tokens + Spending.reply_tokens)).filter_by(day=day, **_rows_of(payer))
         async with self._books, self._db.read() as session:
             spent = int(await session.scalar(tokens) or 0)
             for row, amounts in self._unwritten.items():
-                if (row.day, getattr(row, whose)) == (day, payer):
+                if row.day == day and payer in row.payers:
                     spent += amounts["prompt_tokens"] + amounts["reply_tokens"]
             total = self._totals[payer] = _Total(day, spent)
         return total
@@ -155,6 +166,12 @@ class Ledger:
     async def _spent_elsewhere(self, payers: list[str]) -> None:
         for payer in payers:
             self._totals.pop(payer, None)
+
+
+def _rows_of(payer: str) -> dict[str, str]:
+    if payer.startswith(NOBODYS):
+        return {"space": payer.removeprefix(NOBODYS), "person": ""}
+    return {"space" if SPACE.fullmatch(payer) else "person": payer}
 
 
 async def _add(session: AsyncSession, charges: Mapping[_Row, Counter[str]]) -> None:

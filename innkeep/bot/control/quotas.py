@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 
 from innkeep.bot.access import Access, Level, Standing, person_of
 from innkeep.bot.config import Config
-from innkeep.bot.control.ledger import DAY, MINUTE, SERVICES, Ledger, today
+from innkeep.bot.control.ledger import DAY, MINUTE, SERVICES, Ledger, nobody_in, today
 from innkeep.bot.control.settings import SPACE, Quota
 from innkeep.bot.control.stats import Stats
 from innkeep.core.llm.backend import ModelError
@@ -56,8 +56,10 @@ class Quotas(Meter):
     def of_player(self, standing: Standing) -> Allowance:
         """Their own entry comes first, then the most generous of their roles', then what holds for every player."""
         quotas, person = self._config.quotas, standing.author.person
-        if standing.level is Level.OWNER or not person:
+        if standing.level is Level.OWNER:
             return Allowance("player", person)
+        if not person:  # What is done on nobody's behalf gets one player's share in each space.
+            return Allowance("space", nobody_in(standing.space), **_settled([quotas.player], [PLAYER_DEFAULTS]))
         own = [quotas.players[person]] if person in quotas.players else []
         roles = [quotas.players[subject] for subject in standing.subjects & quotas.players.keys()]
         return Allowance("player", person, **_settled(own, roles, [quotas.player], [PLAYER_DEFAULTS]))
@@ -99,10 +101,10 @@ class Quotas(Meter):
     async def use_service(self, ticket: Ticket) -> None:
         standing = await self._access.standing_of(ticket)
         async with self._counting:
-            for whose, most, rows in self._service_limits(standing):
-                if most and await self._ledger.services_today(**rows) >= most:
+            for each in self._allowances(standing):
+                if (most := each.services_per_day) and await self._ledger.services_today(each.payer) >= most:
                     self._stats.refusals += 1
-                    raise OverQuota("quota-services", (today() + 1) * DAY, whose, most)
+                    raise OverQuota("quota-services", (today() + 1) * DAY, each.whose, most)
             self._ledger.charge(ticket.space, person_of(ticket), SERVICES, Cost(0))
 
     def charge(self, ticket: Ticket, connection: str, cost: Cost, first_token_seconds: float | None = None) -> None:
@@ -114,22 +116,12 @@ class Quotas(Meter):
     def failed(self, connection: str, error: ModelError) -> None:
         self._stats.failed(connection, error)
 
-    def _service_limits(self, standing: Standing) -> list[tuple[str, int | None, dict[str, str]]]:
-        """What is done on nobody's behalf, such as reading out a greeting, gets one player's share in each space."""
-        if standing.level is Level.OWNER:
-            return []
-        space, person = standing.space, standing.author.person
-        shared = ("space", self.of_space(space).services_per_day, {"space": space})
-        if person:
-            return [("player", self.of_player(standing).services_per_day, {"person": person}), shared]
-        most = _settled([self._config.quotas.player], [PLAYER_DEFAULTS])["services_per_day"]
-        return [("space", most, {"space": space, "person": ""}), shared]
+    def _allowances(self, standing: Standing) -> list[Allowance]:
+        return [] if standing.level is Level.OWNER else [self.of_player(standing), self.of_space(standing.space)]
 
     async def _check(self, standing: Standing, *, reply: bool) -> None:
         """Nothing is awaited after the replies are counted, so turns that begin together cannot all slip through."""
-        if standing.level is Level.OWNER:
-            return
-        allowances = self.of_player(standing), self.of_space(standing.space)
+        allowances = self._allowances(standing)
         for each in allowances:
             if each.tokens_per_day and await self._ledger.tokens_today(each.payer) >= each.tokens_per_day:
                 raise OverQuota("quota-tokens", (today() + 1) * DAY, each.whose, each.tokens_per_day)
