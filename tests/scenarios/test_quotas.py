@@ -6,7 +6,7 @@ from PIL import Image
 
 from innkeep.bot.control import ledger, quotas
 from innkeep.core.llm.queue import Ticket
-from tests.rig import Reply
+from tests.rig import File, Reply
 from tests.samples import GREETING, card
 from tests.scenarios.conftest import SHARED, on
 
@@ -135,3 +135,15 @@ async def test_a_player_is_shown_their_place_and_a_chat_holds_one(table):
         assert queue.waiting == 1
     await table.settled()
     assert table.story == [GREETING, "First", "Second"]
+
+
+@on("discord-channel")
+async def test_what_a_player_makes_in_a_shared_room_counts_against_their_own_storage(table):
+    await limit(table, player={"storage_mb": 1})
+    await table.command("card new", name="Mine", by=table.player)
+    text = File("text.txt", b"x" * 600_000)
+    answers = [
+        (await table.command("card edit", card="Mine", field=field, file=text, by=table.player)).text
+        for field in ("description", "scenario")
+    ]
+    assert ["no room for that" in each for each in answers] == [False, True]

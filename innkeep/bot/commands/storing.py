@@ -7,9 +7,11 @@ from collections.abc import Mapping
 
 from innkeep.adapters.commands import Attachment
 from innkeep.bot.commands.call import Call
+from innkeep.bot.commands.scopes import home
 from innkeep.bot.control.storage import check_room
+from innkeep.core.store.tables import Document
 
-ADDING = {"import", "new", "copy", "branch", "checkpoint", "start"}  # The second word of a command's name.
+ADDING = {"import", "new", "copy", "branch", "rewind", "start"}  # The second word of a command's name.
 
 
 async def check_storage(call: Call, name: str, arguments: Mapping[str, object]) -> None:
@@ -17,6 +19,8 @@ async def check_storage(call: Call, name: str, arguments: Mapping[str, object]) 
     files = [value for value in arguments.values() if isinstance(value, Attachment)]
     if files or word in ADDING or name == "lore add":
         quotas, standing = call.inn.control.quotas, call.standing
-        own = group == "persona" or not call.room.space
-        allowance = quotas.of_player(standing) if own else quotas.of_space(standing.space)
-        await check_room(call.inn.db, allowance, sum(file.size for file in files))
+        named = {value.space for value in arguments.values() if isinstance(value, Document)}
+        # Even in a shared room, a player's work goes to their own library, and so does a change to a document there.
+        for space in {standing.own_space if group == "persona" else home(call)} | (named & {standing.own_space}):
+            allowance = quotas.of_player(standing) if space == standing.own_space else quotas.of_space(space)
+            await check_room(call.inn.db, allowance, sum(file.size for file in files))
