@@ -2,15 +2,14 @@
 
 from typing import Self
 
-from pydantic import BaseModel, ConfigDict, Field, SecretStr, model_validator
+from pydantic import Field, SecretStr, model_validator
 from pydantic_core import PydanticCustomError
 
 from innkeep.bot.locales import words
+from innkeep.sections import Section
 
 
-class Account(BaseModel):
-    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True)
-
+class Account(Section):
     token: SecretStr = Field(description="The bot's token.")
     api_url: str | None = Field(None, description="Another address for the platform's API, such as a proxy.")
 

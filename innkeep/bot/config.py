@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue, SecretStr, ValidationError
+from pydantic import Field, JsonValue, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 
 from innkeep.bot.accounts import Account, DiscordAccount, TelegramAccount
@@ -22,15 +22,12 @@ from innkeep.core.store.backups import BackupsConfig
 from innkeep.core.translate.config import TranslationConfig
 from innkeep.core.web.pictures import PicturesConfig
 from innkeep.errors import UserError
+from innkeep.sections import Section
 
 DEFAULT_PATH = Path("innkeep.toml")
 
 Platform = Literal["discord", "telegram"]
 PLATFORMS: tuple[Platform, ...] = get_args(Platform)
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True)
 
 
 class TerminalConfig(Section):

@@ -9,13 +9,14 @@ from contextlib import closing
 import pytest
 from sqlalchemy import JSON, Boolean, Enum, Float, Integer, LargeBinary, delete, insert, text
 
-from innkeep.core.store.backups import DAY, back_up, expire
+from innkeep.core.store.backups import back_up, expire
 from innkeep.core.store.copying import PASSING
 from innkeep.core.store.database import FILE_NAME, open_database
 from innkeep.core.store.jobs import Scheduled
 from innkeep.core.store.restoring import move_to_postgres, restore
 from innkeep.core.store.tables import Base, Chat, Message, Role, Status
 from innkeep.errors import StorageError, UserError
+from innkeep.periods import DAY
 from tests.databases import file_rows, postgres_only, sqlite_only
 
 ODD_TEXTS = ["", "007", 'it\'s "so"\n\\u0000 %s ?', "Привет 🐉"]

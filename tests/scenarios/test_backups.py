@@ -3,8 +3,8 @@ import os
 from sqlalchemy import update
 
 from innkeep.bot.features.backups import Backups
-from innkeep.core.store.backups import DAY
 from innkeep.core.store.tables.sharing import Job
+from innkeep.periods import DAY
 from tests.databases import file_rows
 from tests.scenarios.conftest import on
 

@@ -12,6 +12,7 @@ from innkeep.core.privacy import exporting, stories
 from innkeep.core.store.tables.control import Spending
 from innkeep.core.store.tables.privacy import Erasure
 from innkeep.errors import StorageError
+from innkeep.periods import DAY
 from tests.databases import postgres_only
 from tests.documents import unzipped
 from tests.rig import Reply
@@ -20,7 +21,6 @@ from tests.scenarios.conftest import SHARED, on
 from tests.scenarios.senses import set_up
 
 SECRET = "my brother hid the silver under the old mill"
-DAY = 24 * 3600
 
 
 async def erase(table, by):

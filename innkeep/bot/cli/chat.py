@@ -37,9 +37,10 @@ def main(arguments: Namespace) -> None:
 
 def _read(path: Path | None) -> Config:
     config = load_config(path)
-    config.access.owners = [*config.access.owners, PERSON_ID]  # Whoever has the keyboard has the database.
-    if "adult_in_private" not in config.access.model_fields_set:
-        config.access.adult_in_private = True
+    access = config.access
+    owners = [*access.owners, PERSON_ID]  # Whoever has the keyboard has the database.
+    adult = access.adult_in_private or "adult_in_private" not in access.model_fields_set
+    config.access = access.model_copy(update={"owners": owners, "adult_in_private": adult})
     return config
 
 

@@ -8,7 +8,7 @@ from innkeep.adapters.answers import Answer, File
 from innkeep.bot.access import OWNERS_SPACE
 from innkeep.bot.commands.call import Call
 from innkeep.bot.commands.registry import command
-from innkeep.bot.control.ledger import DAY, today
+from innkeep.bot.control.ledger import today
 from innkeep.bot.control.quotas import Allowance
 from innkeep.bot.control.report import Report, Sum, added, names_of, read_report, sums_by
 from innkeep.bot.control.storage import MEGABYTE, stored_bytes
@@ -18,6 +18,7 @@ from innkeep.core.drawing.stacks import Panel, Stack, draw_stacks
 from innkeep.core.drawing.style import GREEN, ORANGE, SKY
 from innkeep.core.store.tables.control import Spending
 from innkeep.errors import UserError
+from innkeep.periods import DAY
 
 MOST_DAYS = 90
 MOST_ROWS, MOST_NAMED = 10, 5  # In the picture, and in words.

@@ -24,8 +24,8 @@ from innkeep.core.llm.metering import Cost
 from innkeep.core.store.database import Database
 from innkeep.core.store.tables.control import Spending
 from innkeep.errors import StorageError
+from innkeep.periods import DAY, MINUTE
 
-MINUTE, DAY = 60, 24 * 3600
 TRUSTED_SECONDS = 3600  # A total is read again after this long, whatever it may have missed.
 GATHER_SECONDS, RETRY_SECONDS = 0.25, 5
 MOST_PAYERS = 100_000

@@ -10,13 +10,14 @@ from weakref import WeakValueDictionary
 
 from innkeep.bot.access import Access, Level, Standing, person_of
 from innkeep.bot.config import Config
-from innkeep.bot.control.ledger import DAY, MINUTE, SERVICES, Ledger, nobody_in, today
+from innkeep.bot.control.ledger import SERVICES, Ledger, nobody_in, today
 from innkeep.bot.control.settings import SPACE, Quota
 from innkeep.bot.control.stats import Stats
 from innkeep.core.llm.backend import ModelError
 from innkeep.core.llm.metering import Cost, Meter
 from innkeep.core.llm.queue import REPLY, Ticket
 from innkeep.errors import UserError
+from innkeep.periods import DAY, MINUTE
 
 # They stop a script or a runaway, and are out of reach of play: 20 million tokens are 600 replies at a 32k context.
 PLAYER_DEFAULTS = Quota(replies_per_minute=120, tokens_per_day=20_000_000, services_per_day=1000, storage_mb=1000)

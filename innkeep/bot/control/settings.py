@@ -3,10 +3,11 @@
 import re
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BeforeValidator, Field
 from pydantic_core import PydanticCustomError
 
 from innkeep.bot.locales import words
+from innkeep.sections import Section
 
 GAME_MASTERS = "game_masters"
 
@@ -40,11 +41,7 @@ Holder = Annotated[str, _shaped(HOLDER, "config-not-a-holder")]
 Amount = Annotated[int | Literal["off"], BeforeValidator(_amount)]
 
 
-class _Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True)
-
-
-class AccessConfig(_Section):
+class AccessConfig(Section):
     owners: list[Annotated[str, _shaped(PERSON, "config-not-a-person")]] = Field([], description="Who runs the bot")
     game_masters: Subjects = Field([], description="Who manages libraries, chats and settings")
     players: Subjects = Field([], description="Who plays")
@@ -62,7 +59,7 @@ class AccessConfig(_Section):
     connections: dict[str, list[Holder]] = Field({}, description="Who may use a connection; everyone, unless listed")
 
 
-class Quota(_Section):
+class Quota(Section):
     """What is left unset here is taken from the more general quota."""
 
     replies_per_minute: Amount | None = Field(None, description="Replies, swipes, whispers and drafts")
@@ -73,7 +70,7 @@ class Quota(_Section):
     storage_mb: Amount | None = Field(None, description="Documents, pictures, chats and what is derived from them")
 
 
-class QuotasConfig(_Section):
+class QuotasConfig(Section):
     player: Quota = Field(Quota(), description="For each person but the owners, all their spaces together")
     space: Quota = Field(Quota(), description="For each server or group, all its players together")
     players: dict[Holder, Quota] = Field({}, description="For a person, or for each one who has a role")
@@ -82,7 +79,7 @@ class QuotasConfig(_Section):
     )
 
 
-class MonitoringConfig(_Section):
+class MonitoringConfig(Section):
     log_format: Literal["text", "json"] = Field("text", description="With json, each line of the log is an object")
     log_level: Literal["debug", "info", "warning", "error"] = Field("info", description="debug adds each model call")
     port: int | None = Field(None, ge=1, le=65535, description="Where /health and /metrics are served; off unless set")

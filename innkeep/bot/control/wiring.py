@@ -11,7 +11,7 @@ from sqlalchemy import delete
 
 from innkeep.bot.access import Access
 from innkeep.bot.config import Config
-from innkeep.bot.control.ledger import DAY, Ledger, today
+from innkeep.bot.control.ledger import Ledger, today
 from innkeep.bot.control.quotas import Quotas
 from innkeep.bot.control.reloading import Reloader, Reread
 from innkeep.bot.control.stats import Stats
@@ -20,6 +20,7 @@ from innkeep.core.llm.models import Model
 from innkeep.core.store.database import Database
 from innkeep.core.store.jobs import Scheduled
 from innkeep.core.store.tables.control import AuditEntry, Spending
+from innkeep.periods import DAY
 
 KEPT_DAYS = 366  # Of the account and of the audit log.
 RELOAD, FAULT = "reload", "fault"  # Topics between processes.

@@ -9,6 +9,7 @@ from innkeep.bot.locales import english
 from innkeep.bot.plugins import Kit, Plugin
 from innkeep.core.store.backups import SCHEDULED, back_up, dated, expire
 from innkeep.core.store.jobs import Scheduled
+from innkeep.periods import HOUR
 
 log = logging.getLogger(__name__)
 
@@ -28,6 +29,6 @@ async def plug(kit: Kit) -> AsyncIterator[Plugin]:
         finally:  # Old ones hold what people have erased, and may be what fills the disk.
             await asyncio.to_thread(expire, data_dir, settings.keep_days)
 
-    job = Backups(kit.db, "backups", settings.every_hours * 3600, take)
+    job = Backups(kit.db, "backups", settings.every_hours * HOUR, take)
     async with job if settings.every_hours else nullcontext():
         yield Plugin(service=job)

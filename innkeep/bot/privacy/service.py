@@ -19,13 +19,14 @@ from innkeep.bot.privacy.presence import Presence
 from innkeep.core.chats.planting import sweep
 from innkeep.core.diagnosis.prompts import Prompts
 from innkeep.core.library.documents import Library
-from innkeep.core.privacy.erasing import DAY, Eraser, Gone
+from innkeep.core.privacy.erasing import Eraser, Gone
 from innkeep.core.privacy.memos import clear_memos
 from innkeep.core.privacy.scrubbing import scrub
 from innkeep.core.privacy.slices import SCOPE
 from innkeep.core.store.jobs import Scheduled
 from innkeep.core.store.tables import Chat
 from innkeep.core.store.tables.privacy import Erasure, Errand
+from innkeep.periods import DAY
 
 ROUND_SECONDS = 3600
 GONE = "gone"  # A topic between processes.

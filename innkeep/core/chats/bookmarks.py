@@ -10,10 +10,11 @@ from innkeep.core.store.database import Database
 from innkeep.core.store.tables import Chat
 from innkeep.core.store.tables.bookmarks import Bookmark
 from innkeep.errors import StorageError
+from innkeep.periods import DAY
 
 SAVE_SECONDS = 2
 ROOMS_AT_ONCE = 1000
-ACTIVE_SECONDS = 7 * 24 * 3600
+ACTIVE_SECONDS = 7 * DAY
 TIME = "@"  # Begins a bookmark that is a time, because no post has been read yet.
 
 log = logging.getLogger(__name__)

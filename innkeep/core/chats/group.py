@@ -5,9 +5,10 @@ from enum import IntEnum, StrEnum
 from pydantic import Field
 
 from innkeep.core.formats.lenient import Options, Texts
+from innkeep.periods import DAY
 
 LONGEST_QUIET = 300
-LONGEST_ROUND = 7 * 24 * 3600  # Play by post can take days.
+LONGEST_ROUND = 7 * DAY  # Play by post can take days.
 LONGEST_RUN = 20
 
 

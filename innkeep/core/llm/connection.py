@@ -4,8 +4,6 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
-    BaseModel,
-    ConfigDict,
     Field,
     HttpUrl,
     JsonValue,
@@ -17,6 +15,7 @@ from pydantic_core import PydanticCustomError
 
 from innkeep.core.formats.presets import Samplers
 from innkeep.core.llm.dialects import DialectName
+from innkeep.sections import Section
 
 Kind = Literal["openai", "llamacpp", "koboldcpp", "ollama", "anthropic", "gemini", "embedded"]
 
@@ -40,9 +39,7 @@ def _fits_a_header(key: SecretStr) -> SecretStr:
 Key = Annotated[SecretStr, AfterValidator(_fits_a_header)]
 
 
-class Connection(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
-
+class Connection(Section):
     kind: Kind = Field(
         "openai", description="openai is for any compatible server; with embedded, Innkeep runs the model itself."
     )

@@ -2,12 +2,13 @@
 
 from typing import Final, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from innkeep.core.chats.settings import change_feature
 from innkeep.core.formats.lenient import Options
 from innkeep.core.formats.loose import mapping
 from innkeep.core.store.tables import Chat
+from innkeep.sections import Section
 
 NAME: Final = "memory"
 
@@ -16,9 +17,7 @@ Method = Literal["auto", "fast", "deep"]
 Place = Literal["before-card", "after-card", "before-examples", "after-examples", "top", "end"]
 
 
-class MemoryConfig(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
+class MemoryConfig(Section):
     mode: Mode = Field(
         "auto", description="For chats that have not chosen. auto waits until the window is nearly full."
     )

@@ -16,8 +16,8 @@ from innkeep.core.privacy.stories import Withdrawal, chats_with
 from innkeep.core.store.database import Database
 from innkeep.core.store.tables import Base, Chat, Document
 from innkeep.core.store.tables.control import AuditEntry
+from innkeep.periods import DAY
 
-DAY = 24 * 3600
 WRITTEN = (Fate.DELETED, Fate.STORY, Fate.WORKED_OUT)
 AUDIT, SPENDING = Base.metadata.tables["audit"], Base.metadata.tables["spending"]
 

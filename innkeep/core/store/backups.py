@@ -10,21 +10,20 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import aiosqlite
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from innkeep.core.store import sqlite
 from innkeep.core.store.faults import translating
 from innkeep.core.store.schema import migrate_file, version_of
+from innkeep.periods import DAY
+from innkeep.sections import Section
 
 FOLDER = "backups"  # In the data folder.
 SCHEDULED, BEFORE = "scheduled", "before"  # How the names of those that expire begin.
-DAY = 24 * 3600
 
 
-class BackupsConfig(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class BackupsConfig(Section):
     every_hours: float = Field(24, ge=0, description="How often a backup is taken. With 0, none is taken or deleted.")
     keep_days: float = Field(7, gt=0, description="When automatic backups are deleted. The newest always stays.")
 

@@ -11,9 +11,10 @@ import aiosqlite
 from innkeep.core.store.postgres import json_without_nul, without_nul
 from innkeep.core.store.schema import VERSION_TABLE
 from innkeep.core.store.tables import Base
+from innkeep.periods import DAY
 
 ROWS_AT_ONCE = 100  # Some of them are pictures.
-TABLE_SECONDS = 24 * 3600  # A whole table is one statement, and needs more than the usual limit.
+TABLE_SECONDS = DAY  # A whole table is one statement, and needs more than the usual limit.
 CONVERSIONS: dict[str, Callable[[Any], Any]] = {"BOOLEAN": bool, "JSON": json_without_nul}
 PASSING = {name for name, table in Base.metadata.tables.items() if table.info.get("passing")}
 

@@ -6,8 +6,9 @@ from sqlalchemy import delete
 
 from innkeep.core.store.database import Database
 from innkeep.core.store.tables import SeenEvent
+from innkeep.periods import DAY
 
-REMEMBER_SECONDS = 2 * 24 * 3600  # Telegram keeps an unconfirmed update for one day.
+REMEMBER_SECONDS = 2 * DAY  # Telegram keeps an unconfirmed update for one day.
 
 
 async def first_sight(db: Database, event_id: str) -> bool:

@@ -3,7 +3,7 @@
 import asyncio
 
 from cachetools import TTLCache
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from innkeep.core.formats.archives import Archive
 from innkeep.core.formats.charx import embedded_path
@@ -13,14 +13,13 @@ from innkeep.core.library.documents import Library
 from innkeep.core.store.tables import Document
 from innkeep.core.web.fetching import Web
 from innkeep.errors import UserError
+from innkeep.sections import Section
 
 SHOWN_PIXELS = 1600 * 1600
 KEPT_SECONDS, KEPT_BYTES = 3600, 32 << 20  # A character's faces come again and again, from an archive of any size.
 
 
-class PicturesConfig(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
+class PicturesConfig(Section):
     links: bool = Field(
         True, description="Fetch the pictures that cards link to. Their hosts see this machine's address"
     )

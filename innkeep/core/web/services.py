@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from typing import Any, TypeVar
 
 import httpx
-from pydantic import BaseModel, ConfigDict, Field, HttpUrl, ValidationError
+from pydantic import BaseModel, Field, HttpUrl, ValidationError
 
 from innkeep.core.llm.connection import Key
 from innkeep.core.llm.http import CONNECT_SECONDS, LOOPBACK
 from innkeep.errors import UserError
+from innkeep.sections import Section
 
 REFUSALS = {
     401: "service-bad-key",
@@ -22,9 +23,7 @@ REFUSALS = {
 Shape = TypeVar("Shape", bound=BaseModel)
 
 
-class ServiceConfig(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
-
+class ServiceConfig(Section):
     url: HttpUrl | None = Field(None, description="The service's address, if it is not the usual one")
     key: Key | None = Field(None, description="The service's key, if it needs one")
     seconds: float = Field(120, gt=0, description="How long to wait for the service")
@@ -40,10 +39,10 @@ class ServiceConfig(BaseModel):
 
 class Service:
     def __init__(self, name: str, config: ServiceConfig, usual_url: str, headers: Mapping[str, str]) -> None:
-        url = httpx.URL(str(config.url or usual_url))
+        url = config.url or HttpUrl(usual_url)
         self.name, self._seconds = name, config.seconds
         self._client = httpx.AsyncClient(
-            base_url=url,
+            base_url=str(url),
             headers=headers,
             timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),
             trust_env=url.host not in LOOPBACK,  # A system proxy cannot reach this machine's loopback.

@@ -2,12 +2,12 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
+
+from innkeep.sections import Section
 
 
-class RecallConfig(BaseModel):
-    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True)
-
+class RecallConfig(Section):
     embeddings: Literal["local", "backend", "off"] = Field(
         "local", description="Where recall's sense of meaning comes from. Without one, it goes by words and names."
     )
