@@ -28,6 +28,12 @@ def no_operator_settings(monkeypatch):
 
 
 @pytest.fixture(autouse=True)
+def no_signs_of_progress(monkeypatch):
+    """What a command shows must not depend on how busy the machine is."""
+    monkeypatch.setattr("innkeep.bot.commands.dispatch.PROGRESS_SECONDS", 600)
+
+
+@pytest.fixture(autouse=True)
 def patient_recall(monkeypatch):
     """What is recalled must not depend on how busy the machine is."""
     for name in ("TURN_SECONDS", "SEARCH_SECONDS"):

@@ -64,6 +64,9 @@ class Responder(ABC):
         """Take the command's own text out of the others' sight, if it was in it. False if it stays there."""
         return True
 
+    async def show_progress(self, *, form_may_follow: bool) -> None:  # noqa: B027
+        """Show that the command is being worked on. It is cancelled when that is over."""
+
     @abstractmethod
     async def answer(self, answer: Answer) -> None: ...
 

@@ -1,7 +1,9 @@
 """A place to speak in: a channel, thread, forum topic, DM or terminal."""
 
+import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from innkeep.adapters.answers import Button
@@ -11,6 +13,7 @@ from innkeep.adapters.splitting import split
 from innkeep.errors import UserError
 
 PREVIOUS, NEXT = "previous", "next"  # The commands that a post's arrows run.
+TYPING_SECONDS = 5  # How long a platform shows it.
 STOP = "stop"
 
 
@@ -111,7 +114,14 @@ class Room(ABC):
 
     @abstractmethod
     async def show_typing(self) -> None:
-        """Show for about five seconds that a reply is coming."""
+        """Show for about `TYPING_SECONDS` that a reply is coming."""
+
+    async def keep_typing(self) -> None:
+        """Until cancelled."""
+        with suppress(DeliveryError):
+            while True:
+                await self.show_typing()
+                await asyncio.sleep(TYPING_SECONDS)
 
     async def hears_all(self) -> bool:
         """False where the platform passes on only commands and replies to the bot."""

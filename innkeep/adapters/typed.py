@@ -90,6 +90,9 @@ class TypedResponder(Responder):
         except DeliveryError:
             return False
 
+    async def show_progress(self, *, form_may_follow: bool) -> None:
+        await self.room.keep_typing()
+
     async def ask(self, form: Form) -> None:
         await self._typed.open_form(self, form)
 

@@ -17,7 +17,7 @@ from innkeep.adapters.room import DeliveryError
 from innkeep.adapters.typed import TypedResponder
 from innkeep.errors import UserError
 
-DEFER_SECONDS = 2  # Discord waits three. Deferring sooner would cost a call, and rule a modal out.
+DEFER_SECONDS = 2  # Discord waits three.
 FIELD_LIMIT = 4000
 
 
@@ -33,20 +33,26 @@ class InteractionResponder(Responder):
 
     def __init__(self, interaction: discord.Interaction, room: DiscordRoom) -> None:
         self._interaction, self._response, self._room = interaction, interaction.response, room
-        self._speaking = asyncio.Lock()
+        self._speaking, self._due = asyncio.Lock(), asyncio.Event()
         self._pressed = interaction.type is discord.InteractionType.component
         self._may_replace = self._pressed and bool(interaction.message and interaction.message.flags.ephemeral)
 
     @asynccontextmanager
     async def in_time(self) -> AsyncIterator[None]:
         """Around the handling of the interaction: it is acknowledged by the deadline, and at the end."""
-        finished = asyncio.Event()
-        deferring = asyncio.create_task(self._defer(finished))
+        deferring = asyncio.create_task(self._defer())
         try:
             yield
         finally:
-            finished.set()
+            self._due.set()
             await deferring
+
+    async def show_progress(self, *, form_may_follow: bool) -> None:
+        """Deferring shows "thinking", but it rules a modal out, and for a button it shows nothing."""
+        if form_may_follow or self._pressed:
+            await self._room.keep_typing()
+        else:
+            self._due.set()
 
     async def answer(self, answer: Answer) -> None:
         if answer.tone is Tone.NOD and self._pressed:
@@ -82,9 +88,9 @@ class InteractionResponder(Responder):
         edit = self._interaction.edit_original_response if self._response.is_done() else self._response.edit_message
         await edit(content=message["content"], view=message.get("view"), attachments=message.get("files", []))
 
-    async def _defer(self, finished: asyncio.Event) -> None:
+    async def _defer(self) -> None:
         with suppress(TimeoutError):
-            await asyncio.wait_for(finished.wait(), DEFER_SECONDS)
+            await asyncio.wait_for(self._due.wait(), DEFER_SECONDS)
         async with self._speaking:
             if not self._response.is_done():
                 with suppress(DeliveryError), delivering():

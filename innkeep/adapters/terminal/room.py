@@ -15,7 +15,7 @@ from rich.text import Text as Styled
 from innkeep.adapters.answers import Answer, Button, File, Tone
 from innkeep.adapters.markup import parse
 from innkeep.adapters.media import Media, Picture, as_file
-from innkeep.adapters.room import Capabilities, DeliveryError, Post, PostGoneError, Room, Voice
+from innkeep.adapters.room import TYPING_SECONDS, Capabilities, DeliveryError, Post, PostGoneError, Room, Voice
 from innkeep.adapters.terminal.render import drawing, harmless, post_text, styled
 from innkeep.adapters.typed import TypedResponder
 
@@ -23,7 +23,6 @@ KEY = "terminal:0"
 REMEMBERED = 200  # Blocks, for redrawing the screen.
 MOST_COLUMNS = 100
 GAP = "   "
-TYPING_SECONDS = 5
 MEDIA_FOLDER = Path("innkeep-media")
 
 
@@ -165,6 +164,11 @@ class TerminalResponder(TypedResponder):
             else:
                 text.append(f"\n→ {harmless(str(await asyncio.to_thread(_save, file)))}", "cyan")
         self.room.notice(text, [button for row in answer.buttons for button in row])
+
+    async def show_progress(self, *, form_may_follow: bool) -> None:
+        """The input line, where typing would show, is not drawn while a command runs."""
+        if self.room.interactive:
+            self.room.notice(Styled(self._typed.host.words(self.room, self.person, "terminal-working"), "dim"))
 
     async def question(self, text: str, current: str) -> None:
         await super().question(text, "" if self.room.interactive else current)

@@ -1,6 +1,5 @@
 """/assistant: a conversation about a document, apart from the story."""
 
-import asyncio
 import functools
 from collections.abc import Sequence
 from contextlib import suppress
@@ -13,7 +12,6 @@ from innkeep.adapters.answers import Answer
 from innkeep.adapters.events import Command, Said
 from innkeep.adapters.markup import parse
 from innkeep.adapters.room import DeliveryError, Post, Room
-from innkeep.background import Background
 from innkeep.bot.access import Standing
 from innkeep.bot.commands.adult import check_age
 from innkeep.bot.commands.agents_runs import simulate
@@ -44,7 +42,6 @@ from innkeep.errors import UserError
 REPLY_TOKENS = 3000  # A whole description must fit in one call.
 SIMULATION_SECONDS = 600
 MOST_SLIPS = 3
-TYPING_SECONDS = 5
 
 
 @command("assistant start")
@@ -203,25 +200,13 @@ async def _begin(
 async def _reply(call: Call, talk: Conversation, text: str) -> Answer:
     spaces = call.spaces(talk.kind) if call.manages else [call.standing.own_space, *READ_ONLY]
     task = await open_task(call, talk.chat_id)
-    async with Background() as meanwhile:
-        if talk.listening:
-            meanwhile.spawn(_keep_typing(call.room))
-        reply = await call.inn.plugins[Assistant].answer(
-            talk.id, text, task, spaces, functools.partial(_more_tools, call)
-        )
+    reply = await call.inn.plugins[Assistant].answer(talk.id, text, task, spaces, functools.partial(_more_tools, call))
     slips = [*dict.fromkeys(say("assistant-slip", tool=each.name, reason=each.result) for each in reply.slips)][
         :MOST_SLIPS
     ]
     earlier = len(await waiting_for(call)) - len(reply.proposals)
     closing = [say("proposal-more", count=earlier)] * (earlier > 0)
     return await offer(call, [say("assistant-says") + "\n" + reply.text, "\n".join(slips)], reply.proposals, closing)
-
-
-async def _keep_typing(room: Room) -> None:
-    with suppress(DeliveryError):
-        while True:
-            await room.show_typing()
-            await asyncio.sleep(TYPING_SECONDS)
 
 
 @dataclass(frozen=True)

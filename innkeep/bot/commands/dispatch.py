@@ -1,5 +1,6 @@
 """Running a command: access first, whether it was typed, picked or pressed; and one place for its errors."""
 
+import asyncio
 import logging
 from dataclasses import replace
 
@@ -7,6 +8,7 @@ from innkeep.adapters.answers import Answer, Button, Field, Form, Tone
 from innkeep.adapters.commands import Choice, OptionKind, Value
 from innkeep.adapters.events import Command, Person
 from innkeep.adapters.room import DeliveryError, Room
+from innkeep.background import Background
 from innkeep.bot.access import Level
 from innkeep.bot.commands.actions import action, button, with_kept
 from innkeep.bot.commands.arguments import arguments, spelled
@@ -22,6 +24,7 @@ from innkeep.core.store.tables import Chat, Document
 from innkeep.errors import UserError
 
 AGREED = "ok"
+PROGRESS_SECONDS = 0.15  # A command that takes longer shows that it is at work.
 
 Values = dict[str, Value | Document | Chat]
 
@@ -70,7 +73,14 @@ async def _outcome(call: Call, command: Command) -> Outcome:
             raise UserError("error-unknown-command", name=command.name)
         return _group(call, command.name, members)
     values = await with_kept(call.inn.db.peers, declared.name, command.values)
-    return await _call(call, declared, replace(command, values=values))
+    async with Background() as meanwhile:
+        meanwhile.spawn(_show_progress(call, declared))
+        return await _call(call, declared, replace(command, values=values))
+
+
+async def _show_progress(call: Call, declared: Declaration) -> None:
+    await asyncio.sleep(PROGRESS_SECONDS)
+    await call.responder.show_progress(form_may_follow=declared.opens_forms)
 
 
 async def _call(call: Call, declared: Declaration, command: Command) -> Outcome:

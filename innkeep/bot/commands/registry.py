@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
+from innkeep.adapters.answers import Answer
 from innkeep.adapters.commands import Attachment, Choice, CommandShape, Mention, Menu, OptionKind, OptionShape
 from innkeep.bot.access import Level
 from innkeep.bot.commands.call import Outcome, Viewer
@@ -71,6 +72,11 @@ class Declaration:
     takes_line: bool  # It gets what is typed after its group's name, unless that names another member.
     key: str  # Of its descriptions.
     secret: bool
+
+    @property
+    def opens_forms(self) -> bool:
+        """Unless its function's return type rules that out."""
+        return inspect.signature(self.run).return_annotation not in (Answer, Answer | None, None)
 
     def describe(self, option: Option) -> str:
         try:
