@@ -15,13 +15,13 @@ from innkeep.bot.commands.registry import Among, command
 from innkeep.bot.commands.scopes import all_usable, editable, usable
 from innkeep.bot.locales import words
 from innkeep.bot.wording import say
-from innkeep.core.agents.choosing import Chosen, agent_settings, change_agent_settings
+from innkeep.core.agents.choosing import NAME, AgentSettings, Chosen
 from innkeep.core.agents.step import Agents, placing_in
 from innkeep.core.formats.lorebooks import Position
 from innkeep.core.formats.profiles import AgendaProfile, Placing
 from innkeep.core.formats.workflow_files import card_workflow, take_from_card
 from innkeep.core.formats.workflows import Workflow
-from innkeep.core.library.bindings import Scope, bind, unbind
+from innkeep.core.library.bindings import Scope, unbind
 from innkeep.core.library.revisions import edit
 from innkeep.core.store.tables import Document, Kind
 from innkeep.errors import UserError
@@ -42,14 +42,14 @@ LONGEST_INSTRUCTION = 4000
 @command("agents on", Level.GAME_MASTER)
 async def turn_on(call: Call) -> Answer:
     call.check_feature("agents")
-    await _change(call, on=True)
+    await call.change_feature(NAME, on=True)
     chosen = await workflow_in_force(call)
     return Answer("\n".join([say("agents-on", name=chosen.name), *_cost(call, chosen.workflow)]))
 
 
 @command("agents off", Level.GAME_MASTER)
 async def turn_off(call: Call) -> Answer:
-    await _change(call, on=False)
+    await call.change_feature(NAME, on=False)
     return answer("agents-off")
 
 
@@ -57,7 +57,7 @@ async def turn_off(call: Call) -> Answer:
 async def show(call: Call, workflow: NamedWorkflow | None = None) -> Answer:
     chat, chosen = await call.current_chat(), await named_or_in_force(call, workflow)
     placing = chosen.workflow.profile.placing
-    lines = [say("agents-state", on=int(agent_settings(chat).on))] if chat and not workflow else []
+    lines = [say("agents-state", on=int(AgentSettings.of(chat).on))] if chat and not workflow else []
     lines += [_heading(chosen), *_members(chosen.workflow), *_cost(call, chosen.workflow)]
     lines += _placing(placing_in(chat, placing) if chat else placing)
     which = {"workflow": workflow} if workflow else {}
@@ -83,9 +83,9 @@ async def list_workflows(call: Call, page: int = 1, turned: Flag = 0) -> Answer:
 @command("agents use", Level.GAME_MASTER)
 async def use(call: Call, workflow: NamedWorkflow) -> Answer:
     chat, workflow = await call.chat(), await usable(call, workflow)
-    await _bind(call, Scope(chat.space, chat.id), workflow)
+    await call.bind(Scope(chat.space, chat.id), workflow)
     lines = [say("agents-used", name=workflow.name), *_cost(call, (await workflow_in_force(call)).workflow)]
-    if agent_settings(chat).on:
+    if AgentSettings.of(chat).on:
         return Answer("\n".join(lines), replaces=call.agreed)
     switch = button(words("agents-on-button"), "agents on")
     return Answer("\n".join([*lines, say("agents-state", on=0)]), [[switch]], replaces=call.agreed)
@@ -95,7 +95,7 @@ async def use(call: Call, workflow: NamedWorkflow) -> Answer:
 async def bind_workflow(call: Call, workflow: NamedWorkflow, card: NamedCard | None = None) -> Answer:
     """To a card, or else as the space's default."""
     workflow, *holder = await all_usable(call, workflow, *filter(None, [card]))
-    await _bind(call, Scope(call.standing.space, holder_id=holder[0].id if holder else None), workflow)
+    await call.bind(Scope(call.standing.space, holder_id=holder[0].id if holder else None), workflow)
     key = "agents-bound-card" if card else "agents-bound"
     return Answer(say(key, name=workflow.name, card=card.name if card else ""), replaces=call.agreed)
 
@@ -122,7 +122,7 @@ async def place(
     role: Annotated[str, Among(["system", "user", "assistant"])] = "system",
 ) -> Answer:
     """The default is the workflow's own."""
-    kept = {key: value for key, value in agent_settings(await call.chat()).placing.items() if key == "instruction"}
+    kept = {key: value for key, value in AgentSettings.of(await call.chat()).placing.items() if key == "instruction"}
     chosen = {"position": POSITIONS[position], "depth": DEPTHS.read(depth), "role": role} if position != DEFAULT else {}
     return await _place(call, kept | chosen)
 
@@ -131,24 +131,14 @@ async def place(
 async def instruct(call: Call, text: str) -> Answer:
     if len(text) > LONGEST_INSTRUCTION:
         raise UserError("dial-too-long", limit=LONGEST_INSTRUCTION)
-    kept = {key: value for key, value in agent_settings(await call.chat()).placing.items() if key != "instruction"}
+    kept = {key: value for key, value in AgentSettings.of(await call.chat()).placing.items() if key != "instruction"}
     return await _place(call, kept if text == NOTHING else kept | {"instruction": text})
 
 
 async def _place(call: Call, placing: dict[str, object]) -> Answer:
-    await _change(call, placing=placing)
+    await call.change_feature(NAME, placing=placing)
     own = (await workflow_in_force(call)).workflow.profile.placing
     return Answer("\n".join(_placing(placing_in(await call.chat(), own))))
-
-
-async def _change(call: Call, **changes: object) -> None:
-    async with call.inn.chats.writing((await call.chat()).id) as tree:
-        change_agent_settings(tree.chat, **changes)
-
-
-async def _bind(call: Call, scope: Scope, workflow: Document) -> None:
-    async with call.inn.db.write() as session:
-        await bind(session, scope, workflow)
 
 
 async def _without_own(call: Call, card: Document | None) -> Document:

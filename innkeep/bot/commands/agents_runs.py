@@ -20,7 +20,7 @@ from innkeep.bot.locales import words
 from innkeep.bot.play.screen import LONGEST_MESSAGE
 from innkeep.bot.wording import excerpt, say
 from innkeep.core.agents import pictures
-from innkeep.core.agents.choosing import NAME, agent_settings
+from innkeep.core.agents.choosing import NAME, AgentSettings
 from innkeep.core.agents.simulating import imagine
 from innkeep.core.agents.step import Agents
 from innkeep.core.agents.trace import Attempt, Ending, Run
@@ -45,7 +45,7 @@ async def last(
     new, reader = await passage(text, file, seen), await call.reader()
     if new and len(new.text) > LONGEST_MESSAGE:
         raise UserError("dial-too-long", limit=LONGEST_MESSAGE)
-    async with call.inn.chats.writing((await call.chat()).id) as tree:
+    async with call.writing() as tree:
         kept = await _readable(tree, reader)
         run = Run.model_validate(kept.result)
         if new and new.overwrites(run.guidance):
@@ -69,7 +69,7 @@ async def last(
 async def replan(call: Call, hint: str = "") -> Answer:
     """The old plan is only marked, so that it can still be read if the new one is stopped."""
     call.check_feature("agents")
-    if not agent_settings(await call.chat()).on:
+    if not AgentSettings.of(await call.chat()).on:
         raise UserError("agents-are-off")
     async with call.holding() as hold:
         await check_may_steer(call, hold, pointing=False)
@@ -107,7 +107,7 @@ async def simulate(call: Call, workflow: Workflow | None, name: str, text: str) 
     if len(text) > LONGEST_MESSAGE:
         raise UserError("story-too-long", length=len(text), limit=LONGEST_MESSAGE)
     inn, person = call.inn, call.standing.author.person
-    setup = await inn.scenes.setup((await call.chat()).id)
+    setup = await call.setup()
     async with inn.chats.reading(setup.chat.id) as tree:
         head = await tree.head()
         speaker = await who_replies(tree, setup, head)
@@ -161,7 +161,7 @@ async def _readable(tree: Tree, reader: str, message: Message | None = None) -> 
 
 async def _stored(call: Call, message: Message | None) -> Run:
     reader = await call.reader()
-    async with call.inn.chats.reading((await call.chat()).id) as tree:
+    async with call.reading() as tree:
         return Run.model_validate((await _readable(tree, reader, message)).result)
 
 

@@ -47,7 +47,7 @@ async def studio(call: Call, workflow: NamedWorkflow | None = None) -> Answer:
 @command("assistant memory", Level.GAME_MASTER)
 async def about_schema(call: Call) -> Answer:
     library = call.inn.library
-    holder = (await schema_in_force(library, await call.inn.scenes.setup((await call.chat()).id))).holder
+    holder = (await schema_in_force(library, await call.setup())).holder
     if holder and holder.kind is Kind.SCHEMA:
         return await open_conversation(call, Kind.SCHEMA, holder)
     card, carried = holder or await _card(call), carried_schema(await library.outline(holder)) if holder else None

@@ -14,9 +14,13 @@ from innkeep.bot.inn import Inn
 from innkeep.bot.play.director import Hold
 from innkeep.bot.wording import say
 from innkeep.core.chats.casts import cast_of
+from innkeep.core.chats.settings import change_feature
+from innkeep.core.chats.tree import Tree
 from innkeep.core.chats.witnesses import NOBODY
+from innkeep.core.library.bindings import Scope, bind
 from innkeep.core.library.documents import READ_ONLY, Kinds
 from innkeep.core.llm.queue import Ticket
+from innkeep.core.scenes.setup import Setup
 from innkeep.core.store.tables import Chat, Document, Kind
 from innkeep.errors import UserError
 
@@ -99,6 +103,30 @@ class Call(Viewer):
         if self.manages:
             raise UserError("chat-none")
         raise UserError("help-wait", contact=self.inn.access.contact(self.room))
+
+    async def setup(self) -> Setup:
+        return await self.inn.scenes.setup((await self.chat()).id)
+
+    @asynccontextmanager
+    async def reading(self) -> AsyncIterator[Tree]:
+        async with self.inn.chats.reading((await self.chat()).id) as tree:
+            yield tree
+
+    @asynccontextmanager
+    async def writing(self) -> AsyncIterator[Tree]:
+        """One transaction on this room's chat."""
+        async with self.inn.chats.writing((await self.chat()).id) as tree:
+            yield tree
+
+    async def change_feature(self, name: str, /, **changes: object) -> Chat:
+        """Change a feature's switches in this room's chat, which is returned as it then is."""
+        async with self.writing() as tree:
+            change_feature(tree.chat, name, **changes)
+        return tree.chat
+
+    async def bind(self, scope: Scope, document: Document) -> None:
+        async with self.inn.db.write() as session:
+            await bind(session, scope, document)
 
     @asynccontextmanager
     async def holding(self, *, steering: bool = False) -> AsyncIterator[Hold]:

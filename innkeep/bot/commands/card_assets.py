@@ -12,7 +12,7 @@ from innkeep.bot.commands.scopes import check_keeper, editable
 from innkeep.bot.wording import say
 from innkeep.core.chats.settings import change_settings
 from innkeep.core.library import assets
-from innkeep.core.library.bindings import Scope, bind
+from innkeep.core.library.bindings import Scope
 from innkeep.core.library.documents import READ_ONLY, fold
 from innkeep.core.library.revisions import edit
 from innkeep.core.store.tables import Chat, Document, Json, Kind
@@ -49,8 +49,7 @@ async def start_with_preset(call: Call, chat: Chat, card: Document) -> str | Non
         async with call.inn.chats.writing(chat.id) as tree:
             change_settings(tree.chat, card_preset=name)
     elif preset := await call.inn.library.named([chat.space, *READ_ONLY], Kind.PRESET, name):
-        async with call.inn.db.write() as session:
-            await bind(session, Scope(chat.space, chat.id), preset)
+        await call.bind(Scope(chat.space, chat.id), preset)
     else:
         return None
     return name

@@ -54,7 +54,7 @@ NamedMember = Annotated[Actor, Members("cast-unknown")]
 
 @command("cast list")
 async def list_cast(call: Call) -> Answer:
-    setup = await call.inn.scenes.setup((await call.chat()).id)
+    setup = await call.setup()
     strategy = setup.settings.together.activation_strategy.name.lower()
     lines = [say("cast-list", count=len(setup.cast)), *(_line(setup, actor) for actor in setup.cast)]
     lines += [say("cast-strategy", strategy=strategy)] if len(setup.cast) > 1 else []
@@ -104,7 +104,7 @@ async def speak(call: Call, card: NamedMember, head: Flag = 0) -> Answer:
 
 @command("cast talk")
 async def talk(call: Call, replies: int | None = None) -> Answer:
-    setup = await call.inn.scenes.setup((await call.chat()).id)
+    setup = await call.setup()
     if sum(not actor.muted for actor in setup.cast) < 2:
         raise UserError("cast-too-few")
     most = setup.settings.together.run_length

@@ -28,7 +28,7 @@ MOST_TAKEN_DOWN = 20  # Deleting more would keep a platform's rate limit busy fo
 @command("chat rename", Level.GAME_MASTER)
 async def rename_chat(call: Call, name: str) -> Answer:
     title = _title(name)
-    async with call.inn.chats.writing((await call.chat()).id) as tree:
+    async with call.writing() as tree:
         tree.chat.title = title
         tree.chat.source = {key: value for key, value in tree.chat.source.items() if key != "file"}
     return answer("chat-renamed", name=title)

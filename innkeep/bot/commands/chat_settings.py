@@ -12,7 +12,7 @@ from innkeep.bot.commands.call import Call, Viewer
 from innkeep.bot.commands.dials import DEFAULT, SWITCH, Pick, Picker, Range, chosen, loose
 from innkeep.bot.commands.pages import Flag, rows
 from innkeep.bot.commands.registry import command
-from innkeep.bot.commands.tuning import change_chat, control
+from innkeep.bot.commands.tuning import control
 from innkeep.bot.locales import words
 from innkeep.bot.wording import say
 from innkeep.core.chats.group import LONGEST_QUIET, LONGEST_ROUND, LONGEST_RUN, CardMode, Steering, Strategy, TurnTaking
@@ -99,7 +99,8 @@ async def chat_settings(
     if not value:
         return _ask(setting, getattr(group_of(chat), setting.field))
     changes = {setting.field: setting.read(value)}
-    await change_chat(call, lambda chat: change_group(chat, **changes))
+    async with call.writing() as tree:
+        change_group(tree.chat, **changes)
     call.inn.director.wake(call.room, chat.id)  # What is waiting may be due under the new rules.
     return await _overview(call, "together-saved", replaces=True)
 
@@ -112,7 +113,7 @@ async def _offered(call: Call) -> list[Setting]:
 
 async def _overview(call: Call, heading: str, *, replaces: bool) -> Answer:
     offered = await _offered(call)
-    async with call.inn.chats.reading((await call.chat()).id) as tree:
+    async with call.reading() as tree:
         group = group_of(tree.chat)
         lines = [say(heading), *(each.line(getattr(group, each.field)) for each in offered)]
         spoken = spoken_in(await tree.unsettled()) if group.turn_taking is TurnTaking.ROUNDS else []

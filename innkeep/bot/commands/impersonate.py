@@ -84,7 +84,7 @@ async def impersonate(call: Call, hint: str = "", again: Flag = 0) -> Answer:
 
 @command("revise", listed=False)
 async def revise_draft(call: Call, draft: Flag = 0) -> Form:
-    async with call.inn.chats.reading((await call.chat()).id) as tree:
+    async with call.reading() as tree:
         field = Field("text", words("story-edit-label"), await _drafted(call, tree, draft))
     return Form(words("story-draft-title"), pack_action("send", draft=draft), [field])
 

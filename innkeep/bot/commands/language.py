@@ -11,7 +11,6 @@ from innkeep.bot.commands.dials import Pick, Picker
 from innkeep.bot.commands.registry import command
 from innkeep.bot.locales import LOCALES, speaking, words
 from innkeep.core.chats.language import SETTING, asked_language
-from innkeep.core.chats.settings import change_feature
 from innkeep.core.text.languages import LANGUAGES, Language, language_named
 from innkeep.errors import UserError
 
@@ -75,8 +74,7 @@ async def story_language(
         raise UserError("language-too-long", limit=LONGEST_NAME)
     else:
         name = "" if language.english.lower() == OFF else language.english
-        async with call.inn.chats.writing(chat.id) as tree:
-            change_feature(tree.chat, SETTING, story=name or None)
+        await call.change_feature(SETTING, story=name or None)
     if not name:
         return answer("language-story-none")
     return answer("language-story", language=label(known) if (known := language_named(name)) else name)

@@ -13,7 +13,7 @@ from innkeep.bot.commands.registry import Finder, command
 from innkeep.bot.commands.scopes import all_usable, home
 from innkeep.bot.locales import words
 from innkeep.bot.wording import say
-from innkeep.core.library.bindings import Scope, bind, bound, places_of, unbind
+from innkeep.core.library.bindings import Scope, bound, places_of, unbind
 from innkeep.core.library.books import count_entries, stands_in_for_own
 from innkeep.core.library.documents import NewDocument, fold
 from innkeep.core.store.tables import Document, Kind
@@ -64,8 +64,7 @@ async def bind_book(call: Call, book: NamedLorebook, card: NamedCard | None = No
     book, *cards = await all_usable(call, book, *[card] if card else [])
     place = cards[0] if cards else to
     scope = await _scope(call, place)
-    async with call.inn.db.write() as session:
-        await bind(session, scope, book)
+    await call.bind(scope, book)
     return answer("lore-bound", name=book.name, place=_place_name(place))
 
 

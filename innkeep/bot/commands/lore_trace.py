@@ -65,7 +65,7 @@ class EntriesInPlay(Finder):
 
 @command("lore trace", Level.GAME_MASTER)
 async def trace_lore(call: Call, page: int = 1, turned: Flag = 0) -> Answer:
-    setup = await call.inn.scenes.setup((await call.chat()).id)
+    setup = await call.setup()
     if not any(book.entries for book in setup.books()):
         return Answer(say("trace-no-books"))
     sent, which = await _last_or_next(call, setup)
@@ -87,7 +87,7 @@ async def trace_lore(call: Call, page: int = 1, turned: Flag = 0) -> Answer:
 
 @command("lore why", Level.GAME_MASTER)
 async def explain_entry(call: Call, entry: Annotated[BookEntry, EntriesInPlay()]) -> Answer:
-    setup = await call.inn.scenes.setup((await call.chat()).id)
+    setup = await call.setup()
     sent, which = await _last_or_next(call, setup)
     names = {"name": entry.entry.title, "book": entry.book, "which": which}
     if isinstance(fate := sent.prompt.lore.why(*entry), Fired):

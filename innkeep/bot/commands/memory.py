@@ -19,7 +19,7 @@ from innkeep.core.llm.queue import Ticket
 from innkeep.core.memory.corrections import replace_memory
 from innkeep.core.memory.schemas import schema_in_force
 from innkeep.core.memory.service import Memory
-from innkeep.core.memory.settings import NAME, Method, Mode, Place, change_memory, memory_settings
+from innkeep.core.memory.settings import NAME, MemorySettings, Method, Mode, Place
 from innkeep.core.store.tables import Chat
 from innkeep.errors import UserError
 
@@ -38,7 +38,7 @@ def ticket_for(call: Call, chat: Chat, purpose: str) -> Ticket:
 @command("memory show")
 async def show(call: Call, turned: Flag = 0) -> Answer:
     memory, rebuilds = memory_of(call), call.inn.plugins[Remembering].rebuilds
-    setup = await call.inn.scenes.setup((await call.chat()).id)
+    setup = await call.setup()
     chat, mode, method = setup.chat, memory.mode(setup.chat), memory.method(setup)
     graph, in_force = await memory.graphs.seen(chat.id), await schema_in_force(memory.library, setup)
     waiting, running = (await rebuilds.unread(chat.id))[0], await rebuilds.running(chat.id)
@@ -81,14 +81,14 @@ async def turn_off(call: Call, turned: Flag = 0) -> Answer:
 async def _switch(call: Call, mode: Mode, turned: int) -> Answer:
     if mode != "off":
         call.check_feature(NAME)
-    chat = await _change(call, mode=mode)
+    chat = await call.change_feature(NAME, mode=mode)
     memory_of(call).diary(chat.id).wake()
     return await show(call, turned) if turned else answer("memory-mode", mode=mode)
 
 
 @command("memory recall", Level.GAME_MASTER)
 async def choose_recall(call: Call, method: Method, turned: Flag = 0) -> Answer:
-    chat = await _change(call, recall=method)
+    chat = await call.change_feature(NAME, recall=method)
     chosen = memory_of(call).method(await call.inn.scenes.setup(chat.id))
     return await show(call, turned) if turned else answer("memory-method", method=chosen)
 
@@ -97,8 +97,8 @@ async def choose_recall(call: Call, method: Method, turned: Flag = 0) -> Answer:
 async def set_budget(call: Call, tokens: int | None = None) -> Answer:
     if tokens and not FEWEST_BUDGET <= tokens <= MOST_BUDGET:
         raise UserError("memory-bad-budget", least=FEWEST_BUDGET, most=MOST_BUDGET)
-    chat = await call.chat() if tokens is None else await _change(call, budget=tokens)
-    return answer("memory-budget", tokens=memory_settings(chat).budget)
+    chat = await call.chat() if tokens is None else await call.change_feature(NAME, budget=tokens)
+    return answer("memory-budget", tokens=MemorySettings.of(chat).budget)
 
 
 @command("memory position", Level.GAME_MASTER)
@@ -106,14 +106,8 @@ async def set_position(call: Call, tables: Literal["core", "recall"], place: Pla
     if depth is not None and (place != "end" or not 0 <= depth <= DEEPEST):
         raise UserError("memory-bad-depth", most=DEEPEST)
     changes: dict[str, object] = {f"{tables}_at": place} | ({} if depth is None else {"depth": depth})
-    chat = await _change(call, **changes)
-    return answer("memory-position", tables=tables, place=place, depth=memory_settings(chat).depth)
-
-
-async def _change(call: Call, **changes: object) -> Chat:
-    async with call.inn.chats.writing((await call.chat()).id) as tree:
-        change_memory(tree.chat, **changes)
-    return tree.chat
+    chat = await call.change_feature(NAME, **changes)
+    return answer("memory-position", tables=tables, place=place, depth=MemorySettings.of(chat).depth)
 
 
 @command("memory clear", Level.GAME_MASTER)

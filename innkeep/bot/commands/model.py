@@ -16,7 +16,7 @@ from innkeep.bot.commands.dials import Pick, Picker, handle
 from innkeep.bot.commands.finders import SUGGESTIONS
 from innkeep.bot.commands.pages import MOST_BUTTONS, Flag, Pages, rows
 from innkeep.bot.commands.registry import Finder, command
-from innkeep.bot.commands.tuning import change_chat, connection_of, control, facts_of
+from innkeep.bot.commands.tuning import connection_of, control, facts_of
 from innkeep.bot.wording import excerpt, say
 from innkeep.core.chats.settings import ChatSettings, change_settings, settings_of
 from innkeep.core.library.documents import fold
@@ -121,7 +121,8 @@ async def reset_model(call: Call) -> Answer:
 
 
 async def _choose(call: Call, connection: str | None, model: str | None) -> Answer:
-    await change_chat(call, lambda chat: change_settings(chat, connection=connection, model=model))
+    async with call.writing() as tree:
+        change_settings(tree.chat, connection=connection, model=model)
     return Answer(await _describe(call, await _settings(call), "model-choice-made"))
 
 

@@ -10,7 +10,7 @@ from innkeep.bot.commands.dials import Range
 from innkeep.bot.commands.pages import Flag
 from innkeep.bot.commands.passages import Seen, passage, passage_form, quoting, undo
 from innkeep.bot.commands.registry import command
-from innkeep.bot.commands.tuning import change_chat, control
+from innkeep.bot.commands.tuning import control
 from innkeep.bot.locales import words
 from innkeep.bot.wording import say
 from innkeep.core.chats.settings import change_metadata, metadata_in_force, settings_of
@@ -33,7 +33,7 @@ async def show_note(call: Call) -> Answer:
 async def edit_note(call: Call, text: str = "", file: Attachment | None = None, seen: Seen = "") -> Answer | Form:
     if not (new := await passage(text, file, seen)):
         return passage_form(words("note-title"), (await _note(call)).text, "note edit")
-    async with call.inn.chats.writing((await call.chat()).id) as tree:
+    async with call.writing() as tree:
         metadata = metadata_in_force(settings_of(tree.chat), await space_settings(tree.session, tree.chat.space))
         if new.overwrites(earlier := Note.model_validate(metadata).text):
             return new.handed_back()
@@ -106,7 +106,8 @@ async def _note(call: Call) -> Note:
 
 async def _change(call: Call, **changes: object) -> Answer:
     earlier = (await _note(call)).text
-    await change_chat(call, lambda chat: change_metadata(chat, changes))
+    async with call.writing() as tree:
+        change_metadata(tree.chat, changes)
     return await _shown(call, earlier)
 
 

@@ -16,7 +16,7 @@ from innkeep.bot.commands.registry import Among, Finder, command
 from innkeep.bot.locales import words
 from innkeep.bot.wording import say
 from innkeep.core.chats.players import seat, wear, worn_id
-from innkeep.core.library.bindings import Scope, bind, unbind
+from innkeep.core.library.bindings import Scope, unbind
 from innkeep.core.library.documents import NewDocument, fold
 from innkeep.core.library.fields import PERSONA
 from innkeep.core.library.keeping import card_space
@@ -116,8 +116,7 @@ async def set_avatar(call: Call, file: Attachment, persona: NamedPersona) -> Ans
 
 @command("persona bind")
 async def bind_persona(call: Call, persona: NamedPersona, card: NamedCard) -> Answer:
-    async with call.inn.db.write() as session:
-        await bind(session, Scope(call.standing.own_space, holder_id=card.id), persona)
+    await call.bind(Scope(call.standing.own_space, holder_id=card.id), persona)
     return answer("persona-bound", name=persona.name, card=card.name)
 
 

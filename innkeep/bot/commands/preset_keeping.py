@@ -9,7 +9,7 @@ from innkeep.bot.commands.registry import command
 from innkeep.bot.commands.scopes import usable
 from innkeep.bot.commands.tuning import tuning_of
 from innkeep.bot.wording import say
-from innkeep.core.library.bindings import Scope, bind, unbind
+from innkeep.core.library.bindings import Scope, unbind
 from innkeep.core.store.tables import Kind
 from innkeep.errors import UserError
 
@@ -33,8 +33,7 @@ async def delete_preset(call: Call, preset: NamedPreset) -> Answer:
 async def bind_preset(call: Call, preset: NamedPreset, card: NamedCard | None = None) -> Answer:
     """To a card, or else to the whole space."""
     preset, card = await usable(call, preset), card and await usable(call, card)
-    async with call.inn.db.write() as session:
-        await bind(session, Scope(call.standing.space, holder_id=card.id if card else None), preset)
+    await call.bind(Scope(call.standing.space, holder_id=card.id if card else None), preset)
     lines = [
         say("preset-bound-card", name=preset.name, card=card.name) if card else say("preset-bound", name=preset.name)
     ]

@@ -13,7 +13,7 @@ from innkeep.bot.commands.dials import Pick, Picker, handle
 from innkeep.bot.commands.pages import Flag, Pages
 from innkeep.bot.commands.passages import Passage, Seen, passage, passage_form, quoting
 from innkeep.bot.commands.registry import command
-from innkeep.bot.commands.tuning import change_chat, chat_tuning, tune, tuning_of
+from innkeep.bot.commands.tuning import chat_tuning, tune, tuning_of
 from innkeep.bot.locales import words
 from innkeep.bot.wording import say
 from innkeep.core.chats.settings import change_settings
@@ -151,7 +151,8 @@ async def edit_prompt(
 
 @command("preset examples", Level.GAME_MASTER)
 async def switch_examples(call: Call, state: State) -> Answer:
-    await change_chat(call, lambda chat: change_settings(chat, examples=None if state == "on" else False))
+    async with call.writing() as tree:
+        change_settings(tree.chat, examples=None if state == "on" else False)
     return answer("preset-examples-set", state=state)
 
 

@@ -20,7 +20,7 @@ MOST_NOTICES = 3
 
 @command("prompt", Level.GAME_MASTER)
 async def show_prompt(call: Call, which: Literal["last", "next"] = "last") -> Answer:
-    setup = await call.inn.scenes.setup((await call.chat()).id)
+    setup = await call.setup()
     last = await call.inn.prompts.last(setup, await call.reader()) if which == "last" else None
     sent = last or await call.inn.prompts.next(setup, call.standing.author.person, await call.reader())
     size = {"tokens": sum(sent.prompt.tokens.values()), "context": sent.facts.context}

@@ -10,7 +10,7 @@ async def chosen_reply(call: Call, named: Message | None, slot: int = 0) -> tupl
     """The one named, or in that slot, or pointed at, or else the latest; and how many messages come after it."""
     if call.target and not slot:
         slot = await call.inn.posts.slot_of(call.room.key, call.target) or -1
-    async with call.inn.chats.reading((await call.chat()).id) as tree:
+    async with call.reading() as tree:
         latest = tree.story().where(Message.role == Role.CHARACTER).limit(1)
         reply = named or await (tree.shown_in(slot) if slot else tree.session.scalar(latest))
         head = await tree.head()

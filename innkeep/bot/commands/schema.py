@@ -22,7 +22,7 @@ from innkeep.core.formats.decoding import check_nesting, read_json, write_json
 from innkeep.core.formats.loose import mapping, objects
 from innkeep.core.formats.memory_schemas import carried_schema, schema_body, schema_view
 from innkeep.core.library import revisions
-from innkeep.core.library.bindings import Scope, bind, unbind
+from innkeep.core.library.bindings import Scope, unbind
 from innkeep.core.library.documents import NewDocument
 from innkeep.core.memory.schemas import built_in_body, schema_in_force
 from innkeep.core.store.tables import Document, Json, Kind
@@ -124,8 +124,7 @@ def _with_type(types: list[Json], type_id: str, text: str) -> list[Json]:
 async def bind_schema(call: Call, schema: NamedSchema, card: NamedCard | None = None, to: Where = "chat") -> Answer:
     schema, *cards = await all_usable(call, schema, *filter(None, [card]))
     scope = await _scope(call, next(iter(cards), None), to)
-    async with call.inn.db.write() as session:
-        await bind(session, scope, schema)
+    await call.bind(scope, schema)
     return answer("schema-bound", name=schema.name, to="card" if card else to, card=card.name if card else "")
 
 

@@ -11,13 +11,13 @@ from innkeep.bot.commands.call import Call, Viewer, answer
 from innkeep.bot.commands.dials import Pick, Picker
 from innkeep.bot.commands.pages import Flag, Pages
 from innkeep.bot.commands.registry import command
-from innkeep.bot.commands.tuning import change_chat, control
+from innkeep.bot.commands.tuning import control
 from innkeep.bot.wording import excerpt, say
 from innkeep.core.formats.decoding import write_json
-from innkeep.core.library.settings import change_setting, changed, space_settings
+from innkeep.core.library.settings import change_setting, space_settings
 from innkeep.core.search.notes import BOOK, as_book, forget, notes_of, sharing
 from innkeep.core.search.service import Search
-from innkeep.core.search.settings import NAME, Mode, Switches
+from innkeep.core.search.settings import NAME, Mode, SearchSettings
 from innkeep.core.store.tables import Chat
 from innkeep.core.store.tables.search import SearchNote
 from innkeep.errors import UserError
@@ -37,7 +37,7 @@ NamedNote = Annotated[SearchNote, Notes("search-unknown-note")]
 @command("search show")
 async def show_search(call: Call, page: int = 1, turned: Flag = 0) -> Answer:
     chat = await call.chat()
-    (notes, shared), mode = await _book(call, chat), Switches.of(chat).mode
+    (notes, shared), mode = await _book(call, chat), SearchSettings.of(chat).mode
     lines = [_state(call, mode), say("search-notes", count=len(notes)), *[say("search-shared")] * shared]
     pages = Pages("search show", len(notes), page, turned)
     shown = pages.of(notes[::-1])
@@ -103,10 +103,7 @@ async def export_notes(call: Call) -> Answer:
 
 
 async def _switch(call: Call, mode: Mode | None) -> Answer:
-    def switch(chat: Chat) -> None:
-        chat.settings = changed(chat.settings, {NAME: mode and Switches(mode=mode).model_dump()})
-
-    await change_chat(call, switch)
+    await call.change_feature(NAME, mode=mode)
     return Answer(_state(call, mode))
 
 

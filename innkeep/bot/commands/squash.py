@@ -39,7 +39,7 @@ End = Annotated[Message, Numbered()]
 
 @command("squash show", Level.GAME_MASTER)
 async def show_squashes(call: Call, page: int = 1, turned: Flag = 0, summary: Flag = 0) -> Answer:
-    async with call.inn.chats.reading((await call.chat()).id) as tree:
+    async with call.reading() as tree:
         if summary:
             return _shown("squash-shown", await _chosen(tree, None, summary))
         query = newest_first(tree.chat.id)
@@ -72,7 +72,7 @@ async def edit_squash(
     summary: Flag = 0,
 ) -> Answer | Form:
     new = await passage(text, file, seen)
-    async with call.inn.chats.writing((await call.chat()).id) as tree:
+    async with call.writing() as tree:
         chosen = await _chosen(tree, message, summary)
         if not new:
             return passage_form(words("squash-title"), chosen.text, "squash edit", summary=str(chosen.id))
@@ -86,7 +86,7 @@ async def edit_squash(
 
 @command("squash undo", Level.GAME_MASTER)
 async def undo_squash(call: Call, message: NamedMessage | None = None, summary: Flag = 0, sure: Flag = 0) -> Answer:
-    async with call.inn.chats.writing((await call.chat()).id) as tree:
+    async with call.writing() as tree:
         chosen = await _chosen(tree, message, summary)
         if not sure:
             agreed = control("squash-undo-button", "squash undo", summary=chosen.id, sure=1)

@@ -109,7 +109,7 @@ async def edit(
 ) -> Answer | Form:
     """`id` and `version` come back with the form, so that it changes the message it showed and no newer text."""
     text = await download_text(file) if file else text
-    async with call.inn.chats.reading((await call.chat()).id) as tree:
+    async with call.reading() as tree:
         chosen = await to_edit(call, tree, message.id if message else id)
     if not text:
         action = pack_action("edit", id=chosen.id, version=chosen.version)
@@ -122,7 +122,7 @@ async def edit(
 
 @command("revert", listed=False)
 async def revert_edit(call: Call, id: Flag = 0, version: Flag = 0) -> Answer:
-    async with call.inn.chats.reading((await call.chat()).id) as tree:
+    async with call.reading() as tree:
         chosen = await to_edit(call, tree, id)
         if chosen.version != version or (text := await earlier_text(tree, chosen)) is None:
             raise UserError("story-revert-too-late")
@@ -139,7 +139,7 @@ async def hide(call: Call, message: NamedMessage | None = None) -> Answer:
 @command("unhide")
 async def unhide(call: Call, message: NamedMessage | None = None) -> Answer:
     if not (message or call.target):
-        async with call.inn.chats.reading((await call.chat()).id) as tree:
+        async with call.reading() as tree:
             if not (message := await tree.session.scalar(tree.story().where(Message.hidden).limit(1))):
                 raise UserError("story-nothing-hidden")
     chosen, lost = await _set_hidden(call, message, hidden=False)
@@ -148,7 +148,7 @@ async def unhide(call: Call, message: NamedMessage | None = None) -> Answer:
 
 @command("reasoning")
 async def show_reasoning(call: Call, message: NamedMessage | None = None) -> Answer:
-    async with call.inn.chats.reading((await call.chat()).id) as tree:
+    async with call.reading() as tree:
         if not (message or call.target):
             message = await tree.session.scalar(tree.story().where(Message.role == Role.CHARACTER).limit(1))
         chosen = message or await _pointed_at(call, tree, 0)
@@ -168,7 +168,7 @@ async def lost_summary(tree: Tree, message: Message) -> list[str]:
 
 async def _set_hidden(call: Call, message: Message | None, *, hidden: bool) -> tuple[Message, list[str]]:
     """All of a message's swipes go together, so that browsing them does not bring it back."""
-    async with call.inn.chats.writing((await call.chat()).id) as tree:
+    async with call.writing() as tree:
         chosen = await to_edit(call, tree, message.id if message else 0)
         lost = await lost_summary(tree, chosen) if chosen.hidden != hidden else []
         for swipe in await tree.swipes(chosen):
@@ -180,7 +180,7 @@ async def _set_hidden(call: Call, message: Message | None, *, hidden: bool) -> t
 
 async def _rewrite(call: Call, message_id: int, version: int, text: str) -> Answer:
     """It does not wait for a reply that is being written. A text that cannot be stored is handed back."""
-    async with call.inn.chats.writing((await call.chat()).id) as tree:
+    async with call.writing() as tree:
         chosen = await to_edit(call, tree, message_id)
         if version not in (-1, chosen.version) or chosen.status is Status.STREAMING:
             return Answer(say("story-edited-meanwhile"), files=[File("your text.txt", text.encode())])

@@ -6,7 +6,7 @@ from innkeep.bot.access import Level
 from innkeep.bot.commands.call import Call
 from innkeep.bot.commands.passages import Seen, passage, passage_form, quoting, undo
 from innkeep.bot.commands.registry import command
-from innkeep.bot.commands.tuning import Tuning, change_chat, chat_tuning, control, facts_of
+from innkeep.bot.commands.tuning import Tuning, chat_tuning, control, facts_of
 from innkeep.bot.locales import words
 from innkeep.bot.wording import say
 from innkeep.core.chats.settings import ChatSettings, change_metadata, change_settings, settings_of
@@ -27,7 +27,7 @@ async def edit_system(call: Call, text: str = "", file: Attachment | None = None
     inherited = (await _inherited(call, tuning))[0]
     if not (new := await passage(text, file, seen)):
         return passage_form(words("system-title"), _own(tuning.settings) or inherited, "system edit")
-    async with call.inn.chats.writing((await call.chat()).id) as tree:
+    async with call.writing() as tree:
         earlier = _own(settings_of(tree.chat))
         if new.overwrites(earlier or inherited):
             return new.handed_back()
@@ -38,7 +38,8 @@ async def edit_system(call: Call, text: str = "", file: Attachment | None = None
 @command("system reset", Level.GAME_MASTER)
 async def reset_system(call: Call) -> Answer:
     earlier = _own(settings_of(await call.chat()))
-    await change_chat(call, lambda chat: _set(chat, ""))
+    async with call.writing() as tree:
+        _set(tree.chat, "")
     return await _shown(call, "system-changed", earlier)
 
 

@@ -82,7 +82,7 @@ async def delete_message(call: Call, message: NamedMessage | None = None) -> Ans
 
 async def _seated(call: Call, *, away: bool | None = None) -> str:
     """The name that they play under."""
-    async with call.inn.chats.writing((await call.chat()).id) as tree:
+    async with call.writing() as tree:
         player = await seat(tree.session, tree.chat, call.standing.author)
         if away is not None:
             player.away = away

@@ -15,7 +15,7 @@ from innkeep.bot.wording import say
 from innkeep.core.chats.settings import change_feature
 from innkeep.core.store.tables import Chat
 from innkeep.core.text.languages import LANGUAGES, Language, language_named
-from innkeep.core.translate.settings import NAME, messages_into, replies_into, translation_of
+from innkeep.core.translate.settings import NAME, TranslationSettings, messages_into, replies_into
 from innkeep.errors import UserError
 
 Direction = Literal["both", "replies", "messages"]
@@ -41,7 +41,7 @@ async def show_translation(call: Call) -> Answer:
 async def translate_on(call: Call, language: NamedLanguage | None = None, what: Direction = "both") -> Answer:
     """Unless a language is named, it is the one that the chat had before, or else that of their own app."""
     call.check_feature("translation")
-    earlier = LANGUAGES.get(translation_of(await call.chat()).language)
+    earlier = LANGUAGES.get(TranslationSettings.of(await call.chat()).language)
     own = language_named(call.person.locale) or language_named(call.person.locale.partition("-")[0])
     if not (language := language or earlier or (own if own and own.code != "en" else None)):
         raise UserError("translate-which")
@@ -74,7 +74,7 @@ def _switches(what: Direction, *, on: bool) -> dict[str, object]:
 
 async def _change(call: Call, **changes: object) -> Answer:
     """The latest reply changes on screen at once. Older ones stay as they were shown."""
-    async with call.inn.chats.writing((await call.chat()).id) as tree:
+    async with call.writing() as tree:
         before = replies_into(tree.chat)
         change_feature(tree.chat, NAME, **changes)
         head = await tree.head()

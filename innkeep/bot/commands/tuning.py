@@ -15,14 +15,14 @@ from innkeep.core.chats.settings import ChatSettings, InForce, in_force
 from innkeep.core.formats.presets import Preset
 from innkeep.core.formats.templates import Templates
 from innkeep.core.library.assets import card_presets, held_preset
-from innkeep.core.library.bindings import Scope, bind, bound
+from innkeep.core.library.bindings import Scope, bound
 from innkeep.core.library.documents import READ_ONLY, free_name
 from innkeep.core.library.keeping import duplicate
 from innkeep.core.library.revisions import edit
 from innkeep.core.llm.backend import Facts
 from innkeep.core.llm.models import DEFAULT
 from innkeep.core.scenes.setup import Setup
-from innkeep.core.store.tables import Chat, Document, Json, Kind
+from innkeep.core.store.tables import Document, Json, Kind
 from innkeep.errors import UserError
 
 Change = Callable[[Json], object]
@@ -114,11 +114,6 @@ async def tune(call: Call, tuning: Tuning, change: Change) -> list[str]:
     return news
 
 
-async def change_chat(call: Call, change: Callable[[Chat], object]) -> None:
-    async with call.inn.chats.writing((await call.chat()).id) as tree:
-        change(tree.chat)
-
-
 def control(key: str, command: str, /, **values: str | int) -> Button:
     """A button whose label is in the catalogue."""
     return button(words(key), command, **values)
@@ -135,6 +130,5 @@ async def _own_copy(call: Call, preset: Document) -> Document:
     async with call.inn.db.read() as session:
         name = await free_name(session, space, Kind.PRESET, words("preset-copy-name", name=excerpt(preset.name, 60)))
     own = await duplicate(call.inn.library, preset, space, name)
-    async with call.inn.db.write() as session:
-        await bind(session, Scope(space, chat.id), own)
+    await call.bind(Scope(space, chat.id), own)
     return own

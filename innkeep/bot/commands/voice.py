@@ -21,9 +21,8 @@ from innkeep.bot.features.speech import Speech
 from innkeep.bot.play.extras import Extra, own_key
 from innkeep.bot.play.herald import voice_of
 from innkeep.bot.wording import say
-from innkeep.core.chats.settings import change_feature
 from innkeep.core.library.settings import change_setting
-from innkeep.core.speech.settings import NAME, speech_of, voice_name
+from innkeep.core.speech.settings import NAME, SpeechSettings, voice_name
 from innkeep.core.speech.speaker import Speaker
 from innkeep.errors import UserError
 
@@ -45,8 +44,8 @@ class Voices(Picker[str]):
 
 @command("voice show")
 async def show_voices(call: Call) -> Answer:
-    voices, setup = await _speaker(call).voices(), await call.inn.scenes.setup((await call.chat()).id)
-    settings = speech_of(setup.chat)
+    voices, setup = await _speaker(call).voices(), await call.setup()
+    settings = SpeechSettings.of(setup.chat)
     lines = [
         say("voice-every-reply" if settings.every_reply else "voice-on-request"),
         say("voice-dialogue" if settings.dialogue_only else "voice-everything"),
@@ -67,7 +66,7 @@ async def use_voice(
     call: Call, voice: Annotated[str, Voices("voice-unknown")], card: NamedMember | None = None
 ) -> Answer:
     """A character keeps their voice in every chat of the space."""
-    cast = (await call.inn.scenes.setup((await call.chat()).id)).cast
+    cast = (await call.setup()).cast
     if not (actor := card or (cast[0] if len(cast) == 1 else None)):
         raise UserError("voice-whose")
     async with call.inn.db.write() as session:
@@ -79,19 +78,19 @@ async def use_voice(
 async def voice_on(call: Call) -> Answer:
     call.check_feature("speech")
     await _speaker(call).voices()  # So that an engine that does not work is found out now.
-    await _change(call, every_reply=True)
+    await call.change_feature(NAME, every_reply=True)
     return await show_voices(call)
 
 
 @command("voice off", Level.GAME_MASTER)
 async def voice_off(call: Call) -> Answer:
-    await _change(call, every_reply=False)
+    await call.change_feature(NAME, every_reply=False)
     return answer("voice-on-request")
 
 
 @command("voice read", Level.GAME_MASTER)
 async def choose_part(call: Call, what: Part) -> Answer:
-    await _change(call, dialogue_only=what == "dialogue")
+    await call.change_feature(NAME, dialogue_only=what == "dialogue")
     return answer(f"voice-{what}")
 
 
@@ -104,7 +103,7 @@ async def say_aloud(call: Call, message: NamedMessage | None = None) -> Answer:
     async def made() -> VoiceNote:
         if note := await inn.plugins[Speech].note(showing, call.ticket):
             return note
-        raise UserError("voice-no-dialogue" if speech_of(showing.setup.chat).dialogue_only else "voice-nothing")
+        raise UserError("voice-no-dialogue" if SpeechSettings.of(showing.setup.chat).dialogue_only else "voice-nothing")
 
     actor = showing.setup.actor(reply.card_id)
     voice = voice_of(inn.library, reply.name, actor.document if actor else None)
@@ -114,8 +113,3 @@ async def say_aloud(call: Call, message: NamedMessage | None = None) -> Answer:
 
 def _speaker(viewer: Viewer) -> Speaker:
     return viewer.inn.plugins[Speech].speaker
-
-
-async def _change(call: Call, **changes: object) -> None:
-    async with call.inn.chats.writing((await call.chat()).id) as tree:
-        change_feature(tree.chat, NAME, **changes)

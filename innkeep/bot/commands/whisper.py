@@ -41,14 +41,14 @@ async def whisper(call: Call, card: NamedMember, text: str) -> Answer:
 
 @command("rewhisper", listed=False, secret=True)
 async def answer_again(call: Call, id: Flag = 0) -> Answer:
-    async with call.inn.chats.reading((await call.chat()).id) as tree:
+    async with call.reading() as tree:
         said = await _their_own(call, tree, id)
     return replace(await _answered(call, said), replaces=True)
 
 
 @command("unwhisper", listed=False)
 async def take_back(call: Call, id: Flag = 0) -> Answer:
-    async with call.inn.chats.writing((await call.chat()).id) as tree:
+    async with call.writing() as tree:
         await tree.session.delete(await _their_own(call, tree, id))
     return Answer(say("whisper-taken-back"), replaces=True)
 

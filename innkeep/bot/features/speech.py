@@ -11,7 +11,7 @@ from innkeep.bot.play.extras import Extra, own_key
 from innkeep.bot.plugins import Kit, Plugin
 from innkeep.core.llm.queue import Ticket
 from innkeep.core.speech.script import spoken_part
-from innkeep.core.speech.settings import NAME, speech_of, voice_name
+from innkeep.core.speech.settings import NAME, SpeechSettings, voice_name
 from innkeep.core.speech.speaker import Speaker
 from innkeep.core.speech.transcriber import Transcriber
 from innkeep.errors import UserError
@@ -52,14 +52,13 @@ class Speech(Display):
             self._speaker.forget()
 
     async def display(self, showing: Showing) -> None:
-        chat = showing.setup.chat
-        if NAME in chat.settings and self._speaker and speech_of(chat).every_reply:
+        if self._speaker and SpeechSettings.of(showing.setup.chat).every_reply:
             showing.extras.append(Extra(own_key(showing.message, NAME), functools.partial(self._unasked, showing)))
 
     async def note(self, showing: Showing, ticket: Ticket) -> VoiceNote | None:
         """Of the text as it is shown, so a translated reply is heard translated. None if there is nothing to say."""
         plain = "".join(run.text for run in parse(showing.text) if not run.style & UNSPOKEN)
-        text = spoken_part(plain, dialogue_only=speech_of(showing.setup.chat).dialogue_only)
+        text = spoken_part(plain, dialogue_only=SpeechSettings.of(showing.setup.chat).dialogue_only)
         if not any(map(str.isalnum, text)):
             return None
         voices = await self.speaker.voices()

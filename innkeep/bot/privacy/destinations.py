@@ -6,13 +6,13 @@ from pydantic import HttpUrl
 
 from innkeep.bot.inn import Inn
 from innkeep.bot.locales import words
-from innkeep.core.agents.choosing import agent_settings
+from innkeep.core.agents.choosing import AgentSettings
 from innkeep.core.llm.http import LOOPBACK
 from innkeep.core.llm.models import DEFAULT, Model
-from innkeep.core.memory.settings import memory_settings
+from innkeep.core.memory.settings import MemorySettings
 from innkeep.core.scenes.setup import Setup
 from innkeep.core.search.providers import PROVIDERS
-from innkeep.core.search.settings import Switches
+from innkeep.core.search.settings import SearchSettings
 from innkeep.core.store.tables import Json
 from innkeep.core.tasks.assignments import assignment_of
 from innkeep.core.translate.settings import messages_into, replies_into
@@ -34,13 +34,13 @@ def destinations(inn: Inn, space_settings: Mapping[str, Json], setup: Setup | No
         return models(name if name in inn.models else story for name in given)
 
     yield "story", models([story, *(actor.member.connection for actor in (setup.cast if setup else ()))])
-    if ((setup and memory_settings(setup.chat).mode) or config.memory.mode) != "off":
+    if ((setup and MemorySettings.of(setup.chat).mode) or config.memory.mode) != "off":
         embeddings = [config.recall.connection] if config.recall.embeddings == "backend" else []
         yield "memory", [*dict.fromkeys(tasks("extraction", "recall") + models(embeddings))]
     yield "asked", tasks("summary", "assistant")
-    if setup and agent_settings(setup.chat).on:
+    if setup and AgentSettings.of(setup.chat).on:
         yield "agents", models(inn.models)  # A workflow may name any connection.
-    if setup and Switches.of(setup.chat).mode:
+    if setup and SearchSettings.of(setup.chat).mode:
         yield "research", tasks("search")
     yield "search", [_host(config.search.url) if config.search.url else PROVIDERS[config.search.provider].name]
     if setup and (replies_into(setup.chat) or messages_into(setup.chat)):

@@ -6,30 +6,23 @@ from typing import Literal, NamedTuple
 
 from pydantic import Field
 
-from innkeep.core.chats.settings import ChatSettings, change_feature, in_force
-from innkeep.core.formats.lenient import Options
+from innkeep.core.chats.settings import ChatSettings, FeatureSettings, in_force
 from innkeep.core.formats.workflow_files import card_workflow
 from innkeep.core.formats.workflows import Workflow, compile_workflow
 from innkeep.core.library.bindings import Scope
 from innkeep.core.library.builtin import built_in_workflows
 from innkeep.core.library.documents import Library
-from innkeep.core.store.tables import Chat, Document, Json, Kind
+from innkeep.core.store.tables import Document, Json, Kind
 from innkeep.errors import UserError
 
 NAME = "agents"  # Of the step, and of its settings in a chat.
 
 
-class AgentSettings(Options):
+class AgentSettings(FeatureSettings):
+    feature = NAME
+
     on: bool = False
     placing: Json = Field(default_factory=dict)  # The fields in which the chat departs from its workflow's.
-
-
-def agent_settings(chat: Chat) -> AgentSettings:
-    return AgentSettings.model_validate(chat.settings.get(NAME, {}))
-
-
-def change_agent_settings(chat: Chat, **changes: object) -> None:
-    change_feature(chat, NAME, **changes)
 
 
 class Chosen(NamedTuple):

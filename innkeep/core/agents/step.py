@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from innkeep.core.agents.agenda import Agenda
 from innkeep.core.agents.briefing import Briefing, cut
-from innkeep.core.agents.choosing import NAME, agent_settings, choose
+from innkeep.core.agents.choosing import NAME, AgentSettings, choose
 from innkeep.core.agents.config import AgentsConfig
 from innkeep.core.agents.crew import Crew, ToolSets
 from innkeep.core.agents.stages import Stages
@@ -40,7 +40,7 @@ class Agents(ContextStep):
         self.seconds = config.seconds + GRACE
 
     def wanted(self, setup: Setup, cue: Cue) -> bool:
-        return NAME in setup.chat.settings and agent_settings(setup.chat).on and not cue.aside
+        return AgentSettings.of(setup.chat).on and not cue.aside
 
     async def contribute(self, moment: Moment) -> Contribution | None:
         kept, notices = await moment.kept(), list[Notice]()
@@ -81,7 +81,7 @@ class Agents(ContextStep):
 
 
 def placing_in(chat: Chat, own: Placing) -> Placing:
-    changes = agent_settings(chat).placing
+    changes = AgentSettings.of(chat).placing
     return Placing.model_validate(own.model_dump() | changes) if changes else own
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypedDict, Unpack
+from typing import ClassVar, Self, TypedDict, Unpack
 
 from pydantic import Field
 
 from innkeep.core.chats.group import GroupSettings, TavernGroup
-from innkeep.core.formats.lenient import View
+from innkeep.core.formats.lenient import Options, View
 from innkeep.core.formats.loose import mapping
 from innkeep.core.library.bindings import STACKING, Scope
 from innkeep.core.library.settings import SpaceSettings, changed
@@ -44,6 +44,16 @@ class Changes(TypedDict, total=False):
     metadata: Json | None
     group: Json | None
     table: Json | None
+
+
+class FeatureSettings(Options):
+    """The switches that a feature keeps in a chat, under its name. `change_feature` changes them."""
+
+    feature: ClassVar[str]
+
+    @classmethod
+    def of(cls, chat: Chat) -> Self:
+        return cls.model_validate(mapping(chat.settings.get(cls.feature)))
 
 
 def settings_of(chat: Chat) -> ChatSettings:

@@ -6,13 +6,14 @@ from collections.abc import Mapping, Sequence
 
 from sqlalchemy import delete, insert, select
 
+from innkeep.core.chats.settings import change_feature
 from innkeep.core.chats.witnesses import Viewpoint
 from innkeep.core.formats.memory_schemas import ALIASES, NodeType
 from innkeep.core.memory.graph import Graph, Node, Source, name_id
 from innkeep.core.memory.ledger import Graphs, entry_row, new_entry
 from innkeep.core.memory.operations import Correction, Entry
 from innkeep.core.memory.proposals import LONGEST_NAME, UNPRINTABLE, names_in
-from innkeep.core.memory.settings import change_memory
+from innkeep.core.memory.settings import NAME
 from innkeep.core.memory.tables import cells
 from innkeep.core.store.database import Database
 from innkeep.core.store.tables import CastMember, Chat, Message
@@ -73,7 +74,7 @@ class Corrections:
             chat = await session.get_one(Chat, self._chat.id)
             entry.made_at = await session.scalar(select(Message.depth).filter_by(id=chat.head_id))
             if any(each.creates or each.pinned for each in corrections):
-                change_memory(chat, noted=True)
+                change_feature(chat, NAME, noted=True)
             session.add(entry)
         return entry.id
 
@@ -85,7 +86,7 @@ async def replace_memory(db: Database, chat_id: int, entries: Sequence[Entry] = 
         for table in (MemoryEntry, MemoryCore):
             await session.execute(delete(table).filter_by(chat_id=chat_id))
         noted = any(entry.source.first == NOWHERE for entry in entries)
-        change_memory(await session.get_one(Chat, chat_id), noted=noted or None, whole=None)
+        change_feature(await session.get_one(Chat, chat_id), NAME, noted=noted or None, whole=None)
         if rows:
             await (await session.connection()).execute(insert(MemoryEntry), rows)
 

@@ -11,12 +11,13 @@ from typing import NamedTuple
 from sqlalchemy import delete, select, true, update
 
 from innkeep.background import Background
+from innkeep.core.chats.settings import change_feature
 from innkeep.core.chats.tree import Tree
 from innkeep.core.llm.queue import Ticket
 from innkeep.core.memory.batches import unread
 from innkeep.core.memory.scribe import FILTERED, Snags, open_gaps
 from innkeep.core.memory.service import Memory
-from innkeep.core.memory.settings import change_memory
+from innkeep.core.memory.settings import NAME
 from innkeep.core.scenes import Scenes
 from innkeep.core.scenes.setup import Setup
 from innkeep.core.store.tables import Chat
@@ -135,4 +136,4 @@ class Rebuilds:
         """From now on, an imported message that changes is read again like any other."""
         async with self._db.write(chat_id) as session:
             if chat := await session.get(Chat, chat_id):
-                change_memory(chat, whole=True)
+                change_feature(chat, NAME, whole=True)

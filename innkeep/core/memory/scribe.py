@@ -16,7 +16,7 @@ from innkeep.core.memory.extraction import Extractor
 from innkeep.core.memory.graph import Source
 from innkeep.core.memory.ledger import Audience, Graphs, Ledger, audience, new_entry
 from innkeep.core.memory.operations import Entry, Operation, Write
-from innkeep.core.memory.settings import memory_settings
+from innkeep.core.memory.settings import MemorySettings
 from innkeep.core.scenes.sending import Sending
 from innkeep.core.scenes.setup import Setup
 from innkeep.core.store.database import Database
@@ -53,11 +53,11 @@ async def open_gaps(db: Database, chat_id: int, ledger: Ledger, *, whole: bool =
     async with db.read() as session:
         if not (chat := await session.get(Chat, chat_id)):
             return []
-        if memory_settings(chat).mode == "off" and not whole:  # It was switched off while work was under way.
+        if MemorySettings.of(chat).mode == "off" and not whole:  # It was switched off while work was under way.
             return []
         head = await session.scalar(select(Message.depth).filter_by(id=chat.head_id))
         found = [*gaps(ledger.entries.values(), head or 0)]
-        if "header" in chat.source and not (whole or memory_settings(chat).whole):
+        if "header" in chat.source and not (whole or MemorySettings.of(chat).whole):
             found = [await without_imported(session, chat_id, gap) for gap in found]
     return [gap for gap in found if gap.first <= gap.last]
 

@@ -16,7 +16,7 @@ from innkeep.core.memory.ledger import Graphs
 from innkeep.core.memory.recall.fast import Recall
 from innkeep.core.memory.schemas import schema_in_force
 from innkeep.core.memory.scribe import Scribe, Snags
-from innkeep.core.memory.settings import MemoryConfig, Mode, memory_settings
+from innkeep.core.memory.settings import MemoryConfig, MemorySettings, Mode
 from innkeep.core.scenes.setup import Setup
 from innkeep.core.store.tables import Chat
 from innkeep.core.tasks.tasks import Tasks
@@ -74,10 +74,10 @@ class Memory:
         self._diaries: LRUCache[int, Diary] = LRUCache(CHATS_KEPT)
 
     def mode(self, chat: Chat) -> Mode:
-        return memory_settings(chat).mode or self.config.mode
+        return MemorySettings.of(chat).mode or self.config.mode
 
     def method(self, setup: Setup) -> Literal["fast", "deep"]:
-        if (chosen := memory_settings(setup.chat).recall) != "auto":
+        if (chosen := MemorySettings.of(setup.chat).recall) != "auto":
             return chosen
         return "deep" if self.tasks.assigned(setup, "recall") else "fast"
 

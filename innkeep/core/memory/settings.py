@@ -4,10 +4,7 @@ from typing import Final, Literal
 
 from pydantic import Field
 
-from innkeep.core.chats.settings import change_feature
-from innkeep.core.formats.lenient import Options
-from innkeep.core.formats.loose import mapping
-from innkeep.core.store.tables import Chat
+from innkeep.core.chats.settings import FeatureSettings
 from innkeep.sections import Section
 
 NAME: Final = "memory"
@@ -24,7 +21,9 @@ class MemoryConfig(Section):
     replies_per_batch: int = Field(5, ge=1, le=50, description="How many replies one extraction call reads.")
 
 
-class MemorySettings(Options):
+class MemorySettings(FeatureSettings):
+    feature = NAME
+
     mode: Mode | None = None
     recall: Method = "auto"
     budget: int = Field(0, ge=0)  # Tokens. 0 is a share of the context.
@@ -33,12 +32,3 @@ class MemorySettings(Options):
     depth: int = Field(1, ge=0)  # How many messages follow what is put at the end.
     noted: bool = False  # A person has put something in, so there may be rows to send while the story still fits.
     whole: bool = False  # Imported messages are extracted too.
-
-
-def memory_settings(chat: Chat) -> MemorySettings:
-    return MemorySettings.model_validate(mapping(chat.settings.get(NAME)))
-
-
-def change_memory(chat: Chat, **changes: object) -> None:
-    """For a chat that was loaded in a writing session."""
-    change_feature(chat, NAME, **changes)

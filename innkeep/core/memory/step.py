@@ -15,7 +15,7 @@ from innkeep.core.memory.quotes import as_sent, quoted
 from innkeep.core.memory.recall.deep import deep_recall
 from innkeep.core.memory.recall.found import FoundMessage, Query, Recalled
 from innkeep.core.memory.service import Memory
-from innkeep.core.memory.settings import NAME, MemorySettings, Place, memory_settings
+from innkeep.core.memory.settings import NAME, MemorySettings, Place
 from innkeep.core.memory.tables import Purse, tables
 from innkeep.core.prompt.scene import TOP, Injection, Part, Prompt
 from innkeep.core.scenes.cues import Cue
@@ -59,7 +59,7 @@ class MemoryStep(ContextStep):
         return self._memory.mode(setup.chat) != "off"
 
     async def contribute(self, moment: Moment) -> Contribution | None:
-        memory, settings = self._memory, memory_settings(moment.setup.chat)
+        memory, settings = self._memory, MemorySettings.of(moment.setup.chat)
         if not (moment.window or settings.noted):  # The prompt holds all that there is to remember.
             return None
         kept = Choice.model_validate(stored) if (stored := await moment.kept()) else None

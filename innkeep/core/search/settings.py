@@ -5,8 +5,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 from pydantic_core import PydanticCustomError
 
-from innkeep.core.formats.lenient import View
-from innkeep.core.store.tables import Chat
+from innkeep.core.chats.settings import FeatureSettings
 from innkeep.core.web.services import ServiceConfig
 
 NAME = "search"
@@ -31,9 +30,7 @@ class SearchConfig(ServiceConfig):
         return self
 
 
-class Switches(View):
-    mode: Mode | None = None  # None while search is off.
+class SearchSettings(FeatureSettings):
+    feature = NAME
 
-    @classmethod
-    def of(cls, chat: Chat) -> Self:
-        return cls.model_validate(chat.settings.get(NAME, {}))
+    mode: Mode | None = None  # None while search is off.

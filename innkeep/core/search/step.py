@@ -16,7 +16,7 @@ from innkeep.core.scenes.setup import Setup
 from innkeep.core.search.agent import Findings, find_facts
 from innkeep.core.search.notes import as_lore, notes_of, prune, sharing
 from innkeep.core.search.service import Search
-from innkeep.core.search.settings import NAME, Switches
+from innkeep.core.search.settings import NAME, SearchSettings
 from innkeep.core.store.tables import Message, Role
 from innkeep.core.store.tables.search import SearchNote, SearchRun
 from innkeep.core.tasks.moments import Moment
@@ -35,11 +35,11 @@ class SearchStep(ContextStep):
         self._search, self._tasks = search, tasks
 
     def wanted(self, setup: Setup, cue: Cue) -> bool:
-        return bool(setup.chat.settings.get(NAME))
+        return bool(SearchSettings.of(setup.chat).mode)
 
     async def contribute(self, moment: Moment) -> Contribution:
         chat, cue, notices = moment.setup.chat, moment.cue, []
-        mode, story = Switches.of(chat).mode, await _heard(moment)
+        mode, story = SearchSettings.of(chat).mode, await _heard(moment)
         asking = next((message for message in reversed(story) if message.role is Role.PLAYER), None)
         if asking and mode != "tools" and not (moment.dry or cue.aside or cue.action is Action.CONTINUE):
             try:

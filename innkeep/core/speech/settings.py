@@ -1,20 +1,17 @@
 """What a chat has read aloud, and whose voice is whose."""
 
-from innkeep.core.formats.lenient import View
+from innkeep.core.chats.settings import FeatureSettings
 from innkeep.core.scenes.setup import Setup
 from innkeep.core.speech.engines import Voices
-from innkeep.core.store.tables import Chat
 
 NAME = "speech"  # A chat's switches. In a space's settings: the name of each card's voice, by the card's id.
 
 
-class SpeechSettings(View):
+class SpeechSettings(FeatureSettings):
+    feature = NAME
+
     every_reply: bool = False
     dialogue_only: bool = False
-
-
-def speech_of(chat: Chat) -> SpeechSettings:
-    return SpeechSettings.model_validate(chat.settings.get(NAME, {}))
 
 
 def voice_name(setup: Setup, card_id: int | None, voices: Voices) -> str:
