@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
 """Install Innkeep into .venv beside this file, and run it. Needs nothing but Python 3.11 or later.
 
-python start.py            play in the terminal or, once a platform is configured, run the bot
-python start.py init       any subcommand of innkeep
-python start.py test       run the tests; further arguments go to pytest
+python start.py              play in the terminal or, once a platform is configured, run the bot
+python start.py init         any subcommand of innkeep
+python start.py add PACKAGE  install a plugin or a voice beside it
+python start.py test         run the tests; further arguments go to pytest
 """
 
 import os
@@ -45,14 +46,26 @@ def install(*what: str) -> str:
     return python
 
 
+def add(packages: list[str]) -> None:
+    if not packages:
+        sys.exit("Name a package, or its folder, after add.")
+    install(".", *(str(Path(each).resolve()) if Path(each).exists() else each for each in packages))
+    print("Installed. If Innkeep is running, restart it.")
+
+
 def main(arguments: list[str]) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Innkeep needs Python 3.11 or later. Get it from https://www.python.org/downloads/")
+    if arguments[:1] == ["add"]:
+        add(arguments[1:])
+        return
     if arguments[:1] == ["test"]:
         command = [install(".", "--group", "dev"), "-m", "pytest", "-n", WORKERS, *arguments[1:]]
         os.chdir(ROOT)
     else:
         command = [install(".[embedded,recall]"), "-P", "-m", "innkeep", *arguments]
+        # No `innkeep` is on the PATH, so its advice has to name this script.
+        os.environ["INNKEEP_PROGRAM"] = r".\start.bat" if os.name == "nt" else "python3 start.py"
     if os.name != "nt":
         os.execv(command[0], command)
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl+C is for Innkeep.

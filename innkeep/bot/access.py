@@ -60,7 +60,7 @@ class Access:
         self._blocked: dict[str, dict[str, Block]] = {}
         self._open_rooms: dict[str, set[str]] = {}
         self._owner_names: dict[str, str] = {}
-        self._code: str | None = None
+        self._codes: dict[str, str] = {}  # By platform.
         db.peers.on_change(RULES, self.load)
         db.peers.on(CLAIMS, self._redeem)
 
@@ -169,28 +169,34 @@ class Access:
         await self.load()
         await self._db.peers.tell(RULES)
 
-    def open_claim(self) -> str | None:
-        """If the bot has no owner, a code that makes its first user one. It lasts until then, or until a restart."""
-        if self._is_ownerless():
-            self._code = "".join(secrets.choice(CODE_ALPHABET) for _ in range(CODE_LENGTH))
-        return self._code
+    def open_claim(self, platform: str) -> str | None:
+        """If the bot has no owner there, a code that makes its first user one. It lasts until then, or a restart."""
+        if self._is_ownerless(platform):
+            self._codes[platform] = "".join(secrets.choice(CODE_ALPHABET) for _ in range(CODE_LENGTH))
+        return self._codes.get(platform)
 
     async def claim(self, person: Person, code: str) -> bool:
         """The code may be from another process's console."""
-        if not (self._is_ownerless() and (await self._redeem(code) or await self._db.peers.ask(CLAIMS, code))):
+        platform = person.id.partition(":")[0]
+        offer = f"{platform}:{code.strip().upper()}"
+        if not (
+            self._is_ownerless(platform) and (await self._redeem(offer) or await self._db.peers.ask(CLAIMS, offer))
+        ):
             return False
         await self.add(Grant(space=EVERYWHERE, subject=person.id, level=Level.OWNER, name=person.name))
         return True
 
-    async def _redeem(self, code: str) -> bool | None:
-        if not self._code or not secrets.compare_digest(code.strip().upper().encode(), self._code.encode()):
+    async def _redeem(self, offer: str) -> bool | None:
+        platform, _, code = offer.partition(":")
+        if platform not in self._codes or not secrets.compare_digest(code.encode(), self._codes[platform].encode()):
             return None
-        self._code = None
+        del self._codes[platform]
         return True
 
-    def _is_ownerless(self) -> bool:
-        levels = [*self.configured.values(), *(grant.level for grant in self.grants(EVERYWHERE).values())]
-        return Level.OWNER not in levels
+    def _is_ownerless(self, platform: str) -> bool:
+        granted = [(subject, grant.level) for subject, grant in self.grants(EVERYWHERE).items()]
+        levels = [*self.configured.items(), *granted]
+        return not any(level == Level.OWNER and subject.startswith(platform) for subject, level in levels)
 
     def _standing(self, space: str | None, person: Person) -> Standing:
         """Before any bar. A role in a required server gives a level in private, but none in someone else's server."""

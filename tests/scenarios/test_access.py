@@ -86,14 +86,15 @@ async def test_a_game_master_grants_only_below_their_own_level(table):
 
 
 @on("discord-dm", "telegram-dm")
-async def test_the_code_from_the_console_claims_an_ownerless_bot_once(table):
+async def test_the_code_from_the_console_claims_the_bot_once_on_each_platform(table):
+    here, there = ("discord", "telegram") if table.platform == "discord" else ("telegram", "discord")
     table.settings["access"] = {}
     await table.restart()
-    code = table.inn.access.open_claim()
-    assert "not valid" in (await table.command("claim", code="GUESS")).text
+    code, other_code = table.inn.access.open_claim(here), table.inn.access.open_claim(there)
+    assert "not valid" in (await table.command("claim", code=other_code)).text
     assert "You own this bot" in (await table.command("claim", code=code.lower())).text
     assert "not valid" in (await table.command("claim", code=code)).text
 
     await table.restart()
-    assert table.inn.access.open_claim() is None
+    assert table.inn.access.open_claim(here) is None and table.inn.access.open_claim(there)
     assert "Odile" in (await table.command("card list")).text

@@ -5,14 +5,14 @@ import importlib
 import sys
 from pathlib import Path
 
-from innkeep.bot.locales import environment_locale, speaking, words
+from innkeep.bot.locales import PROGRAM, environment_locale, speaking, words
 from innkeep.errors import StorageError, UserError
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="innkeep", description=words("cli-about"))
+    parser = argparse.ArgumentParser(prog=PROGRAM, description=words("cli-about"))
     parser.set_defaults(subcommand="auto", config=None, model=None)
-    subcommands = parser.add_subparsers()
+    subcommands = parser.add_subparsers(metavar="SUBCOMMAND")
 
     def add(name: str, *, module: str = "", config: bool = True) -> argparse.ArgumentParser:
         subparser = subcommands.add_parser(name, help=words(f"cli-{name}"), description=words(f"cli-{name}"))

@@ -98,20 +98,21 @@ def _subjects(config: Config, platform: Platform) -> tuple[list[str], list[str]]
 async def _database(config: Config) -> AsyncIterator[Finding]:
     for finding in _folder(config.data_dir):
         yield finding
-    owned = bool(config.access.owners)
+    owners = [*config.access.owners]
     if config.database_url or (config.data_dir / FILE_NAME).exists():
         async with connect(config.data_dir, config.database_url) as db, db.read() as session:
             version = await db.version()
             if not db.shared and await session.scalar(text("PRAGMA quick_check(1)")) != "ok":
                 raise UserError("checkup-database-damaged")
-            owned |= bool(version and await session.scalar(select(Grant.subject).filter_by(level=Level.OWNER)))
+            owners += await session.scalars(select(Grant.subject).filter_by(level=Level.OWNER)) if version else []
         if not version and config.database_url and (left_behind := config.data_dir / FILE_NAME).exists():
             raise UserError("storage-not-moved", path=str(left_behind))
         yield Finding(FINE, "checkup-database" if version == versions()[-1] else "checkup-database-old")
     else:
         yield Finding(FINE, "checkup-database-new")
-    if config.accounts and not owned:
-        yield Finding(DOUBTFUL, "checkup-no-owner")
+    for platform in config.accounts:
+        if not any(owner.startswith(platform) for owner in owners):
+            yield Finding(DOUBTFUL, "checkup-no-owner", {"platform": platform.title()})
 
 
 def _folder(data_dir: Path) -> Iterator[Finding]:

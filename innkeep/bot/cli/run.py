@@ -38,8 +38,9 @@ def main(arguments: Namespace) -> None:
 async def _serve(config: Config, reread: Reread) -> None:
     async with open_inn(config, reread) as inn, _monitored(inn):
         _reload_on_hangup(inn)
-        if code := inn.access.open_claim():
-            tell("setup-claim", code=code)
+        for platform in config.accounts:
+            if code := inn.access.open_claim(platform):
+                tell("setup-claim", platform=platform.title(), code=code)
         host = Innkeeper(inn)
         adapters = [new_adapter(platform, account, host) for platform, account in config.accounts.items()]
         for model in inn.models.values():

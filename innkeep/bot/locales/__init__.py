@@ -15,6 +15,7 @@ from fluent.runtime import FluentBundle, FluentResource
 ENGLISH = "en"
 LOCALES = {ENGLISH: "English", "ru": "Русский", "zh": "简体中文"}
 VARIABLES = ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")  # In gettext's order.
+PROGRAM = os.environ.get("INNKEEP_PROGRAM", "innkeep")  # What the operator types; start.py gives its own name.
 
 _roots = {__name__: files(__name__)}
 _bundles: dict[tuple[str, str], FluentBundle] = {}
@@ -86,6 +87,6 @@ def _bundle(locale: str, topic: str) -> FluentBundle:
         for folder in [root / locale for root in _roots.values()]:
             for file in folder.iterdir() if folder.is_dir() else ():
                 if file.name.startswith(f"{topic}."):
-                    bundle.add_resource(FluentResource(file.read_text("utf-8")))
+                    bundle.add_resource(FluentResource(file.read_text("utf-8").replace("`innkeep ", f"`{PROGRAM} ")))
         _bundles[locale, topic] = bundle
     return bundle

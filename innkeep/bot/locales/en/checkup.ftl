@@ -6,12 +6,12 @@ checkup-line =
     } { $text }
 checkup-summary =
     { $broken ->
-        [0] Ready to run. Notes: { $doubtful }.
+        [0] No faults. Notes: { $doubtful }.
        *[other] Faults to mend: { $broken }. Notes: { $doubtful }.
     }
 checkup-config = The config is valid.
 checkup-config-readable = { $path } holds secrets, and every user of this machine can read it; run chmod 600 on it.
-checkup-no-owner = The bot has no owner; set access.owners, or use the code that `innkeep run` prints.
+checkup-no-owner = The bot has no owner on { $platform }; set access.owners, or use the code that `innkeep run` prints.
 checkup-unknown = The config names { $id }, which the bot cannot see; correct the ID, or add the bot there.
 checkup-folder-unwritable = { $path } is not a folder that this user can write to; change its owner, or data_dir.
 checkup-folder-full = The disk that holds { $path } has only { $free } MB free.

@@ -5,7 +5,7 @@ setup-falling-back = { $title } could not be downloaded, so the demo model will 
 setup-downloading = Downloading { $title } ({ $size } GB) to { $folder }. This happens once.
 setup-demo-quality = { $title } is demo quality: it will often lose the thread. For better replies start KoboldCpp, llama.cpp or Ollama, or run `innkeep chat --model { $better }`.
 setup-no-such-model = There is no embedded model “{ $name }”; name a .gguf file that exists, or one of: { $known }.
-setup-claim = This bot has no owner yet. To become it, send the bot this in a private message:  /claim { $code }
+setup-claim = This bot has no owner on { $platform } yet. To become it, send the bot this there, in a private message:  /claim { $code }
 
 setup-model-unreachable = Nothing answers at { $host }; start the model server, or correct connections.{ $name }.url.
 setup-model-key = { $host } refused the API key; copy it again into connections.{ $name }.key.

@@ -6,12 +6,12 @@ checkup-line =
     } { $text }
 checkup-summary =
     { $broken ->
-        [0] Всё готово к запуску. Замечаний: { $doubtful }.
+        [0] Ошибок нет. Замечаний: { $doubtful }.
        *[other] Нужно исправить ошибок: { $broken }. Замечаний: { $doubtful }.
     }
 checkup-config = В конфиге нет ошибок.
 checkup-config-readable = В файле { $path } есть секреты, а читать его может любой пользователь этой машины; выполните для него chmod 600.
-checkup-no-owner = У бота нет владельца; задайте access.owners или используйте код, который выводит `innkeep run`.
+checkup-no-owner = У бота нет владельца в { $platform }; задайте access.owners или используйте код, который выводит `innkeep run`.
 checkup-unknown = В конфиге указан ID { $id }, но бот его не видит; исправьте ID или добавьте туда бота.
 checkup-folder-unwritable = { $path } — не папка, в которую может писать этот пользователь; смените её владельца или data_dir.
 checkup-folder-full = На диске, где находится { $path }, свободно всего { $free } МБ.

@@ -5,7 +5,7 @@ setup-falling-back = Не удалось скачать { $title }, поэтом
 setup-downloading = Модель { $title } ({ $size } ГБ) скачивается в { $folder }. Это нужно только один раз.
 setup-demo-quality = { $title } — демо-модель, она будет часто терять нить. Чтобы ответы стали лучше, запустите KoboldCpp, llama.cpp или Ollama либо выполните `innkeep chat --model { $better }`.
 setup-no-such-model = Встроенной модели «{ $name }» нет; укажите существующий файл .gguf или одну из этих: { $known }.
-setup-claim = У бота ещё нет владельца. Чтобы стать им, отправьте боту в личные сообщения:  /claim { $code }
+setup-claim = У бота ещё нет владельца в { $platform }. Чтобы стать им, отправьте боту в личные сообщения:  /claim { $code }
 
 setup-model-unreachable = По адресу { $host } никто не отвечает; запустите сервер модели или исправьте connections.{ $name }.url.
 setup-model-key = Сервер { $host } не принял API-ключ; скопируйте его заново в connections.{ $name }.key.

@@ -6,12 +6,12 @@ checkup-line =
     } { $text }
 checkup-summary =
     { $broken ->
-        [0] 可以运行了。注意事项：{ $doubtful } 项。
+        [0] 没有故障。注意事项：{ $doubtful } 项。
        *[other] 待修复的故障：{ $broken } 项。注意事项：{ $doubtful } 项。
     }
 checkup-config = 配置有效。
 checkup-config-readable = { $path } 含有密钥，而本机所有用户都能读取；请对它执行 chmod 600。
-checkup-no-owner = 机器人还没有所有者；请设置 access.owners，或使用 `innkeep run` 打印的验证码。
+checkup-no-owner = 机器人在 { $platform } 上还没有所有者；请设置 access.owners，或使用 `innkeep run` 打印的验证码。
 checkup-unknown = 配置中的 { $id } 对机器人不可见；请更正 ID，或把机器人加入其中。
 checkup-folder-unwritable = { $path } 不是当前用户可写入的文件夹；请修改它的属主，或修改 data_dir。
 checkup-folder-full = { $path } 所在的磁盘只剩 { $free } MB 可用。
