@@ -11,16 +11,19 @@ from cachetools import LRUCache
 from sqlalchemy import select
 
 from innkeep.adapters.events import Deleted, Edited, Proxied, Said
-from innkeep.adapters.room import DeliveryError, Room
+from innkeep.adapters.markup import parse
+from innkeep.adapters.room import DeliveryError, Post, Room
 from innkeep.background import Background
 from innkeep.bot.access import Level
 from innkeep.bot.commands import dispatch
 from innkeep.bot.commands.assistant import as_question
 from innkeep.bot.inn import Inn
 from innkeep.bot.play.extras import take_down_extras
+from innkeep.bot.play.notices import quietly
 from innkeep.bot.play.proxies import Proxies
 from innkeep.bot.senses import Senses, story_text
-from innkeep.core.chats.inbox import Arrival, Receipt
+from innkeep.bot.wording import say
+from innkeep.core.chats.inbox import Arrival, Change, Receipt
 from innkeep.core.store.tables import Message, Role, Status
 
 HOLD_SECONDS = 2.0  # A proxy takes up to about this long to post its copy.
@@ -87,16 +90,16 @@ class Hearing:
             message, speech = found
             if speech.text and message.status is Status.DONE:  # One in the inbox has yet to arrive.
                 speech = speech._replace(text=await inn.scenes.edited(message, speech.text) or speech.text)
-            await inn.inbox.edited(room.key, edit.post_id, edit.text, speech)
-            self._update_copy(room, message)
+            if change := await inn.inbox.edited(room.key, edit.post_id, edit.text, speech):
+                self._show_change(room, change._replace(message=message))  # Any copy was made of it as it was.
 
     async def deleted(self, deleted: Deleted) -> None:
         room = deleted.room
         pairs = self._proxies.deleted(room.key, deleted.post_id)
-        if message := await self._inn.inbox.deleted(room.key, deleted.post_id):
-            self._update_copy(room, message)
+        if change := await self._inn.inbox.deleted(room.key, deleted.post_id):
+            self._show_change(room, change)
             with suppress(DeliveryError):
-                await take_down_extras(room, self._inn.posts, message.slot)
+                await take_down_extras(room, self._inn.posts, change.message.slot)
         for pair in pairs:
             await self._replace(*pair)
 
@@ -115,10 +118,13 @@ class Hearing:
         holding = time.monotonic() < self._held_until.get(room.key, 0)
         return holding or self._held_in_vain.get(room.key, 0) < MOST_HELD_IN_VAIN
 
-    def _update_copy(self, room: Room, message: Message) -> None:
+    def _show_change(self, room: Room, change: Change) -> None:
         """For a moment both a repost and its original are up, and a long repost has several parts."""
-        if room.can.reposts and message.persona_id:
-            self.background.spawn(self._inn.herald.refresh(room, message))
+        if room.can.reposts and change.message.persona_id:
+            self.background.spawn(self._inn.herald.refresh(room, change.message))
+        if lost := change.dropped:
+            news = say("squash-dropped-by-change", first=str(lost.first + 1), last=str(lost.last + 1))
+            self.background.spawn(quietly(room.post(Post(parse(f"⚠️ {news}")))))
 
     def _pass_on(self, room: Room, message: Message) -> None:
         director = self._inn.director

@@ -19,8 +19,11 @@ async def test_a_round_is_answered_once_all_in_the_scene_have_posted(table):
     await table.say("And aim")
     assert len(table.llm.requests) == 2
     assert "waits for Ben." in (await table.command("chat settings", by=table.player)).text
+    (notice,) = [each for each in table.notices() if each.text.startswith("⏳")]
+    assert "waits for Ben." in notice.text and not notice.private
 
     await table.exchange("I duck", "The arrow flies", by=table.friend)
+    await table.until(lambda: notice.source.deleted)
     assert (await table.stored())[5:] == ["I draw", "And aim", "I duck", "The arrow flies"]
     assert not timers(table)
 

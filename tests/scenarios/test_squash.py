@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from tests.rig import File
 from tests.samples import card
 from tests.scenarios.conftest import on
@@ -102,3 +104,16 @@ async def test_whoever_changes_a_squashed_message_is_told_that_its_summary_went(
         assert "summary" not in (await table.command("edit", message="#2", text=name)).text
         assert "/squash new 3 12" in (await table.command(name, message="#4", **options)).text
         assert "no summaries" in (await table.command("squash show")).text
+
+
+@on("discord-channel")
+@pytest.mark.parametrize("change", ["edit", "delete"])
+async def test_the_room_is_told_when_a_change_on_the_platform_drops_a_summary(table, change):
+    await table.start()
+    first = await table.exchange("I pay", "Thanks")
+    await table.exchange("I leave", "Bye")
+    table.llm.script(SUMMARY)
+    await table.command("squash new", first="#1", last="#3")
+    async with table.event():
+        await (table.fake.edit(first, "I haggle") if change == "edit" else table.fake.delete(first))
+    assert "/squash new 1 3" in table.notice.text

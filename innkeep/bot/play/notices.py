@@ -41,6 +41,14 @@ class Notices:
         if not await self._tell(notice) and insist:
             self._aside(self._tell_later(notice))
 
+    async def awaiting(self, text: str) -> None:
+        """Say what the story waits for, unless that is up already."""
+        notice = Post(parse(f"⏳ {text}"))
+        if notice != self._told.owed:
+            self.take_down()
+            self._told.owed = notice
+            await self._tell(notice)
+
     def take_down(self) -> None:
         self._told.owed = None
         if self._told.notice:

@@ -8,9 +8,12 @@ from typing import NamedTuple
 from cachetools import LRUCache, TTLCache
 
 from innkeep.adapters.room import Room
+from innkeep.bot.play.notices import Notices
 from innkeep.bot.play.timers import Timers
+from innkeep.bot.wording import say
 from innkeep.core.chats.chats import Chats
 from innkeep.core.chats.group import GroupSettings, TurnTaking
+from innkeep.core.chats.players import persona_of
 from innkeep.core.chats.settings import group_of
 from innkeep.core.chats.speakers import awaited, recent_speakers, spoken_in
 from innkeep.core.scenes import Scenes
@@ -47,22 +50,24 @@ class Pace:
         """Another process has had the chat, so who spoke lately must be read again."""
         self._recent.pop(chat_id, None)
 
-    async def due(self, room: Room, chat: Chat, waiting: Sequence[Message]) -> bool:
+    async def due(self, room: Room, chat: Chat, waiting: Sequence[Message], notices: Notices) -> bool:
         """If their time is yet to come, the chat is woken then. If it never will, they join the story as they are."""
         self._timers.cancel(chat.id)
         spoken = spoken_in(waiting)
         group, typing = group_of(chat), self._still_typing(room, spoken)
-        mode, until = await self._mode(room, chat, group, spoken), 0.0
+        mode, until, late = await self._mode(room, chat, group, spoken), 0.0, list[str]()
         if not spoken or (mode is TurnTaking.ADDRESSED and not await self._addressed(chat, spoken)):
             await self._join_unanswered(chat, waiting)
             return False
         if mode is TurnTaking.QUIET:
             until = quiet_until([message.created_at for message in spoken], typing, group.quiet_seconds)
-        elif mode is TurnTaking.ROUNDS and await self._round_is_open(chat, spoken):
+        elif mode is TurnTaking.ROUNDS and (late := await self._awaited(chat, spoken)):
             until = spoken[0].created_at + group.round_seconds
         if until <= time.time():
             return True
         self._timers.set(chat.id, until, lambda: self._ring(room, chat.id), brief=mode is TurnTaking.QUIET)
+        if late:
+            await notices.awaiting(say("together-round-awaits", names=", ".join(late)))
         return False
 
     async def _mode(self, room: Room, chat: Chat, group: GroupSettings, spoken: Sequence[Message]) -> TurnTaking:
@@ -87,9 +92,9 @@ class Pace:
                 del typing[message.person]
         return [typist.until for typist in typing.values()]
 
-    async def _round_is_open(self, chat: Chat, spoken: Sequence[Message]) -> bool:
+    async def _awaited(self, chat: Chat, spoken: Sequence[Message]) -> list[str]:
         async with self._chats.reading(chat.id) as tree:
-            return bool(await awaited(tree, spoken))
+            return [(await persona_of(tree.session, player)).name for player in await awaited(tree, spoken)]
 
     async def _addressed(self, chat: Chat, spoken: Sequence[Message]) -> bool:
         cast = (await self._scenes.setup(chat.id)).cast

@@ -40,7 +40,7 @@ from innkeep.core.text.notices import Notice
 from innkeep.core.turn import Turns
 from innkeep.errors import StorageError
 
-Due = Callable[[Room, Chat, Sequence[Message]], Awaitable[bool]]  # Whether what waits is to be answered now.
+Due = Callable[[Room, Chat, Sequence[Message], Notices], Awaitable[bool]]  # Whether what waits is to be answered now.
 
 log = logging.getLogger(__name__)
 
@@ -141,7 +141,7 @@ class Stage:
         if waiting := [message for message in unsettled if message.status is Status.INBOX]:
             if self._floor.interrupters:
                 self._floor.put_off = True
-            elif await self._due(self.room, chat, waiting):
+            elif await self._due(self.room, chat, waiting, self.notices):
                 speakers = [message.person for message in reversed(spoken_in(waiting))]
                 self.asker = await self._crew.quotas.payer_among(chat.space, speakers)
                 await self.play(Action.REPLY, answering=True)

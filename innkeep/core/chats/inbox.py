@@ -15,9 +15,11 @@ from innkeep.core.chats.players import Author, seat
 from innkeep.core.chats.settings import group_of
 from innkeep.core.chats.shown import SHOWN
 from innkeep.core.chats.speech import Speech, proxied, spoken
+from innkeep.core.chats.squashes import squash_over
 from innkeep.core.chats.tree import Tree
 from innkeep.core.store.database import Database
 from innkeep.core.store.tables import Chat, Derived, Json, Message, Player, Post, Poster, Role, Status
+from innkeep.core.store.tables.squashes import Squash
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,11 @@ class Arrival:
 class Receipt(NamedTuple):
     chat: Chat
     message: Message | None = None  # None if it was out of character, or had been stored before.
+
+
+class Change(NamedTuple):
+    message: Message
+    dropped: Squash | None  # The summary that covered it, and has gone with the change.
 
 
 class Inbox:
@@ -90,12 +97,13 @@ class Inbox:
                     speech = anew
             return message, speech
 
-    async def edited(self, room: str, post_id: str, text: str, speech: Speech) -> None:
+    async def edited(self, room: str, post_id: str, text: str, speech: Speech) -> Change | None:
         """`speech` is what `reread` made of `text`. If that is nothing, the message leaves the story."""
         async with self._in_room(room, post_id) as session:
             if not (post := await session.get(Post, (post_id, room))):
-                return
+                return None
             message = await session.get_one(Message, post.slot)
+            summary = await squash_over(session, message)
             if not speech.text:
                 await erase(session, message)
             elif message.status is not Status.REMOVED:
@@ -104,8 +112,9 @@ class Inbox:
                     message.name, message.persona_id = speech.name, speech.persona_id
                     message.voiced = speech.voiced
                     (await _tree(session, message)).rewrite(message, speech.text)
+            return await _changed(session, message, summary)
 
-    async def deleted(self, room: str, post_id: str) -> Message | None:
+    async def deleted(self, room: str, post_id: str) -> Change | None:
         """A player's message leaves the story, and is returned. Any other stays: only its post is forgotten."""
         async with self._in_room(room, post_id) as session:
             post = await session.get(Post, (post_id, room))
@@ -116,8 +125,9 @@ class Inbox:
                 await session.delete(post)
             if message.role is not Role.PLAYER or post.part or post.poster is Poster.EXTRA:
                 return None
+            summary = await squash_over(session, message)
             await erase(session, message)
-            return message
+            return await _changed(session, message, summary)
 
     @asynccontextmanager
     async def _in_room(self, room: str, post_id: str = "") -> AsyncIterator[AsyncSession]:
@@ -159,6 +169,10 @@ async def _store(session: AsyncSession, chat: Chat, room: str, arrival: Arrival,
         Post(room=room, id=arrival.post_id, slot=message.id, poster=Poster.PLAYER, digest=_digest(arrival.text))
     )
     return message
+
+
+async def _changed(session: AsyncSession, message: Message, summary: Squash | None) -> Change:
+    return Change(message, summary if summary and not await squash_over(session, message) else None)
 
 
 def _digest(text: str) -> str:

@@ -19,3 +19,4 @@ squash-changed = One of those messages changed while the model was writing, so n
 squash-length = A summary needs some text, and at most { $limit } characters. To drop it, use `/squash undo`.
 squash-crowded = The oldest summaries no longer fit in the prompt. Shorten them with `/squash edit`.
 squash-dropped = That dropped the summary of messages #{ $first } to #{ $last }. A game master can make a new one with `/squash new { $first } { $last }`.
+squash-dropped-by-change = An older message was edited or deleted. { squash-dropped }

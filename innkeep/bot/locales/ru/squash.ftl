@@ -23,3 +23,4 @@ squash-length = Пересказ не может быть пустым или д
     }. Удалить его: `/squash undo`.
 squash-crowded = Самые старые пересказы уже не помещаются в промпт. Сократите их: `/squash edit`.
 squash-dropped = Из-за этого удалён пересказ сообщений с #{ $first } по #{ $last }. Мастер может сделать новый: `/squash new { $first } { $last }`.
+squash-dropped-by-change = Одно из прежних сообщений изменено или удалено. { squash-dropped }

@@ -19,3 +19,4 @@ squash-changed = 模型写作期间，其中一条消息被修改了，因此没
 squash-length = 总结不能为空，且最多 { $limit } 个字符。要删除它，请用 `/squash undo`。
 squash-crowded = 最早的总结已放不进提示词。请用 `/squash edit` 缩短它们。
 squash-dropped = 消息 #{ $first } 至 #{ $last } 的总结因此被删除。主持人可以用 `/squash new { $first } { $last }` 重新总结。
+squash-dropped-by-change = 有一条较早的消息被编辑或删除。{ squash-dropped }
