@@ -9,6 +9,7 @@ from cachetools import LRUCache
 
 from innkeep.adapters.markup import parse
 from innkeep.adapters.room import DeliveryError, Post, Room
+from innkeep.bot.play.notices import quietly
 from innkeep.bot.wording import explain
 from innkeep.core.store.database import Database
 from innkeep.core.store.faults import FULL
@@ -50,5 +51,4 @@ class WaitingRoom:
 
         await patiently(self._db, work, tell)
         for post_id in notices:
-            with suppress(DeliveryError):
-                await room.delete(post_id, voiced=False)
+            await quietly(room.delete(post_id, voiced=False))

@@ -5,7 +5,7 @@ The message is stored at once and held. Downloads and transcription follow, so t
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager
 
 from cachetools import LRUCache
 from sqlalchemy import select
@@ -13,13 +13,14 @@ from sqlalchemy import select
 from innkeep.adapters.commands import Attachment
 from innkeep.adapters.events import Edited, Said
 from innkeep.adapters.markup import Run, Text, parse
-from innkeep.adapters.room import DeliveryError, Post, Room, Voice
+from innkeep.adapters.room import Post, Room, Voice
 from innkeep.bot.commands.files import download
 from innkeep.bot.control.storage import check_room
 from innkeep.bot.features.pictures import MOST_PICTURES, STORED_PIXELS
 from innkeep.bot.features.speech import Speech
 from innkeep.bot.inn import Inn
 from innkeep.bot.play.extras import Extra
+from innkeep.bot.play.notices import quietly
 from innkeep.bot.wording import explain, say
 from innkeep.core.chats.pictures import keep_pictures
 from innkeep.core.formats.pictures import PICTURE_MEGABYTES, fitted
@@ -75,8 +76,7 @@ class Senses:
             if not (taken or said.text):
                 await self._inn.inbox.deleted(said.room.key, said.post_id)
             if troubles:
-                with suppress(DeliveryError):
-                    await said.room.post(Post(parse("⚠️ " + "\n".join(dict.fromkeys(troubles)))))
+                await quietly(said.room.post(Post(parse("⚠️ " + "\n".join(dict.fromkeys(troubles))))))
 
     async def _is_gone(self, message: Message) -> bool:
         async with self._inn.db.read() as session:
@@ -132,5 +132,4 @@ class Senses:
 
         async with self._inn.db.read() as session:
             message = await session.get_one(Message, held.id)
-        with suppress(DeliveryError):
-            await self._inn.extras.add(room, message, Voice(message.name), Extra("transcript", transcript))
+        await quietly(self._inn.extras.add(room, message, Voice(message.name), Extra("transcript", transcript)))

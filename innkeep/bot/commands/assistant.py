@@ -2,7 +2,6 @@
 
 import functools
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Annotated
 
@@ -11,7 +10,7 @@ from pydantic import Field
 from innkeep.adapters.answers import Answer
 from innkeep.adapters.events import Command, Said
 from innkeep.adapters.markup import parse
-from innkeep.adapters.room import DeliveryError, Post, Room
+from innkeep.adapters.room import Post, Room
 from innkeep.bot.access import Standing
 from innkeep.bot.commands.adult import check_age
 from innkeep.bot.commands.agents_runs import simulate
@@ -22,6 +21,7 @@ from innkeep.bot.commands.registry import command
 from innkeep.bot.commands.scopes import check_keeper
 from innkeep.bot.inn import Inn
 from innkeep.bot.locales import english, words
+from innkeep.bot.play.notices import quietly
 from innkeep.bot.wording import say
 from innkeep.core.assistant.bench import Bench
 from innkeep.core.assistant.card_tools import Arguments
@@ -146,9 +146,7 @@ async def _private_thread(call: Call, name: str) -> Room | None:
     """In the assistant's own thread, another subject needs no other thread."""
     if await is_heard(call):
         return call.room
-    with suppress(DeliveryError):
-        return await call.room.open_private(_thread_title(name), call.person.id)
-    return None
+    return await quietly(call.room.open_private(_thread_title(name), call.person.id))
 
 
 def _thread_title(name: str) -> str:

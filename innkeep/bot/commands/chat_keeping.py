@@ -1,10 +1,7 @@
 """Renaming, branching, rewinding and deleting chats."""
 
-from contextlib import suppress
-
 from innkeep.adapters.answers import Answer
 from innkeep.adapters.commands import pack_action
-from innkeep.adapters.room import DeliveryError
 from innkeep.bot.access import Level
 from innkeep.bot.commands.call import Call, answer
 from innkeep.bot.commands.chat import enter, leave, resume_button
@@ -13,6 +10,7 @@ from innkeep.bot.commands.pages import Flag, confirm
 from innkeep.bot.commands.registry import command
 from innkeep.bot.commands.story import take_down
 from innkeep.bot.locales import words
+from innkeep.bot.play.notices import quietly
 from innkeep.bot.wording import excerpt, say
 from innkeep.core.chats.anchors import cut_after
 from innkeep.core.chats.branching import branch
@@ -41,9 +39,7 @@ async def branch_chat(call: Call, message: NamedMessage | None = None, name: str
     async with call.holding():
         last = await _in_story(call, old, message)
         chat = await branch(call.inn.db, old.id, last, title)
-    room = None
-    with suppress(DeliveryError):  # The branch is played here instead.
-        room = await call.room.open_beside(title)
+    room = await quietly(call.room.open_beside(title))  # Without one, the branch is played here.
     news = say("chat-branched-beside" if room else "chat-branched", name=title, at=last.depth + 1, id=str(old.id))
     await enter(call, chat, [news], room)
 

@@ -1,6 +1,5 @@
 """/lore trace and /lore why"""
 
-import hashlib
 import itertools
 from collections.abc import Sequence
 from typing import Annotated, NamedTuple
@@ -19,6 +18,7 @@ from innkeep.core.formats.lorebooks import LoreEntry
 from innkeep.core.library.documents import fold
 from innkeep.core.lore.trace import Cause, Fired, LoreTrace, entry_id
 from innkeep.core.scenes.setup import Setup
+from innkeep.core.text.digests import digest
 from innkeep.errors import UserError
 
 LONGEST_CHAIN = 5  # Of a longer one, the middle is left out.
@@ -32,7 +32,7 @@ class BookEntry(NamedTuple):
     @property
     def handle(self) -> str:
         """Short enough for a button, and the same for as long as the entry exists."""
-        return "#" + hashlib.blake2b(entry_id(*self).encode(), digest_size=6).hexdigest()
+        return "#" + digest(entry_id(*self), 6)
 
 
 class EntriesInPlay(Finder):

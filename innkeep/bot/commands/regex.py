@@ -16,9 +16,9 @@ from innkeep.bot.locales import words
 from innkeep.bot.wording import say
 from innkeep.core.chats.settings import in_force, settings_of
 from innkeep.core.formats.cards import card_fields
+from innkeep.core.formats.loose import dig
 from innkeep.core.library.bindings import Scope, bind, bound, unbind
 from innkeep.core.library.documents import READ_ONLY, fold
-from innkeep.core.library.entries import dig
 from innkeep.core.library.revisions import edit
 from innkeep.core.store.tables import Document, Json, Kind
 from innkeep.errors import UserError

@@ -2,7 +2,6 @@
 
 import asyncio
 import functools
-import hashlib
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
@@ -24,6 +23,7 @@ from innkeep.core.scenes.takes import Take
 from innkeep.core.scenes.writing import Turn
 from innkeep.core.store.tables import Document, Role
 from innkeep.core.tasks.steps import HistoryFilter
+from innkeep.core.text.digests import digest
 from innkeep.core.text.notices import Notice
 from innkeep.core.web.fetching import Web
 from innkeep.core.web.pictures import CardPictures
@@ -97,7 +97,7 @@ class Illustrations(Display):
         gallery = await self._library.compiled(actor.document, Gallery.of)
         uris = [*filter(self._pictures.reaches, await asyncio.to_thread(gallery.called_for, source))]
         for uri in uris[:MOST_PICTURES]:
-            key = hashlib.blake2b(uri.encode(errors="replace"), digest_size=8).hexdigest()
+            key = digest(uri)
             showing.extras.append(Extra(key, functools.partial(self._picture, actor.document, uri)))
         showing.text = await asyncio.to_thread(gallery.without_calls, showing.text, uris[:MOST_PICTURES])
 

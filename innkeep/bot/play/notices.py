@@ -2,10 +2,10 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 from innkeep.adapters.answers import Button
 from innkeep.adapters.markup import parse
@@ -18,6 +18,8 @@ from innkeep.core.text.notices import Notice
 MOST_WARNINGS = 4  # In one post.
 REFUSAL_SECONDS = 20
 RESEND_SECONDS = (1, 3, 15, 60, 300)
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -69,9 +71,7 @@ class Notices:
             await quietly(self._room.post(Post(parse("⚠️ " + "\n".join(new)))))
 
     async def _tell(self, notice: Post) -> bool:
-        try:
-            post_id = await self._room.post(notice)
-        except DeliveryError:
+        if not (post_id := await quietly(self._room.post(notice))):
             return False
         if self._told.owed is notice:
             self._told.notice = self._room, post_id
@@ -86,7 +86,8 @@ class Notices:
                 return
 
 
-async def quietly(call: Coroutine[Any, Any, object]) -> None:
-    """For what a story can go on without."""
+async def quietly(call: Awaitable[T]) -> T | None:
+    """For what a story can go on without. None if the platform did not take it."""
     with suppress(DeliveryError):
-        await call
+        return await call
+    return None

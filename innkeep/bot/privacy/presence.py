@@ -1,12 +1,10 @@
 """Asking whether the bot is still in a server or group. Asking, unlike listening, also finds what it slept through."""
 
-from contextlib import suppress
-
 from sqlalchemy import select
 
-from innkeep.adapters.room import DeliveryError
 from innkeep.bot.control.members import Members
 from innkeep.bot.control.settings import SPACE
+from innkeep.bot.play.notices import quietly
 from innkeep.core.privacy.holdings import Fate, holdings
 from innkeep.core.store.database import Database
 
@@ -33,7 +31,5 @@ class Presence:
         return await self._db.peers.ask(TOPIC, space) if known is None else known
 
     async def _ask_platform(self, space: str) -> bool | None:
-        if adapter := self._members.adapters.get(space.partition(":")[0]):
-            with suppress(DeliveryError):
-                return await adapter.is_in(space)
-        return None
+        adapter = self._members.adapters.get(space.partition(":")[0])
+        return await quietly(adapter.is_in(space)) if adapter else None

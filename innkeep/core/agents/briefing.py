@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from innkeep.core.agents.trace import Attempt, labelled
 from innkeep.core.formats.profiles import Agent
+from innkeep.core.llm.sizes import beginning
 from innkeep.core.prompt.environment import Environment
 from innkeep.core.prompt.history import History
 from innkeep.core.prompt.scene import ChatMessage, Scene
@@ -65,9 +66,9 @@ class Briefing:
         templates = [self._templates[agent.instructions], self._templates[agent.template]]
         asked = [name.lower() for parts in templates for name in parts[1::2]]
         shared = [self._role, *[STORY.format(story)] * ("recent_chat" not in asked)]
-        shared += [EARLIER.format(cut(self._earlier, room * EARLIER_SHARE, count))] if self._earlier else []
-        shared += [DIRECTION.format(cut(self._hint, room * MESSAGE_SHARE, count))] if self._hint else []
-        values = {"recent_chat": story, "last_user": cut(self._last, room * MESSAGE_SHARE, count) or NOTHING}
+        shared += [EARLIER.format(beginning(self._earlier, room * EARLIER_SHARE, count))] if self._earlier else []
+        shared += [DIRECTION.format(beginning(self._hint, room * MESSAGE_SHARE, count))] if self._hint else []
+        values = {"recent_chat": story, "last_user": beginning(self._last, room * MESSAGE_SHARE, count) or NOTHING}
 
         def written(inputs: list[Attempt]) -> list[str]:
             distilled = next((each.output for each in inputs if each.node == "distiller"), "")
@@ -81,14 +82,9 @@ class Briefing:
 
         spare = room - count("".join(written([])))
         share = spare / max(len(job.inputs) + asked.count("distiller"), 1) - 10
-        fitted = [each.model_copy(update={"output": cut(each.output, share, count)}) for each in job.inputs]
+        fitted = [each.model_copy(update={"output": beginning(each.output, share, count)}) for each in job.inputs]
         whole = written([*job.inputs])
         return [ChatMessage("user", text) for text in (whole if count("".join(whole)) <= room else written(fitted))]
-
-
-def cut(text: str, tokens: float, count: TokenCounter) -> str:
-    size = count(text)
-    return text if size <= max(tokens, 0) else text[: max(int(len(text) * tokens / size) - 1, 0)] + "…"
 
 
 def _said(name: str, text: str) -> str:
@@ -100,6 +96,6 @@ def _newest(lines: Sequence[str], tokens: float, count: TokenCounter) -> str:
     for line in filter(None, reversed(lines)):
         if kept and count(line) > tokens:
             break
-        kept.append(cut(line, tokens, count))
+        kept.append(beginning(line, tokens, count))
         tokens -= count(line) + 1
     return "\n\n".join(reversed(kept))

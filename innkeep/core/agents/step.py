@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 
 from innkeep.core.agents.agenda import Agenda
-from innkeep.core.agents.briefing import Briefing, cut
+from innkeep.core.agents.briefing import Briefing
 from innkeep.core.agents.choosing import NAME, AgentSettings, choose
 from innkeep.core.agents.config import AgentsConfig
 from innkeep.core.agents.crew import Crew, ToolSets
@@ -15,6 +15,7 @@ from innkeep.core.chats.tree import Tree
 from innkeep.core.formats.profiles import AgendaProfile, Placing
 from innkeep.core.formats.workflows import Workflow
 from innkeep.core.library.documents import Library
+from innkeep.core.llm.sizes import beginning
 from innkeep.core.prompt.environment import Environment
 from innkeep.core.prompt.scene import Action, Injection, Scene
 from innkeep.core.scenes.cues import Cue
@@ -89,7 +90,7 @@ async def _injection(guidance: str, placing: Placing, scene: Scene) -> Injection
     instruction = placing.instruction or INSTRUCTION
     if has_macros(instruction):
         instruction = await asyncio.to_thread(lambda: Environment(scene).expand(instruction))
-    guidance = cut(guidance, scene.context * CONTEXT_SHARE, scene.count)
+    guidance = beginning(guidance, scene.context * CONTEXT_SHARE, scene.count)
     return Injection(f"{instruction}\n\n{guidance}", placing.depth, placing.role, placing.position)
 
 

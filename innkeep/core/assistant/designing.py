@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 from innkeep.core.formats.workflows import envelope
 from innkeep.core.library.documents import MAX_NAME
 from innkeep.core.library.fields import CARD
+from innkeep.core.llm.sizes import beginning
 from innkeep.core.prompt.scene import ChatMessage
 from innkeep.core.store.tables import Json, Kind
 from innkeep.core.tasks.task import Task
@@ -55,13 +56,9 @@ async def design_workflow(task: Task, name: str, card: Json, goal: str, fault: C
 
     wish = f"The goal: {goal or 'replies that are true to this character and move the story on'}"
     share = max(task.room_beside(Design) - task.count(BRIEF + wish), 0) // len(READ)
-    fields = {"name": name} | {each: _within(task, CARD.read(card, each), share) for each in READ}
+    fields = {"name": name} | {each: beginning(CARD.read(card, each), share, task.facts.count_tokens) for each in READ}
     messages = [
         ChatMessage("system", BRIEF),
         ChatMessage("user", f"{json.dumps(fields, ensure_ascii=False)}\n\n{wish}"),
     ]
     return (await task.ask(Design, messages, check)).value.body()
-
-
-def _within(task: Task, text: str, tokens: int) -> str:
-    return text if (size := task.count(text)) <= tokens else text[: len(text) * tokens // size]

@@ -8,7 +8,8 @@ from innkeep.core.assistant.merging import Clash, merge
 from innkeep.core.formats import limits
 from innkeep.core.formats.cards import card_fields
 from innkeep.core.formats.contents import Remark
-from innkeep.core.library.entries import dig, entry_path, lift_entries, restore_entries
+from innkeep.core.formats.loose import dig
+from innkeep.core.library.entries import entry_path, lift_entries, restore_entries
 from innkeep.core.library.patches import END, Patch, difference, pointer
 from innkeep.core.store.tables import Json, Kind
 

@@ -12,13 +12,12 @@ from innkeep.core.assistant.versions import Choice, Entries, compare_books, merg
 from innkeep.core.formats import limits
 from innkeep.core.formats.cards import card_fields
 from innkeep.core.formats.contents import Remark, remark
-from innkeep.core.formats.loose import mapping
+from innkeep.core.formats.loose import dig, mapping
 from innkeep.core.formats.lorebook_files import BLANK_ENTRY, from_character_book
 from innkeep.core.formats.writing import SNAPSHOTS
 from innkeep.core.library import revisions
 from innkeep.core.library.books import sheet_of, title_of
 from innkeep.core.library.documents import Library
-from innkeep.core.library.entries import dig
 from innkeep.core.library.fields import CARD, Sheet
 from innkeep.core.library.patches import pointer
 from innkeep.core.library.patching import BLOBS, EDITION, IMAGE

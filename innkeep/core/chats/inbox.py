@@ -1,6 +1,5 @@
 """What players write, change and delete on their platform. Each of these is one transaction, in order of arrival."""
 
-import hashlib
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
@@ -20,6 +19,7 @@ from innkeep.core.chats.tree import Tree
 from innkeep.core.store.database import Database
 from innkeep.core.store.tables import Chat, Derived, Json, Message, Player, Post, Poster, Role, Status
 from innkeep.core.store.tables.squashes import Squash
+from innkeep.core.text.digests import digest
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ class Inbox:
         """
         async with self._db.write(room) as session:  # As a writer, it comes after the storing of the message itself.
             post = await session.get(Post, (post_id, room))
-            if not post or post.poster is Poster.BOT or post.digest == _digest(text):
+            if not post or post.poster is Poster.BOT or post.digest == digest(text):
                 return None
             message = await session.get_one(Message, post.slot)
             story = in_character(text, group_of(await session.get_one(Chat, message.chat_id)).ooc_marks)
@@ -107,7 +107,7 @@ class Inbox:
             if not speech.text:
                 await erase(session, message)
             elif message.status is not Status.REMOVED:
-                post.digest = _digest(text)
+                post.digest = digest(text)
                 if (message.name, message.text) != (speech.name, speech.text):
                     message.name, message.persona_id = speech.name, speech.persona_id
                     message.voiced = speech.voiced
@@ -165,18 +165,12 @@ async def _store(session: AsyncSession, chat: Chat, room: str, arrival: Arrival,
         message.replies_to = await session.scalar(card)
     session.add(message)
     await session.flush()
-    session.add(
-        Post(room=room, id=arrival.post_id, slot=message.id, poster=Poster.PLAYER, digest=_digest(arrival.text))
-    )
+    session.add(Post(room=room, id=arrival.post_id, slot=message.id, poster=Poster.PLAYER, digest=digest(arrival.text)))
     return message
 
 
 async def _changed(session: AsyncSession, message: Message, summary: Squash | None) -> Change:
     return Change(message, summary if summary and not await squash_over(session, message) else None)
-
-
-def _digest(text: str) -> str:
-    return hashlib.blake2b(text.encode(), digest_size=8).hexdigest()
 
 
 async def _tree(session: AsyncSession, message: Message) -> Tree:

@@ -1,14 +1,20 @@
 """Picking values out of JSON whose shape nobody has checked."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from innkeep.core.store.tables import Json
 
 
-def at(value: Any, *path: str) -> Any:
+def dig(value: Any, path: Iterable[str]) -> Any:
+    """What nested objects hold at `path`, or None."""
     for step in path:
         value = value.get(step) if isinstance(value, dict) else None
     return value
+
+
+def at(value: Any, *path: str) -> Any:
+    return dig(value, path)
 
 
 def mapping(value: Any) -> Json:

@@ -3,8 +3,8 @@
 from typing import Any
 
 from innkeep.core.formats.cards import card_fields
+from innkeep.core.formats.loose import dig
 from innkeep.core.formats.preset_files import CONNECTION_FIELD
-from innkeep.core.library.entries import dig
 from innkeep.core.library.fields import put
 from innkeep.core.store.tables import Json
 

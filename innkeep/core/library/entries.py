@@ -2,11 +2,11 @@
 
 import copy
 from collections.abc import Sequence
-from typing import Any
 
 from sqlalchemy import insert, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from innkeep.core.formats.loose import dig
 from innkeep.core.store.tables import Entry, Json
 
 ENTRY_PATHS = (("data", "character_book", "entries"), ("character_book", "entries"), ("data", "entries"), ("entries",))
@@ -41,13 +41,6 @@ def entry_path(body: Json) -> tuple[str, ...] | None:
         if isinstance(dig(body, path), list | dict):
             return path
     return None
-
-
-def dig(node: Any, path: Sequence[str]) -> Any:
-    """What nested objects hold at `path`, or None."""
-    for step in path:
-        node = node.get(step) if isinstance(node, dict) else None
-    return node
 
 
 async def read_entries(session: AsyncSession, document_id: int) -> list[Row]:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from innkeep.core.formats.cards import card_fields
+from innkeep.core.formats.loose import dig
 from innkeep.core.formats.lorebooks import IN_EXTENSIONS, Logic
-from innkeep.core.library.entries import dig
 from innkeep.core.library.patches import Path
 from innkeep.core.store.tables import Json
 from innkeep.errors import UserError

@@ -6,6 +6,7 @@ from dataclasses import replace
 from sqlalchemy import Text, cast, delete, exists, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from innkeep.core.formats.loose import dig
 from innkeep.core.formats.writing import fresh
 from innkeep.core.library.bindings import Scope, bind, bound
 from innkeep.core.library.documents import (
@@ -18,7 +19,6 @@ from innkeep.core.library.documents import (
     read_whole,
     store,
 )
-from innkeep.core.library.entries import dig
 from innkeep.core.library.patches import Patch, Path, path_of, pointer
 from innkeep.core.library.patching import AVATAR, BLOBS, IMAGE, NAME, is_beside
 from innkeep.core.library.revisions import Editor, opened, record

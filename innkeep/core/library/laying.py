@@ -9,7 +9,8 @@ from typing import Any
 
 from sqlalchemy import bindparam, insert
 
-from innkeep.core.library.entries import dig, entry_path, insert_entries, lift_entries
+from innkeep.core.formats.loose import dig
+from innkeep.core.library.entries import entry_path, insert_entries, lift_entries
 from innkeep.core.store.database import Database
 from innkeep.core.store.engines import SpelledJson
 from innkeep.core.store.spaces import UNFINISHED

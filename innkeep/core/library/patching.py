@@ -8,12 +8,12 @@ from typing import Any
 from sqlalchemy import ColumnElement, bindparam, delete, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from innkeep.core.formats.loose import dig
 from innkeep.core.library.bindings import Scope, bind, unbind
 from innkeep.core.library.documents import READ_ONLY, fold, free_name
 from innkeep.core.library.entries import (
     ENTRY_PATHS,
     Row,
-    dig,
     entry_path,
     insert_entries,
     lift_entries,

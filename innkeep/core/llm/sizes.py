@@ -20,6 +20,18 @@ def size(messages: Iterable[ChatMessage], count: TokenCounter) -> int:
     )
 
 
+def beginning(text: str, tokens: float, count: TokenCounter) -> str:
+    """About as much of it as fits, with a mark where it was cut."""
+    whole = count(text)
+    return text if whole <= max(tokens, 0) else text[: max(int(len(text) * tokens / whole) - 1, 0)] + "…"
+
+
+def ending(text: str, tokens: float, count: TokenCounter) -> str:
+    while text and (whole := count(text)) > tokens:
+        text = text[len(text) - int(len(text) * tokens / whole) :]
+    return text
+
+
 def without_old_turns(messages: Sequence[ChatMessage], room: int, count: TokenCounter) -> list[ChatMessage]:
     """Each turn starts with a user's message and ends with an answer. What precedes the first, and the last, stay."""
     asked = [index for index, message in enumerate(messages) if message.role == "user"]

@@ -1,16 +1,16 @@
 """The memory graph as someone knows it. These values never change, so any thread may read them."""
 
-import hashlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 from innkeep.core.library.documents import fold
+from innkeep.core.text.digests import digest
 
 
 def short_digest(*parts: object) -> str:
-    return hashlib.blake2b(repr(parts).encode(), digest_size=6).hexdigest()
+    return digest(repr(parts), 6)
 
 
 def name_id(type_id: str, name: str) -> str:

@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import BaseModel, Field, StringConstraints
 
 from innkeep.core.library.documents import fold
+from innkeep.core.llm.sizes import ending
 from innkeep.core.prompt.scene import ChatMessage, Line
 from innkeep.core.search.research import Research
 from innkeep.core.store.tables.search import SearchNote
@@ -60,14 +61,8 @@ async def find_facts(
         if findings.notes and len(kept | {fold(note.title) for note in findings.notes}) > MOST_NOTES:
             raise ValueError("the notebook is full, so forget an old note for each new one")
 
-    room = task.room_beside(research.tools)
-    titles = _ending(task, "; ".join(note.title for note in known), room * TITLES_SHARE) or "none"
-    told = _ending(task, "\n\n".join(f"{line.name}: {line.text}" for line in story), room * STORY_SHARE)
+    room, count = task.room_beside(research.tools), task.facts.count_tokens
+    titles = ending("; ".join(note.title for note in known), room * TITLES_SHARE, count) or "none"
+    told = ending("\n\n".join(f"{line.name}: {line.text}" for line in story), room * STORY_SHARE, count)
     messages = [ChatMessage("user", BRIEF.format(titles=titles, story=told))]
     return (await task.ask(Findings, messages, check, research.tools, rounds, tries=2)).value
-
-
-def _ending(task: Task, text: str, tokens: float) -> str:
-    while text and (count := task.count(text)) > tokens:
-        text = text[len(text) - int(len(text) * tokens / count) :]
-    return text

@@ -1,7 +1,6 @@
 """What a step has worked out for a message and a speaker. It is kept, so that a swipe or a continue reuses it."""
 
 import asyncio
-import hashlib
 import json
 import re
 from collections.abc import Sequence
@@ -17,6 +16,7 @@ from innkeep.core.prompt.scene import Line
 from innkeep.core.scenes.takes import Saver
 from innkeep.core.store.database import Database
 from innkeep.core.store.tables import Derived, Json, Message, Status
+from innkeep.core.text.digests import digest
 
 STAMPED = 200  # Messages. Fewer than are ever read for a prompt, so that a continue sees the same ones.
 LOOKED_BACK = 50  # Messages, for a step's latest result.
@@ -50,13 +50,13 @@ class Anchor(NamedTuple):
 
 def stamp_of(lines: Sequence[Line]) -> str:
     story = "\0".join([line.text for line in lines[-STAMPED:]])
-    return hashlib.blake2b(story.encode(errors="replace"), digest_size=12).hexdigest()
+    return digest(story, 12)
 
 
 async def _versions(session: AsyncSession, chat_id: int, depth: int) -> str:
     """Like a stamp, for one who does not have the lines as a speaker reads them."""
     state = await anchors.stamp(session, chat_id, depth - STAMPED, depth)
-    return hashlib.blake2b(json.dumps(state).encode(), digest_size=12).hexdigest()
+    return digest(json.dumps(state), 12)
 
 
 class Shelf:

@@ -7,6 +7,7 @@ from itertools import chain, islice
 
 from pydantic import BaseModel, Field
 
+from innkeep.core.llm.sizes import ending
 from innkeep.core.memory.graph import Node
 from innkeep.core.memory.recall.found import FoundNode, Query, Recalled, Why
 from innkeep.core.prompt.scene import ChatMessage
@@ -69,8 +70,7 @@ def _candidates(query: Query, fast: Recalled) -> Iterator[Node]:
 
 
 def _story(task: Task, query: Query, tokens: float) -> str:
-    text = "\n".join(f"{line.name}: {line.text}" for line in query.lines)
-    return text[-max(1, int(len(text) * min(1, tokens / max(1, task.count(text))))) :]
+    return ending("\n".join(f"{line.name}: {line.text}" for line in query.lines), tokens, task.facts.count_tokens)
 
 
 class _Board:
