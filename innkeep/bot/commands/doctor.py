@@ -12,7 +12,8 @@ from innkeep.bot.commands.registry import command
 from innkeep.bot.locales import words
 from innkeep.bot.wording import say
 from innkeep.core.chats.settings import change_metadata
-from innkeep.core.diagnosis.doctor import Cure, Patient, Sign, Trouble, cures, diagnose, examine
+from innkeep.core.diagnosis.doctor import Cure, Patient, Trouble, cures, diagnose, examine
+from innkeep.core.text.notices import Notice
 
 TroubleName = Literal[
     "junk-tags", "loops", "incoherence", "monotony", "forgetting", "short-replies", "cut-replies", "refusals",
@@ -52,7 +53,7 @@ async def doctor(call: Call, trouble: TroubleName | None = None) -> Answer:
         scene = setup.scene(setup.actor(head.card_id if head else None), call.standing.author.person, facts)
         patient = await examine(tree, scene, facts)
     signs = await asyncio.to_thread(diagnose, patient)
-    findings = {Trouble(trouble): signs.get(Trouble(trouble), Sign("doctor-no-sign"))} if trouble else signs
+    findings = {Trouble(trouble): signs.get(Trouble(trouble), Notice("doctor-no-sign"))} if trouble else signs
     if not findings:
         choices = [Button(words(f"doctor-{each}"), pack_action("doctor", trouble=each)) for each in Trouble]
         return Answer(
@@ -78,7 +79,7 @@ async def remind(call: Call, of: Literal["length-note", "language-note"]) -> Ans
     return answer("doctor-noted", text=text)
 
 
-def _finding(trouble: Trouble, sign: Sign, patient: Patient) -> str:
+def _finding(trouble: Trouble, sign: Notice, patient: Patient) -> str:
     setting = {"mode": "text" if patient.text_mode else "chat", "layout": "stable" if patient.stable else "exact"}
     name, seen = say(f"doctor-{trouble}"), say(sign.key, **sign.details)
     return f"**{name}.** {seen}\n{say(f'doctor-{trouble}.advice', **setting)}"

@@ -13,6 +13,7 @@ from innkeep.core.llm.backend import Facts
 from innkeep.core.prompt.build import MAX_REPLY_SHARE
 from innkeep.core.prompt.scene import Scene
 from innkeep.core.store.tables import Role
+from innkeep.core.text.notices import Notice
 
 READ, LONGEST = 24, 10_000  # Messages, and characters of each.
 ENOUGH = 3  # Turns. Fewer show no habit.
@@ -89,14 +90,6 @@ class Patient:
         return value if value is not None and name in self.honoured else neutral
 
 
-@dataclass(frozen=True)
-class Sign:
-    """What was seen: a catalogue key and its details."""
-
-    key: str
-    details: dict[str, str | int] = field(default_factory=dict)
-
-
 async def examine(tree: Tree, scene: Scene, facts: Facts) -> Patient:
     """The greeting is the card's writing, and a hidden message is dealt with, so neither counts."""
     recent = [message for message in await tree.latest(READ) if not message.hidden]
@@ -109,7 +102,7 @@ async def examine(tree: Tree, scene: Scene, facts: Facts) -> Patient:
     return Patient(replies, said, traces, scene.preset, facts.samplers, stable, text_mode, gain, examples)
 
 
-def diagnose(patient: Patient) -> dict[Trouble, Sign]:
+def diagnose(patient: Patient) -> dict[Trouble, Notice]:
     return {trouble: sign for trouble, examine in EXAMINATIONS.items() if (sign := examine(patient))}
 
 
@@ -144,76 +137,76 @@ def cures(trouble: Trouble, patient: Patient) -> list[Cure]:
     return [cure for cure, would in helps.get(trouble, {}).items() if would and cure not in useless]
 
 
-def _junk(patient: Patient) -> Sign | None:
+def _junk(patient: Patient) -> Notice | None:
     return _quoting("doctor-sign-junk", *map(symptoms.junk_tag, patient.latest))
 
 
-def _loops(patient: Patient) -> Sign | None:
+def _loops(patient: Patient) -> Notice | None:
     return _quoting("doctor-sign-loop", symptoms.looping_phrase(patient.replies[-5:]))
 
 
-def _incoherence(patient: Patient) -> Sign | None:
+def _incoherence(patient: Patient) -> Notice | None:
     if _temperature(patient) > HOT:
-        return Sign("doctor-sign-hot", {"value": f"{_temperature(patient):g}"})
+        return Notice("doctor-sign-hot", {"value": f"{_temperature(patient):g}"})
     if (penalty := patient.sampler("repetition_penalty", 1)) > HARSH_PENALTY:
-        return Sign("doctor-sign-harsh", {"value": f"{penalty:g}"})
-    return Sign("doctor-sign-garbled") if any(map(symptoms.is_garbled, patient.latest)) else None
+        return Notice("doctor-sign-harsh", {"value": f"{penalty:g}"})
+    return Notice("doctor-sign-garbled") if any(map(symptoms.is_garbled, patient.latest)) else None
 
 
-def _monotony(patient: Patient) -> Sign | None:
+def _monotony(patient: Patient) -> Notice | None:
     if _temperature(patient) < COLD:
-        return Sign("doctor-sign-cold", {"value": f"{_temperature(patient):g}"})
+        return Notice("doctor-sign-cold", {"value": f"{_temperature(patient):g}"})
     if (min_p := patient.sampler("min_p", 0)) > NARROW_MIN_P:
-        return Sign("doctor-sign-narrow", {"value": f"{min_p:g}"})
+        return Notice("doctor-sign-narrow", {"value": f"{min_p:g}"})
     return _quoting("doctor-sign-opening", symptoms.shared_opening(patient.replies))
 
 
-def _forgetting(patient: Patient) -> Sign | None:
+def _forgetting(patient: Patient) -> Notice | None:
     last = patient.traces[-1] if patient.traces else Trace()
     if last.lore_left_out:
-        return Sign("doctor-sign-lore", {"count": last.lore_left_out})
-    return Sign("doctor-sign-window", {"count": last.messages_left_out}) if last.messages_left_out else None
+        return Notice("doctor-sign-lore", {"count": last.lore_left_out})
+    return Notice("doctor-sign-window", {"count": last.messages_left_out}) if last.messages_left_out else None
 
 
-def _short(patient: Patient) -> Sign | None:
+def _short(patient: Patient) -> Notice | None:
     length = _typical(len(symptoms.words_of(reply)) for reply in patient.replies)
     short = length is not None and length < SHORT_WORDS and not _cut(patient)
-    return Sign("doctor-sign-short", {"count": round(length or 0)}) if short else None
+    return Notice("doctor-sign-short", {"count": round(length or 0)}) if short else None
 
 
-def _cut(patient: Patient) -> Sign | None:
+def _cut(patient: Patient) -> Notice | None:
     count = sum(trace.out_of_tokens for trace in patient.traces[-ENOUGH:])
-    return Sign("doctor-sign-cut", {"count": count}) if count > 1 else None
+    return Notice("doctor-sign-cut", {"count": count}) if count > 1 else None
 
 
-def _refusals(patient: Patient) -> Sign | None:
+def _refusals(patient: Patient) -> Notice | None:
     return _quoting("doctor-sign-refusal", *map(symptoms.refusal, patient.latest))
 
 
-def _language(patient: Patient) -> Sign | None:
+def _language(patient: Patient) -> Notice | None:
     differ = symptoms.languages_differ(" ".join(patient.said[-5:]), " ".join(patient.replies[-1:]))
-    return Sign("doctor-sign-language") if differ else None
+    return Notice("doctor-sign-language") if differ else None
 
 
-def _drift(patient: Patient) -> Sign | None:
+def _drift(patient: Patient) -> Notice | None:
     earlier = patient.replies[:-ENOUGH][:5]
     habit = symptoms.drifted_habit(earlier, patient.latest) if len(earlier) >= ENOUGH else None
-    return Sign("doctor-sign-drift", {"habit": habit}) if habit else None
+    return Notice("doctor-sign-drift", {"habit": habit}) if habit else None
 
 
-def _slow(patient: Patient) -> Sign | None:
+def _slow(patient: Patient) -> Notice | None:
     if (speed := _typical((trace.speed for trace in patient.traces), least=1)) is not None and speed < SLOW_SPEED:
-        return Sign("doctor-sign-slow", {"value": f"{speed:.1f}"})
+        return Notice("doctor-sign-slow", {"value": f"{speed:.1f}"})
     waited = _typical(trace.waited for trace in patient.traces) or 0
-    return Sign("doctor-sign-waiting", {"count": round(waited)}) if waited > SLOW_WAIT else None
+    return Notice("doctor-sign-waiting", {"count": round(waited)}) if waited > SLOW_WAIT else None
 
 
-def _cache(patient: Patient) -> Sign | None:
+def _cache(patient: Patient) -> Notice | None:
     reused, cached = _typical(each.reused for each in patient.traces), _typical(each.cached for each in patient.traces)
     if reused is not None and reused < POOR_REUSE:
-        return Sign("doctor-sign-changing", {"share": round(reused * 100)})
+        return Notice("doctor-sign-changing", {"share": round(reused * 100)})
     if reused is not None and cached is not None and cached < reused / 2:
-        return Sign("doctor-sign-uncached", {"share": round(reused * 100), "cached": round(cached * 100)})
+        return Notice("doctor-sign-uncached", {"share": round(reused * 100), "cached": round(cached * 100)})
     return None
 
 
@@ -221,8 +214,8 @@ def _temperature(patient: Patient) -> float:
     return patient.sampler("temperature", 1)
 
 
-def _quoting(key: str, *found: str | None) -> Sign | None:
-    return next((Sign(key, {"text": text}) for text in reversed(found) if text), None)
+def _quoting(key: str, *found: str | None) -> Notice | None:
+    return next((Notice(key, {"text": text}) for text in reversed(found) if text), None)
 
 
 def _typical(figures: Iterable[float | None], least: int = ENOUGH) -> float | None:
@@ -230,7 +223,7 @@ def _typical(figures: Iterable[float | None], least: int = ENOUGH) -> float | No
     return median(known) if len(known) >= least else None
 
 
-EXAMINATIONS: dict[Trouble, Callable[[Patient], Sign | None]] = {
+EXAMINATIONS: dict[Trouble, Callable[[Patient], Notice | None]] = {
     Trouble.JUNK: _junk,
     Trouble.LOOPS: _loops,
     Trouble.INCOHERENCE: _incoherence,

@@ -20,6 +20,7 @@ from innkeep.core.memory.service import Memory
 from innkeep.core.memory.settings import NAME
 from innkeep.core.scenes import Scenes
 from innkeep.core.scenes.setup import Setup
+from innkeep.core.store.patience import patiently
 from innkeep.core.store.tables import Chat
 from innkeep.core.store.tables.memory import MemoryRebuild
 from innkeep.errors import UserError
@@ -79,15 +80,18 @@ class Rebuilds:
     async def resume(self) -> None:
         """Take up those that a stopped process has left."""
         while True:
-            left = MemoryRebuild.taken_until < time.time() if self._db.shared else true()
-            async with self._db.read() as session:
-                found = (await session.scalars(select(MemoryRebuild).where(left))).all()
-            for each in found:
-                if await self._hold(each.chat_id, each.taken_until):
-                    self._spawn(each.chat_id, Ticket(each.space, each.chat_id, each.person), None)
+            await patiently(self._db, self._take_up)
             if not self._db.shared:
                 return
             await asyncio.sleep(LOOK_SECONDS)
+
+    async def _take_up(self) -> None:
+        left = MemoryRebuild.taken_until < time.time() if self._db.shared else true()
+        async with self._db.read() as session:
+            found = (await session.scalars(select(MemoryRebuild).where(left))).all()
+        for each in found:
+            if await self._hold(each.chat_id, each.taken_until):
+                self._spawn(each.chat_id, Ticket(each.space, each.chat_id, each.person), None)
 
     def _spawn(self, chat_id: int, ticket: Ticket, report: Report | None) -> None:
         if chat_id not in self._here:
