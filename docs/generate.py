@@ -22,8 +22,8 @@ CONFIG_HEAD = """# Config
 
 Generated from the code by `docs/generate.py`. Settings go in `innkeep.toml`, or in the file that `--config` names. The
 environment wins over the file: a variable is `INNKEEP_` and the key with `__` between its parts, such as
-`INNKEEP_DISCORD__TOKEN` or `INNKEEP_CONNECTIONS__DEFAULT__KEY`. [Running a community](community.md) has the forms of
-ids, and the default quotas."""
+`INNKEEP_DISCORD__TOKEN` or `INNKEEP_CONNECTIONS__DEFAULT__KEY`. [Setting up](setup.md#access) shows the forms of
+ids, and [Running a community](community.md#quotas) the default quotas."""
 WHO = {Level.STRANGER: "Anyone", Level.PLAYER: "Player", Level.GAME_MASTER: "Game master", Level.OWNER: "Owner"}
 MOST_CHOICES = 4  # With more than these, an option is only named.
 
@@ -32,7 +32,8 @@ def commands() -> str:
     def group(declared: Declaration) -> str:
         return declared.name.rpartition(" ")[0]
 
-    parts = [COMMANDS_HEAD]
+    groups = sorted({group(each) for each in listed()} - {""})
+    parts = [COMMANDS_HEAD, " · ".join(f"[/{name}](#{name})" for name in groups)]
     for name, members in itertools.groupby(sorted(listed(), key=group), group):
         parts += [f"## /{name}", _sentence(words(f"command-{name}"))] if name else []
         rows = [(_usage(each), words(each.key), WHO[each.level]) for each in members]

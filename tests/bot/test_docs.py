@@ -5,9 +5,18 @@ from pathlib import Path
 import pytest
 
 from innkeep.bot.commands.registry import COMMANDS
+from innkeep.bot.config import load_config
+from tests.process.conftest import run
+from tests.process.test_chat import configure
+from tests.rig import FakeLLM
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+NOT_OURS = {"newbot", "setprivacy", "health", "metrics", "omens"}  # BotFather's, two addresses, and a plugin's.
+
+
+def blocks(page, language):
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```", page.read_text("utf-8"))
 
 
 def test_the_references_are_what_the_code_generates():
@@ -36,5 +45,25 @@ def test_a_command_that_a_page_names_exists(page):
     """Unless its group takes any words, as `/note` does."""
     groups = {name.split()[0] for name in COMMANDS if " " in name}
     groups -= {name.split()[0] for name, declared in COMMANDS.items() if declared.takes_line}
-    named = re.findall(r"`/([a-z]+) ([a-z]+)\b", page.read_text("utf-8"))
-    assert [pair for pair in named if pair[0] in groups and " ".join(pair) not in COMMANDS] == []
+    named = re.findall(r"(?m)(?:^|`)/([a-z]+)(?=[ `])(?: ([a-z]+)\b)?", page.read_text("utf-8"))
+    assert {first for first, _ in named} - {name.split()[0] for name in COMMANDS} - NOT_OURS == set()
+    assert [pair for pair in named if pair[0] in groups and pair[1] and " ".join(pair) not in COMMANDS] == []
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "toml")], ids=lambda page: page.name)
+def test_each_piece_of_config_loads(page, tmp_path, monkeypatch):
+    for block in blocks(page, "toml"):
+        with monkeypatch.context() as patch:
+            for platform in re.findall(r"(?m)^\[(discord|telegram)\]", block):
+                patch.setenv(f"INNKEEP_{platform.upper()}__TOKEN", "1:token")
+            (tmp_path / "innkeep.toml").write_text(block, "utf-8")
+            assert load_config(tmp_path / "innkeep.toml").model_fields_set
+
+
+async def test_the_guide_to_cards_and_lore_plays_as_written(tmp_path):
+    guide = ROOT / "docs/writing.md"
+    async with FakeLLM() as llm:
+        configure(tmp_path, llm.api_url)
+        status, output = await run(tmp_path, "chat", typed="".join(blocks(guide, "text")))
+    (promised,) = re.findall(r"(?m)^> (.*)", guide.read_text("utf-8"))
+    assert status == 0 and promised in output and "⚠" not in output

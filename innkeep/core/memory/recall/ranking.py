@@ -1,4 +1,4 @@
-"""Which old passages bear on the latest lines. `docs/recall.md` says how the weights were chosen."""
+"""Which old passages bear on the latest lines. `docs/memory.md` says how the weights were chosen."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
