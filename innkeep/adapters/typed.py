@@ -15,7 +15,7 @@ from innkeep.adapters.events import Command, Person, Said
 from innkeep.adapters.markup import escape
 from innkeep.adapters.room import DeliveryError, Room
 
-COMMAND = re.compile(r"/([a-z][a-z0-9_]*)(?:@(\w+))?(?:\s+|$)", re.IGNORECASE)
+COMMAND = re.compile(r"/([a-z][a-z0-9_]*)(?:@(\w+))?[:,]?(?:\s+|$)", re.IGNORECASE)
 FORM_SECONDS = 10 * 60
 EMOTE = "me"  # "/me waves" is story.
 
@@ -34,9 +34,6 @@ class TypedInput:
         self.host = host
         self._names = {shape.name for shape in host.menu.commands}
         self._interviews: TTLCache[tuple[str, str], Interview] = TTLCache(10_000, FORM_SECONDS)
-
-    def knows(self, name: str) -> bool:
-        return name in self._names or name in self.host.menu.groups
 
     def split(self, text: str) -> tuple[str, str, str] | None:
         """A typed command's name, the bot that it addresses, and the rest. "/card_list" reads as "/card list"."""

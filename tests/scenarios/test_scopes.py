@@ -85,6 +85,6 @@ async def test_where_answers_are_public_ones_own_library_is_not_listed(table):
     table.room = table.fake.group("Open", table.owner, bot_admin=False)
     assert "Secretia" not in (await table.command("card list")).text
     assert "Secretia" not in (await table.command("chat start", card="Secret")).text
-    assert "whole name: Odile" in (await table.command("chat start", card="Odi")).text
+    assert "Did you mean Odile?" in (await table.command("chat start", card="Odi")).text
     assert (await table.command("chat start")).buttons == ["Odile"]
     assert "privacy" in (await table.command("chat start", card="Odile")).text

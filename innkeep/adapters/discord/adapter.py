@@ -25,7 +25,6 @@ from innkeep.background import Background
 from innkeep.errors import UserError
 
 SPEECH = (discord.MessageType.default, discord.MessageType.reply)
-FORM_WORDS = ("skip", "cancel")
 TYPING_SECONDS = 10
 
 log = logging.getLogger(__name__)
@@ -106,7 +105,7 @@ class DiscordAdapter(Adapter):
 
     async def _hear_late(self, message: discord.Message) -> None:
         """A command is not run late: what it was aimed at may have changed."""
-        if not self._is_command(message.clean_content.strip()):
+        if not self._typed.split(message.clean_content.strip()):
             await self._hear(message)
 
     async def _hear(self, message: discord.Message) -> None:
@@ -176,15 +175,9 @@ class DiscordAdapter(Adapter):
         log.exception("Discord's %s could not be handled", event)
 
     def _read(self, message: discord.Message, text: str) -> Said | Command | Coroutine[Any, Any, None]:
+        """A slash command cannot reply to a message, so typed ones work too."""
         responder = MessageResponder(self._typed, self._room_of(message), person(message.author), str(message.id))
-        if self._typed.split(text) and not self._is_command(text):
-            return Said(responder.room, responder.person, str(message.id), text, responder, _target(message))
         return self._typed.read(responder, str(message.id), text, _target(message))
-
-    def _is_command(self, text: str) -> bool:
-        """A slash command cannot reply to a message, so typed ones work too. Other slashes are story."""
-        typed = self._typed.split(text)
-        return typed is not None and (self._typed.knows(typed[0]) or typed[0] in FORM_WORDS)
 
     def _filled(self, command: Command, kind: InteractionType, data: commands.Json) -> Command:
         if kind is not InteractionType.application_command:  # A button or a modal.

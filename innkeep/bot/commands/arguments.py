@@ -7,6 +7,7 @@ from typing import Any
 from innkeep.adapters.commands import Attachment, Mention, OptionKind, Value
 from innkeep.adapters.events import Command
 from innkeep.bot.commands.call import Viewer
+from innkeep.bot.commands.guessing import misspelled_name
 from innkeep.bot.commands.registry import Declaration, Finder, Option
 from innkeep.bot.control.settings import SUBJECT
 from innkeep.bot.locales import words
@@ -17,6 +18,11 @@ SEPARATOR = re.compile(r"\s*(?:\n|\s\|\s)\s*")
 NUMBER = re.compile(r"-?\d{1,18}", re.ASCII)
 MOST_WORDS_IN_A_NAME = 20
 EVERYONE = "everyone"
+
+
+class UnknownName(Exception):
+    def __init__(self, option: str, finder: Finder, text: str) -> None:
+        self.option, self.finder, self.text = option, finder, text
 
 
 async def spelled(viewer: Viewer, declared: Declaration, command: Command) -> dict[str, Value]:
@@ -50,7 +56,9 @@ async def _take(viewer: Viewer, option: Option, line: str, later: Sequence[Optio
         if name := await _longest_name(viewer, option.finder, line, last=not later):
             return name
         for_later = any(each.kind is not OptionKind.NUMBER or NUMBER.fullmatch(line) for each in later)
-        return ("", line) if for_later and not option.required else (line, "")
+        if for_later and not option.required:
+            return "", line
+        return await misspelled_name(viewer, option.finder, line) if for_later else (line, "")
     if not later:
         return line, ""
     if option.choices or option.kind is not OptionKind.TEXT:
@@ -82,8 +90,8 @@ async def _checked(viewer: Viewer, option: Option, value: Value) -> object:
         return value
     text = str(value).strip()
     if option.finder:
-        if (found := await option.finder.find(viewer, text)) is None:
-            raise await option.finder.not_found(viewer, text)
+        if (found := await option.finder.meant(viewer, text)) is None:
+            raise UnknownName(option.name, option.finder, text)
         return found
     if option.kind is OptionKind.MENTION:
         return _mention(viewer, text)

@@ -7,12 +7,14 @@ from dataclasses import replace
 from innkeep.adapters.answers import Answer, Button, Field, Form, Tone
 from innkeep.adapters.commands import Choice, OptionKind, Value
 from innkeep.adapters.events import Command, Person
+from innkeep.adapters.markup import escape
 from innkeep.adapters.room import DeliveryError, Room
 from innkeep.background import Background
 from innkeep.bot.access import Level
 from innkeep.bot.commands.actions import action, button, with_kept
-from innkeep.bot.commands.arguments import arguments, spelled
+from innkeep.bot.commands.arguments import UnknownName, arguments, spelled
 from innkeep.bot.commands.call import Call, Outcome, Question, Viewer
+from innkeep.bot.commands.guessing import likely_command, not_found
 from innkeep.bot.commands.pages import MOST_BUTTONS, confirm, rows
 from innkeep.bot.commands.registry import COMMANDS, Declaration, Option, listed
 from innkeep.bot.commands.storing import check_storage
@@ -55,8 +57,14 @@ async def suggest(inn: Inn, room: Room, person: Person, name: str, option: str, 
     viewer, declared = Viewer(inn, room, person, inn.access.standing(room, person)), COMMANDS.get(name)
     if not declared or viewer.standing.level < declared.level:
         return []
-    finder = next((each.finder for each in declared.options if each.name == option), None)
-    return await finder.suggest(viewer, typed.strip()) if finder else []
+    asked = next((each for each in declared.options if each.name == option), None)
+    return await _choices(viewer, asked, typed.strip()) if asked else []
+
+
+async def _choices(viewer: Viewer, option: Option, typed: str = "") -> list[Choice]:
+    if option.finder:
+        return await option.finder.suggest(viewer, typed)
+    return [Choice(choice, choice) for choice in option.choices if typed.lower() in choice]
 
 
 async def _outcome(call: Call, command: Command) -> Outcome:
@@ -69,9 +77,7 @@ async def _outcome(call: Call, command: Command) -> Outcome:
     if command.id and call.standing.level > Level.STRANGER and not await first_sight(call.inn.db, command.id):
         return None
     if not declared:
-        if not members:
-            raise UserError("error-unknown-command", name=command.name)
-        return _group(call, command.name, members)
+        return _group(call, command, members) if members else await _unknown(call, command)
     values = await with_kept(call.inn.db.peers, declared.name, command.values)
     async with Background() as meanwhile:
         meanwhile.spawn(_show_progress(call, declared))
@@ -88,7 +94,10 @@ async def _call(call: Call, declared: Declaration, command: Command) -> Outcome:
         await _keep_secret(call)
     _check_line_is_taken(declared, command)
     texts = await spelled(call, declared, command)
-    given = await arguments(call, declared, texts)
+    try:
+        given = await arguments(call, declared, texts)
+    except UnknownName as unknown:
+        return await _offer_guesses(call, declared, texts, unknown)
     # What comes back by button must mean the same things, even if their names have changed.
     again: Values = texts | {name: value for name, value in given.items() if isinstance(value, Document | Chat)}
     if missing := [option for option in declared.options if option.required and option.name not in given]:
@@ -98,6 +107,31 @@ async def _call(call: Call, declared: Declaration, command: Command) -> Outcome:
         return await declared.run(replace(call, agreed=AGREED in command.values), **given)
     except Question as question:
         return confirm(question.text, question.label, action(declared.name, **again, **{AGREED: 1}))
+
+
+async def _offer_guesses(call: Call, declared: Declaration, texts: dict[str, Value], unknown: UnknownName) -> Answer:
+    """Each button carries all else that was given, so nothing is typed twice."""
+
+    def press(guess: Choice) -> Button:
+        return button(guess.label, declared.name, **texts | {unknown.option: guess.value})
+
+    return await not_found(call, unknown.finder, unknown.text, press)
+
+
+async def _unknown(call: Call, command: Command) -> Answer | None:
+    names = [each.name for each in listed() if each.level <= call.standing.level]
+    meant = likely_command(command.name, {*names, *(name.split()[0] for name in names)})
+    if not meant and call.room.space and not await call.current_chat():
+        return None  # People who are only talking, or another bot's command.
+    lines = [_no_such_command(command.name, meant)]
+    if meant in COMMANDS and COMMANDS[meant].secret and command.line:
+        await call.responder.conceal()
+        lines += [say("form-your-text"), escape(command.line)] if await call.responder.is_private() else []
+    return Answer("\n".join(lines), tone=Tone.PROBLEM)
+
+
+def _no_such_command(typed: str, meant: str | None) -> str:
+    return say("error-near-command", name=typed, meant=meant) if meant else say("error-unknown-command", name=typed)
 
 
 async def _keep_secret(call: Call) -> None:
@@ -134,10 +168,13 @@ def _refusal(call: Call, needed: Level) -> Answer:
     return Answer(say(key, contact=call.inn.access.contact(call.room), id=call.person.id), tone=tone)
 
 
-def _group(call: Call, name: str, members: list[Declaration]) -> Answer:
+def _group(call: Call, command: Command, members: list[Declaration]) -> Answer:
     """A group's bare name offers what is in it."""
     if not (open_to_them := [each for each in members if each.level <= call.standing.level]):
         return _refusal(call, min(each.level for each in members))
+    name, word = command.name, "".join(command.line.lower().split()[:1])
+    if word and (meant := likely_command(word, [each.name.removeprefix(f"{name} ") for each in open_to_them])):
+        return Answer(_no_such_command(f"{name} {word}", f"{name} {meant}"), tone=Tone.PROBLEM)
     lines = [say("help-line", name=each.name, description=words(each.key)) for each in open_to_them]
     buttons = [Button(each.name.removeprefix(f"{name} "), each.name) for each in open_to_them]
     return Answer("\n".join(lines), rows(buttons[:25], 3 if len(buttons) <= 15 else 5))
@@ -149,12 +186,12 @@ async def _ask_for(call: Call, declared: Declaration, option: Option, given: Val
     if option.kind is OptionKind.MENTION:
         raise UserError("access-who")
     if option.finder or option.choices:
-        choices = await option.finder.suggest(call, "") if option.finder else [Choice(c, c) for c in option.choices]
+        choices = await _choices(call, option)
         buttons = [button(c.label, declared.name, **given, **{option.name: c.value}) for c in choices[:MOST_BUTTONS]]
         return Answer(say("form-choose" if buttons else "form-nothing-to-choose", name=declared.name), rows(buttons, 2))
     fields = [
         Field(each.name, declared.describe(each), required=each.required, long=not each.required)
         for each in declared.options
-        if each.kind is OptionKind.TEXT and not (each.hidden or each.finder or each.choices or each.name in given)
+        if each.is_free_text and not (each.hidden or each.name in given)
     ]
     return Form(words(declared.key), action(declared.name, **given), fields)

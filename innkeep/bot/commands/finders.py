@@ -15,7 +15,6 @@ from innkeep.core.store.tables import Chat, Document, Kind, Message
 from innkeep.errors import UserError
 
 SUGGESTIONS = 25
-MOST_NEAR = 5
 SEARCHED_MESSAGES = 200
 
 
@@ -58,11 +57,6 @@ class Documents(Finder):
     def missing(self, text: str) -> UserError:
         return UserError(self._unknown, name=text)
 
-    async def not_found(self, viewer: Viewer, text: str) -> UserError:
-        """People type "Gloria" for "Gloria, PA"."""
-        near = dict.fromkeys(each.spelled for each in (await self.suggest(viewer, text))[:MOST_NEAR])
-        return UserError("library-near", name=text, names=" · ".join(near)) if near else self.missing(text)
-
 
 class Chats(Finder):
     async def find(self, viewer: Viewer, text: str) -> Chat | None:
@@ -90,6 +84,9 @@ class Messages(Finder):
             if message := await tree.session.scalar(tree.story().where(Message.depth == position - 1)):
                 return message
         raise self.missing(text)  # Or "/edit #99 text" would take it all for the text of the latest reply.
+
+    async def meant(self, viewer: Viewer, text: str) -> Message | None:
+        return await self.find(viewer, "#" + text.removeprefix("#"))
 
     async def suggest(self, viewer: Viewer, typed: str) -> list[Choice]:
         if not (chat := await viewer.current_chat()):

@@ -1,10 +1,11 @@
 """/start and /help"""
 
 from dataclasses import replace
+from itertools import pairwise
 from typing import Annotated
 
 from innkeep.adapters.answers import Answer
-from innkeep.adapters.commands import Choice
+from innkeep.adapters.commands import Choice, OptionKind
 from innkeep.bot.commands.call import Call, Viewer
 from innkeep.bot.commands.card import play_button
 from innkeep.bot.commands.finders import SUGGESTIONS
@@ -75,5 +76,10 @@ def _topics(viewer: Viewer) -> dict[str, list[Declaration]]:
 
 
 def _usage(declared: Declaration) -> str:
-    options = [o.name.upper() if o.required else f"[{o.name.upper()}]" for o in declared.options if not o.hidden]
-    return say("help-line", name=" ".join([declared.name, *options]), description=words(declared.key))
+    """A bar shows where one text must be ended before the next can be typed."""
+    shown = [option for option in declared.options if not option.hidden]
+    typed = [option for option in shown if option.kind is not OptionKind.FILE]
+    apart = [option for before, option in pairwise(typed) if before.is_free_text and not option.choices]
+    names = ["| " * (option in apart) + option.name.upper() for option in shown]
+    options = [name if option.required else f"[{name}]" for name, option in zip(names, shown, strict=True)]
+    return words("help-line", name=" ".join([declared.name, *options]), description=words(declared.key))

@@ -4,12 +4,14 @@ import asyncio
 from contextlib import suppress
 
 from innkeep.adapters.answers import Answer, Tone
-from innkeep.adapters.commands import Attachment
+from innkeep.adapters.commands import Attachment, Value
 from innkeep.bot.access import Level
+from innkeep.bot.commands.actions import button
 from innkeep.bot.commands.call import Call
 from innkeep.bot.commands.chat_files import bring_chat
 from innkeep.bot.commands.files import file_or_link
 from innkeep.bot.commands.finders import CARDS, NamedCard
+from innkeep.bot.commands.guessing import not_found
 from innkeep.bot.commands.receipt import receipt
 from innkeep.bot.commands.registry import command
 from innkeep.bot.commands.scopes import home
@@ -48,7 +50,8 @@ async def import_chat(
     if name := name.strip():
         name = f"{card.name} {name}" if card else name
         if not (card := await CARDS.find(call, name)):
-            raise await CARDS.not_found(call, name)
+            source: dict[str, Value] = {"file": file} if file else {"link": address}
+            return await not_found(call, CARDS, name, lambda c: button(c.label, "chat import", card=c.value, **source))
     given = await file_or_link(file, address)
     if not await asyncio.to_thread(is_chat, given.data):
         contents = None

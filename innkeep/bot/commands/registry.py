@@ -23,7 +23,7 @@ KINDS = {
 }
 FIRST = ("start", "list", "show", "search", "use", "import", "new", "add", "edit")
 LAST = ("export", "rename", "copy", "delete", "history", "diff", "rollback", "share", "unshare")
-LONGEST_DESCRIPTION, LONGEST_LABEL = 100, 32  # Discord's limits.
+LONGEST_DESCRIPTION, LONGEST_LABEL, MOST_CHOICES = 100, 32, 25  # Discord's limits.
 HIDDEN = object()  # In `Annotated`: the option is filled by buttons only.
 
 
@@ -46,6 +46,10 @@ class Finder(ABC):
     @abstractmethod
     def missing(self, text: str) -> UserError: ...
 
+    async def meant(self, viewer: Viewer, text: str) -> object | None:
+        """As `find`, once the text is known to be this option's and not the beginning of the next."""
+        return await self.find(viewer, text)
+
     async def not_found(self, viewer: Viewer, text: str) -> UserError:
         """As `missing`, for a finder that looks further to say something more useful."""
         return self.missing(text)
@@ -59,6 +63,10 @@ class Option:
     choices: tuple[str, ...]
     finder: Finder | None
     hidden: bool
+
+    @property
+    def is_free_text(self) -> bool:
+        return self.kind is OptionKind.TEXT and not (self.finder or self.choices)
 
 
 @dataclass(frozen=True)
@@ -85,13 +93,15 @@ class Declaration:
             return _described(f"command-any.{option.name}")
 
     def shape(self) -> CommandShape:
-        options = [
-            OptionShape(o.name, self.describe(o), o.kind, o.required, o.choices, o.finder is not None)
-            for o in self.options
-            if not o.hidden
-        ]
+        options = [self._option_shape(option) for option in self.options if not option.hidden]
         label = _described(f"{self.key}.menu", LONGEST_LABEL) if self.in_message_menu else ""
         return CommandShape(self.name, _described(self.key), tuple(options), label, self.secret)
+
+    def _option_shape(self, option: Option) -> OptionShape:
+        """Choices that are too many for a menu are suggested as one types."""
+        choices = option.choices if len(option.choices) <= MOST_CHOICES else ()
+        suggests = option.finder is not None or choices != option.choices
+        return OptionShape(option.name, self.describe(option), option.kind, option.required, choices, suggests)
 
 
 COMMANDS: dict[str, Declaration] = {}

@@ -15,7 +15,6 @@ library-kind =
     }
 library-mark-shared = shared
 library-mark-yours = yours
-library-near = Nothing here is called just “{ $name }”. Give the whole name: { $names }
 library-unknown-lorebook = There is no lorebook “{ $name }” here. `/lore list` shows them, and `/lore new` makes one.
 library-unknown-preset = There is no preset “{ $name }” here. `/preset list` shows them, and `/preset import` adds one.
 library-unknown-regex = There is no regex script “{ $name }” here. `/regex list` shows them.

@@ -15,7 +15,6 @@ library-kind =
     }
 library-mark-shared = из общей библиотеки
 library-mark-yours = из вашей библиотеки
-library-near = Здесь нет ничего с точным названием «{ $name }». Укажите его полностью: { $names }
 library-unknown-lorebook = Здесь нет лорбука «{ $name }». Список: `/lore list`, создать новый: `/lore new`.
 library-unknown-preset = Здесь нет пресета «{ $name }». Список: `/preset list`, добавить новый: `/preset import`.
 library-unknown-regex = Здесь нет regex-скрипта «{ $name }». Список: `/regex list`.

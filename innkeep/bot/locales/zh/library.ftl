@@ -15,7 +15,6 @@ library-kind =
     }
 library-mark-shared = 共享
 library-mark-yours = 个人
-library-near = 这里没有恰好叫“{ $name }”的。请给出全名：{ $names }
 library-unknown-lorebook = 这里没有世界书“{ $name }”。`/lore list` 可查看列表，`/lore new` 可新建。
 library-unknown-preset = 这里没有预设“{ $name }”。`/preset list` 可查看列表，`/preset import` 可导入。
 library-unknown-regex = 这里没有正则脚本“{ $name }”。`/regex list` 可查看列表。
