@@ -58,7 +58,7 @@ class Post:
     text: Text
     voice: Voice | None = None
     opens: bool = True  # The first part of its message: it names the speaker where a post cannot bear their name.
-    note: str = ""  # Small print at the end.
+    note: str = ""  # Small print at the end, in plain text.
     arrows: tuple[int, int] | None = None  # Offer ◀️ and ▶️, at this position of so many.
     buttons: tuple[Button, ...] = ()
     preview: bool = False  # Still being written.

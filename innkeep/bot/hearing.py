@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Awaitable
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import replace
 from weakref import WeakValueDictionary
 
@@ -12,7 +12,7 @@ from sqlalchemy import select
 
 from innkeep.adapters.events import Deleted, Edited, Proxied, Said
 from innkeep.adapters.markup import parse
-from innkeep.adapters.room import DeliveryError, Post, Room
+from innkeep.adapters.room import Post, Room
 from innkeep.background import Background
 from innkeep.bot.access import Level
 from innkeep.bot.commands import dispatch
@@ -98,8 +98,7 @@ class Hearing:
         pairs = self._proxies.deleted(room.key, deleted.post_id)
         if change := await self._inn.inbox.deleted(room.key, deleted.post_id):
             self._show_change(room, change)
-            with suppress(DeliveryError):
-                await take_down_extras(room, self._inn.posts, change.message.slot)
+            await quietly(take_down_extras(room, self._inn.posts, change.message.slot))
         for pair in pairs:
             await self._replace(*pair)
 

@@ -1,6 +1,7 @@
 """Prefixes, asides, narration, dice, and coming and going."""
 
 import re
+from dataclasses import replace
 
 from innkeep.core.chats.settings import change_group
 from innkeep.core.store.tables import Player
@@ -111,6 +112,19 @@ async def test_a_roll_is_made_in_the_open_and_enters_the_story(table):
     assert any(told.replace("*", "") in text.replace("*", "") for text in on_screen(table))
     await table.exchange("Up I go", "Careful")
     assert told in table.prompt
+
+
+@on(*PLATFORMS)
+async def test_the_small_print_shows_a_name_as_it_is_spelled(table):
+    await table.start()
+    renamed = replace(table.player, name="a_b")
+    if table.platform == "discord":
+        table.fake.join(table.guild, renamed, table.role)
+    else:
+        table.room.members[renamed] = "member"
+    await table.command("roll", by=renamed)
+    credit = r"rolled by a\_b" if table.platform == "discord" else "rolled by a_b"
+    assert credit in on_screen(table)[-1]
 
 
 @on("terminal")

@@ -271,4 +271,4 @@ def _content(post: Post, *, named: bool = True) -> str:
     name = (Run(post.voice.name[:NAME_LENGTH], Style.BOLD), Run("\n")) if named and post.voice and post.opens else ()
     position = "{}/{}".format(*post.arrows) if post.arrows and post.arrows[1] > 1 else ""
     small_print = " · ".join(filter(None, (position, post.note)))
-    return render(name + post.text) + (f"\n-# {small_print}" if small_print else "")
+    return render(name + post.text) + (f"\n-# {render((Run(small_print),))}" if small_print else "")

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from random import SystemRandom
 
 from innkeep.adapters.answers import Answer
-from innkeep.adapters.markup import escape
 from innkeep.bot.commands.call import Call, answer, nod
 from innkeep.bot.commands.finders import NamedMessage
 from innkeep.bot.commands.registry import command
@@ -98,7 +97,7 @@ async def _announce(call: Call, told: Callable[[], tuple[str, str]], credit: str
         name, text = told()
     with call.inn.languages.to_room(call.room):
         shown = zip(SHOWN, (name, text), told(), strict=True)
-        note = words(credit, name=escape(excerpt(call.person.name, 64)))
+        note = words(credit, name=excerpt(call.person.name, 64))
     extra |= {key: translated for key, original, translated in shown if translated != original}
     chat = await call.chat()
     await call.inn.inbox.narrate(chat.id, call.standing.author, name, text, {"title": note, **extra})

@@ -5,8 +5,9 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 
 from innkeep.adapters.answers import Button
-from innkeep.adapters.room import STOP, DeliveryError, Voice
+from innkeep.adapters.room import STOP, Voice
 from innkeep.bot.locales import words
+from innkeep.bot.play.notices import quietly
 from innkeep.bot.play.screen import Screen, View
 from innkeep.bot.wording import noticed
 from innkeep.core.scenes.progress import Progress
@@ -68,8 +69,7 @@ class _Live:
                 if await _set_within(self.grown, interval):
                     return
             else:
-                with suppress(DeliveryError):
-                    await self.room.show_typing()
+                await quietly(self.room.show_typing())
             await _set_within(self.stirred, TYPING_EVERY)
             pause = 0
 
@@ -80,8 +80,7 @@ class _Live:
     async def _show(self, note: str = "") -> None:
         stop = Button(words("story-stop-button"), STOP)
         view = View(await self.text(), self.voice, note, buttons=(stop,), preview=True)
-        with suppress(DeliveryError):  # The final text has its own retries.
-            await self.screen.show(view)
+        await quietly(self.screen.show(view))  # The final text has its own retries.
 
 
 async def _set_within(event: asyncio.Event, seconds: float) -> bool:
