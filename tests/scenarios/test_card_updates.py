@@ -157,3 +157,11 @@ async def test_the_history_names_every_entry_that_came_or_went(table):
         "• add the entry “Mill”: {+The mill is haunted.+}",
         "• add the entry “Cat”: {+The cat bites.+}",
     ]
+
+
+async def test_an_update_that_was_asked_for_shows_its_changes_at_once(table):
+    await table.start(MIRA)
+    proposal = await table.command("card update", file=version(MILL, scenario="A storm."))
+    assert "A storm." in proposal.text and {"Approve", REPLACE, KEEP} <= set(proposal.buttons)
+    await table.click(await table.click(proposal, KEEP), "Approve")
+    assert (await fields(table))["scenario"] == "A storm." and len(await contents(table)) == 3

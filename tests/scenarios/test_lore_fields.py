@@ -2,13 +2,14 @@
 
 import pytest
 
-from innkeep.core.formats.lorebooks import Logic
+from innkeep.core.formats.lorebooks import CharacterFilter, Logic
 from tests.documents import json_file
 from tests.samples import book, card
 from tests.scenarios.conftest import on
 from tests.scenarios.shelf import CHAT
 
 FERRY = {"keys": ["ferry"], "content": "It leaves at dawn."}
+FILTER = CharacterFilter.model_validate({"names": ["Mira", "Wren"], "tags": ["pirate"], "isExclude": True})
 CHANGES = [
     ("logic", "not-any", "logic", Logic.NOT_ANY),
     ("whole-words", "no", "match_whole_words", False),
@@ -22,6 +23,13 @@ CHANGES = [
     ("exclude-recursion", "yes", "exclude_recursion", True),
     ("prevent-recursion", "yes", "prevent_recursion", True),
     ("recursion-level", "2", "recursion_level", 2),
+    ("scan-depth", "0", "scan_depth", 0),
+    ("position", "outlet", "position", 7),
+    ("outlet", "tides", "outlet", "tides"),
+    ("triggers", "Normal, swipe", "triggers", ("normal", "swipe")),
+    ("filter-names", "Mira, Wren", "character_filter", FILTER),
+    ("filter-tags", "pirate", "character_filter", FILTER),
+    ("filter-excludes", "yes", "character_filter", FILTER),
     ("probability", "50", "use_probability", True),
 ]
 
@@ -59,3 +67,8 @@ async def test_a_cards_own_book_gives_way_to_the_file_that_it_names(table):
     assert "Not played" in (await table.command("lore edit", book="Mira", entry="0", field="order", text="5")).text
     await table.exchange("When is the ferry?", "Soon.")
     assert "at noon" in table.prompt and "at dawn" not in table.prompt
+
+
+@on("discord-channel")
+async def test_fields_are_suggested_since_no_menu_holds_them_all(table):
+    assert await table.suggestions("lore edit", field="filter") == ["filter-names", "filter-tags", "filter-excludes"]

@@ -213,3 +213,9 @@ async def test_the_process_that_wrote_the_reply_forgets_its_prompt_when_another_
     async with open_inn(table.inn.config) as other:
         await other.privacy.erase([f"discord:{table.player.id}"])
     assert not await shows_it()
+
+
+@on("terminal")
+async def test_exports_are_limited_to_a_few_an_hour(table):
+    answers = [await table.command("privacy export") for _ in range(4)]
+    assert [bool(each.files) for each in answers] == [True, True, True, False] and "in an hour" in answers[-1].text

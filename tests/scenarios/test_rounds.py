@@ -68,3 +68,12 @@ async def test_while_a_round_is_open_undo_takes_only_ones_own_message_and_contin
     table.llm.script("The arrow flies")
     await table.command("continue")
     assert (await table.stored())[5:] == ["I draw", "The arrow flies"]
+
+
+@DISCORD
+async def test_a_blocked_players_waiting_message_is_not_answered_and_no_round_waits_for_them(table):
+    await in_rounds(table)
+    await table.say("I burn the inn down", by=table.friend)
+    await table.command("access block", who=table.friend)
+    await table.exchange("I draw", "The arrow flies")
+    assert (await table.stored())[5:] == ["I draw", "The arrow flies"]

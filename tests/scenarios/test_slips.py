@@ -39,3 +39,12 @@ async def test_what_was_meant_is_named(table):
     await table.command("hide", message="2")
     await table.exchange("Well?", "Yes")
     assert "Hello" not in table.prompt
+
+
+@on("terminal")
+async def test_a_character_goes_by_the_name_before_the_comma_and_a_bare_persona_is_described_by_button(table):
+    await table.start(name="Gloria, PA")
+    await table.click(await table.command("persona new", name="Lyra"), "Describe")
+    await table.fill("A wandering bard")
+    await table.command("whisper", card="Gloria", text="I hid the key")
+    assert "I hid the key" in table.prompt and "A wandering bard" in table.prompt

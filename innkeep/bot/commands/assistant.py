@@ -94,7 +94,7 @@ async def close(call: Call) -> Answer:
         raise UserError("assistant-none")
     await conversations.end(talk)
     chat, waiting = await call.current_chat(), len(await waiting_for(call))
-    news = say("assistant-back", name=chat.title) if chat else say("assistant-closed")
+    news = say("assistant-back", name=chat.title) if chat and talk.listening else say("assistant-closed")
     return Answer("\n".join([news] + [say("proposal-more", count=waiting)] * bool(waiting)))
 
 

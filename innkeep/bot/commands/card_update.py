@@ -1,6 +1,7 @@
 """/card update: taking an author's newer version into a card."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Annotated
 
 from innkeep.adapters.answers import Answer, Button, Field, Form
@@ -11,12 +12,11 @@ from innkeep.bot.commands.assistant import open_task
 from innkeep.bot.commands.call import Call, answer
 from innkeep.bot.commands.files import file_or_link
 from innkeep.bot.commands.finders import CARDS, NamedCard
-from innkeep.bot.commands.pages import Flag, rows
+from innkeep.bot.commands.pages import Flag
 from innkeep.bot.commands.proposals import offer
 from innkeep.bot.commands.registry import HIDDEN, command
 from innkeep.bot.commands.scopes import check_keeper
 from innkeep.bot.locales import words
-from innkeep.bot.wording import say
 from innkeep.core.assistant.bench import binding_space, books_of
 from innkeep.core.assistant.judging import Decision, judge
 from innkeep.core.assistant.service import Assistant
@@ -56,10 +56,10 @@ async def update_card(
             action("card update", card=card, newer=newer, lorebook="analyse"),
             [field],
         )
-    if not (lorebook or instructions):
-        return Answer(say("update-offer", name=card.name, newer=newer.name), rows(update_buttons(card, newer), 2))
     way: Way = "analyse" if instructions and lorebook in (None, "merge") else lorebook or "merge"
-    return await _propose(call, card, newer, way, instructions)
+    proposed = await _propose(call, card, newer, way, instructions)
+    _, *other_ways = update_buttons(card, newer)
+    return proposed if lorebook or instructions else replace(proposed, buttons=[*proposed.buttons, other_ways])
 
 
 async def _take_file(call: Call, file: Attachment | None, card: Document | None) -> tuple[Document, Document]:

@@ -1,6 +1,7 @@
 """/cast: who is in a chat, and who speaks."""
 
 from collections.abc import Sequence
+from string import punctuation
 from typing import Annotated
 
 from sqlalchemy import update
@@ -44,9 +45,14 @@ class Members(Picker[Actor]):
 
 def _names(actor: Actor, cast: Sequence[Actor]) -> list[str]:
     """Also each part of their name that means nobody else."""
-    parts = [part for part in actor.name.split() if named(cast, part) == [actor]]
-    parts = [part for part in parts if sum(part in each.name.split() for each in cast) == 1]
+    parts = [part for part in _parts(actor) if named(cast, part) == [actor]]
+    parts = [part for part in parts if sum(part in _parts(each) for each in cast) == 1]
     return [name for name in (actor.document.name, actor.name, actor.character.card.nickname, *parts) if name]
+
+
+def _parts(actor: Actor) -> list[str]:
+    """People say "Gloria" for "Gloria, PA"."""
+    return [word.strip(punctuation) for word in actor.name.split()]
 
 
 NamedMember = Annotated[Actor, Members("cast-unknown")]

@@ -79,6 +79,10 @@ async def _offer(call: Call, connection: str, model: str) -> Offer:
 
 
 async def _describe(call: Call, kind: str) -> str:
+    return f"{await _assigned(call, kind)} · {say(f'model-task-kind.{kind}')}"
+
+
+async def _assigned(call: Call, kind: str) -> str:
     inn, space = call.inn, call.standing.space
     async with inn.db.read() as session:
         given = assignment_of((await space_settings(session, space)).rows, kind)

@@ -50,7 +50,12 @@ async def new_persona(call: Call, name: str, description: str = "") -> Answer:
     # Making the same persona twice only wears it.
     if not persona or (description and description != PERSONA.read(await library.outline(persona), "description")):
         persona = await library.create(call.standing.own_space, NewDocument(Kind.PERSONA, name, body))
-    return await use_persona(call, persona)
+    worn = await use_persona(call, persona)
+    if PERSONA.read(await library.outline(persona), "description"):
+        return worn
+    describe = button(words("persona-describe-button"), "persona edit", persona=persona, field="description")
+    rename = button(words("persona-rename-button"), "persona rename", persona=persona)
+    return Answer(f"{worn.text} {say('persona-nondescript')}", [[describe, rename]])
 
 
 @command("persona use")

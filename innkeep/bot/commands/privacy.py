@@ -21,6 +21,7 @@ from innkeep.core.privacy.exporting import export
 from innkeep.errors import UserError
 
 SOMEONE = Person("", "?")
+MOST_EXPORTS = 3  # In an hour: each reads all of their data, and other people's exports wait for it.
 
 
 @command("privacy show", Level.STRANGER)
@@ -38,7 +39,10 @@ async def show_privacy(call: Call) -> Answer:
 async def export_data(call: Call) -> None:
     if not await call.responder.is_private():
         raise UserError("privacy-not-private")
-    number = 0
+    exports = call.inn.privacy.exports
+    if (had := exports.get(call.person.id, 0)) >= MOST_EXPORTS:
+        raise UserError("privacy-export-often", count=had)
+    exports[call.person.id], number = had + 1, 0
     async with (
         call.inn.privacy.exporting,
         aclosing(export(call.inn.db, _names(call), words("privacy-read-me"))) as parts,

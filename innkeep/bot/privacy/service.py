@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Protocol, runtime_checkable
 
+from cachetools import TTLCache
 from sqlalchemy import delete, select
 
 from innkeep.adapters.room import Room
@@ -29,6 +30,7 @@ from innkeep.core.store.tables.privacy import Erasure, Errand
 from innkeep.periods import DAY
 
 ROUND_SECONDS = 3600
+EXPORTS_SECONDS = 3600
 GONE = "gone"  # A topic between processes.
 
 log = logging.getLogger(__name__)
@@ -59,6 +61,7 @@ class Privacy:
         self._eraser, self._presence = Eraser(db, self._hold, self._forget), Presence(db, access.members)
         self._erasing = asyncio.Lock()  # One at a time, so that they never take all the readers.
         self.exporting = asyncio.Lock()
+        self.exports: TTLCache[str, int] = TTLCache(10_000, EXPORTS_SECONDS)  # How many each person has had lately.
         self.job = Scheduled(db, "privacy", ROUND_SECONDS, self.do_round)
         db.peers.on(GONE, lambda gone: self._forget_here(Gone(*gone)))
 

@@ -67,6 +67,12 @@ class Number(Text):
 
 
 @dataclass(frozen=True)
+class NumberOrNone(Text):
+    def parse(self, text: str) -> int | None:
+        return Number(self.path).parse(text) if text else None
+
+
+@dataclass(frozen=True)
 class Chance(Number):
     """It counts only with the switch beside it on."""
 
@@ -97,6 +103,14 @@ class OneOf(Text):
         if (word := "-".join(text.lower().split())) not in self.choices:
             raise UserError("error-not-a-choice", text=text, choices=", ".join(self.choices))
         return self.choices[word]
+
+
+@dataclass(frozen=True)
+class SomeOf(Keywords):
+    choices: Mapping[str, Any] = field(default_factory=dict)
+
+    def parse(self, text: str) -> list[str]:
+        return [OneOf(self.path, choices=self.choices).parse(word) for word in super().parse(text)]
 
 
 @dataclass(frozen=True)
@@ -154,7 +168,9 @@ class CardEntryPosition(OneOf):
 YES_NO = {"yes": True, "no": False}
 ROLES = {"system": 0, "user": 1, "assistant": 2}
 NOTE_AND_DEPTH = {"above-note": 2, "below-note": 3, "at-depth": 4}
-LORE_POSITIONS = {"before-card": 0, "after-card": 1, **NOTE_AND_DEPTH, "above-examples": 5, "below-examples": 6}
+BY_EXAMPLES = {"above-examples": 5, "below-examples": 6}
+LORE_POSITIONS = {"before-card": 0, "after-card": 1, **NOTE_AND_DEPTH, **BY_EXAMPLES, "outlet": 7}
+TRIGGERS = {word: word for word in ("normal", "swipe", "continue", "impersonate")}
 OR_AS_SET = {**YES_NO, "default": None}  # As `/lore settings` has it.
 RARE_IN_ENTRY: dict[str, Text] = {
     "logic": OneOf(("selectiveLogic",), 0, {each.name.lower().replace("_", "-"): each.value for each in Logic}),
@@ -169,6 +185,12 @@ RARE_IN_ENTRY: dict[str, Text] = {
     "exclude-recursion": OneOf(("excludeRecursion",), False, YES_NO),
     "prevent-recursion": OneOf(("preventRecursion",), False, YES_NO),
     "recursion-level": Number(("delayUntilRecursion",), 0),
+    "scan-depth": NumberOrNone(("scanDepth",)),
+    "outlet": Text(("outletName",)),
+    "triggers": SomeOf(("triggers",), "", TRIGGERS),
+    "filter-names": Keywords(("characterFilter", "names")),
+    "filter-tags": Keywords(("characterFilter", "tags")),
+    "filter-excludes": OneOf(("characterFilter", "isExclude"), False, YES_NO),
 }
 
 CARD = Sheet(
@@ -228,7 +250,7 @@ CARD_ENTRY = Sheet(
         "role": OneOf(("extensions", "role"), 0, ROLES),
         "probability": Chance(("extensions", "probability"), 100, 100, on_if_unsaid=True),
         **{
-            name: replace(each, path=("extensions", IN_EXTENSIONS[each.path[0]]))
+            name: replace(each, path=("extensions", IN_EXTENSIONS[each.path[0]], *each.path[1:]))
             for name, each in RARE_IN_ENTRY.items()
         },
     },

@@ -30,12 +30,18 @@ form-field-prompt =
         [delay] Messages a chat needs before it fires
         [group] Group, of which one fires (“-” for none)
         [group-weight] Weight in its group's draw
+        [scan-depth] Messages to search (“-” for the usual)
+        [outlet] Name in the outlet macro (“-” for none)
+        [triggers] normal, swipe, continue, impersonate or “-”
+        [filter-names] Card names, with commas (“-” for all)
+        [filter-tags] Card tags, with commas (“-” for all)
         [recursion-level] Fire only by recursion: 1 or more; 0 is off
        *[other] { $label } (“-” empties it)
     }
 form-field-choice =
     { $field ->
         [logic] **{ $label }** { $text }. This says how many of its secondary keywords must appear along with a keyword: any, not all, none or all.
+        [filter-excludes] **{ $label }** { $text }. With yes, it fires for everyone but those characters and tags.
         [group-priority] **{ $label }** { $text }. With yes, it wins in its group without a draw.
         [exclude-recursion] **{ $label }** { $text }. With yes, other entries do not set it off.
         [prevent-recursion] **{ $label }** { $text }. With yes, it sets no other entry off.
@@ -80,4 +86,10 @@ form-field =
     .group-priority = Group priority
     .exclude-recursion = Exclude recursion
     .prevent-recursion = Prevent recursion
+    .scan-depth = Scan depth
+    .outlet = Outlet
+    .triggers = Triggers
+    .filter-names = Only for characters
+    .filter-tags = Only for tags
+    .filter-excludes = Reverse the filter
     .recursion-level = Recursion level

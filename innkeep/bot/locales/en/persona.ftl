@@ -11,3 +11,6 @@ persona-offered = The card offers you a part, in this chat only: { $names }.
 persona-wear-button = Play as { $name }
 persona-bound = You will wear **{ $name }** whenever you enter a new chat with **{ $card }**.
 persona-unbound = None of your personas is bound to **{ $card }** now.
+persona-nondescript = That is only a name so far: the characters know nothing else of you.
+persona-describe-button = Describe
+persona-rename-button = Rename

@@ -51,3 +51,4 @@ privacy-deleted = Your data is erased. What you write in a chat from now on is s
 privacy-erase-who = Name a person, or a server or group by its id, such as `discord:guild:123`. A role has no data.
 privacy-erase-ask = Erase all the data of { $name } ({ $id })? It cannot be undone.
 privacy-erased = The data of { $id } is erased.
+privacy-export-often = You have asked for your data { $count } times just now. Ask again in an hour.

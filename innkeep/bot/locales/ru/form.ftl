@@ -34,12 +34,18 @@ form-field-prompt =
         [delay] Сколько сообщений нужно чату для срабатывания
         [group] Группа: сработает одна из всех («-» — нет)
         [group-weight] Вес при жеребьёвке в группе
+        [scan-depth] Сколько сообщений смотреть («-» — как везде)
+        [outlet] Имя в макросе outlet («-» — нет)
+        [triggers] normal, swipe, continue, impersonate или «-»
+        [filter-names] Имена карточек через запятую («-» — все)
+        [filter-tags] Теги карточек через запятую («-» — все)
         [recursion-level] Только по рекурсии: от 1; 0 — выключено
        *[other] { $label } («-» очистит)
     }
 form-field-choice =
     { $field ->
         [logic] **{ $label }** { $text }. Сколько вторичных ключей нужно вдобавок к основному: любой, не все, ни одного или все.
+        [filter-excludes] **{ $label }** { $text }. При yes запись срабатывает для всех, кроме этих персонажей и тегов.
         [group-priority] **{ $label }** { $text }. При yes запись побеждает в своей группе без жеребьёвки.
         [exclude-recursion] **{ $label }** { $text }. При yes другие записи её не вызывают.
         [prevent-recursion] **{ $label }** { $text }. При yes она не вызывает другие записи.
@@ -84,4 +90,10 @@ form-field =
     .group-priority = Приоритет в группе
     .exclude-recursion = Исключить из рекурсии
     .prevent-recursion = Пресечь рекурсию
+    .scan-depth = Глубина поиска
+    .outlet = Выход (outlet)
+    .triggers = Триггеры
+    .filter-names = Только для персонажей
+    .filter-tags = Только для тегов
+    .filter-excludes = Обратить фильтр
     .recursion-level = Уровень рекурсии

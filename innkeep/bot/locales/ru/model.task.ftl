@@ -15,3 +15,11 @@ model-task-several = «{ $name }» есть в названии { $count } { $co
         [few] моделей
        *[many] моделей
     }. Уточните название; список: `/model list`.
+model-task-kind =
+    .extraction = Фоном заносит историю в память.
+    .recall = Подбирает воспоминания перед ответом в режиме deep.
+    .summary = Пересказывает старые сообщения для `/squash new`.
+    .agents = Планирует каждый ответ, после `/agents on`.
+    .search = Ищет в сети, после `/search on`.
+    .assistant = Правит с вами карточки, лор и пресеты в `/assistant start`.
+    .translation = Переводит для `/translate on`, если этого не делает сервис перевода.

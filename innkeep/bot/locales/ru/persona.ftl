@@ -11,3 +11,6 @@ persona-offered = Карточка предлагает вам роль, тол�
 persona-wear-button = Играть как { $name }
 persona-bound = В каждом новом чате с карточкой **{ $card }** вы будете играть как **{ $name }**.
 persona-unbound = Теперь к карточке **{ $card }** не привязана ни одна из ваших персон.
+persona-nondescript = Пока это только имя: больше персонажи о вас ничего не знают.
+persona-describe-button = Описать
+persona-rename-button = Переименовать

@@ -27,12 +27,18 @@ form-field-prompt =
         [delay] 聊天满多少条消息后才能触发
         [group] 包含组，同组只触发一个（“-”表示无）
         [group-weight] 在组内抽选时的权重
+        [scan-depth] 扫描多少条消息（“-”表示默认）
+        [outlet] outlet 宏中的名称（“-”表示无）
+        [triggers] normal, swipe, continue, impersonate 或“-”
+        [filter-names] 角色卡名称，用英文逗号分隔（“-”表示全部）
+        [filter-tags] 角色卡标签，用英文逗号分隔（“-”表示全部）
         [recursion-level] 仅由递归触发：填 1 或以上；0 为关闭
        *[other] { $label }（填“-”则清空）
     }
 form-field-choice =
     { $field ->
         [logic] **{ $label }** { $text }。除关键词外，次要关键词还需满足：任意一个、并非全部、一个都没有，或全部。
+        [filter-excludes] **{ $label }** { $text }。选 yes 则对这些角色和标签以外的所有人触发。
         [group-priority] **{ $label }** { $text }。选 yes 则不经抽选，直接在组内胜出。
         [exclude-recursion] **{ $label }** { $text }。选 yes 则不会被其他条目触发。
         [prevent-recursion] **{ $label }** { $text }。选 yes 则不会触发其他条目。
@@ -77,4 +83,10 @@ form-field =
     .group-priority = 组内优先
     .exclude-recursion = 不可递归
     .prevent-recursion = 防止进一步递归
+    .scan-depth = 扫描深度
+    .outlet = 出口（outlet）
+    .triggers = 触发场合
+    .filter-names = 仅限角色
+    .filter-tags = 仅限标签
+    .filter-excludes = 反转筛选
     .recursion-level = 递归等级

@@ -11,3 +11,6 @@ persona-offered = 角色卡为你准备了身份，仅限本聊天：{ $names }�
 persona-wear-button = 扮演 { $name }
 persona-bound = 以后每次进入与 **{ $card }** 的新聊天，你都会扮演 **{ $name }**。
 persona-unbound = 你已没有绑定到 **{ $card }** 的用户设定。
+persona-nondescript = 目前只有名字，角色们对你别无所知。
+persona-describe-button = 添加描述
+persona-rename-button = 改名

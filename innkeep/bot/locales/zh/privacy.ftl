@@ -51,3 +51,4 @@ privacy-deleted = 你的数据已清除。今后你在聊天中写的内容会�
 privacy-erase-who = 请指定某人，或用 ID 指定服务器或群组，例如 `discord:guild:123`。身份组没有数据。
 privacy-erase-ask = 要清除 { $name }（{ $id }）的全部数据吗？此操作无法撤销。
 privacy-erased = { $id } 的数据已清除。
+privacy-export-often = 你刚刚已经请求了 { $count } 次数据。请一小时后再试。
