@@ -24,6 +24,7 @@ from innkeep.core.chats.posts import Posts
 from innkeep.core.diagnosis.prompts import Prompts
 from innkeep.core.library.builtin import BuiltIn, install_built_in
 from innkeep.core.library.documents import Library
+from innkeep.core.llm.fits import StoredFits
 from innkeep.core.llm.models import Model, open_models
 from innkeep.core.scenes import Scenes
 from innkeep.core.store.database import Database, open_database
@@ -64,7 +65,7 @@ async def open_inn(config: Config, reread: Reread | None = None) -> AsyncIterato
     """`reread` reads the config again, for a reload."""
     async with (
         open_database(config.data_dir, config.database_url) as db,
-        open_models(config.connections) as models,
+        open_models(config.connections, StoredFits(db)) as models,
         open_control(config, reread, db, access := Access(db, config.access), models) as control,
     ):
         library, built_in = Library(db), await install_built_in(db)

@@ -12,6 +12,7 @@ from innkeep.core.llm.connection import Connection
 from innkeep.core.llm.discovery import find_local_model
 from innkeep.core.llm.facts import settle_facts
 from innkeep.core.llm.failures import failure, failure_in_stream
+from innkeep.core.llm.fits import StoredFits
 from innkeep.core.llm.models import open_model, open_models
 from innkeep.core.llm.queue import FairQueue, Ticket
 from innkeep.core.llm.templates import detect_template
@@ -249,10 +250,57 @@ def test_estimates_settle_just_above_the_truth_and_stay_there(letter, price):
     assert sum(a != b for a, b in zip(seen[0], TokenCounter(), strict=True)) == 1
 
 
-def test_a_count_that_may_be_partial_never_lowers_an_estimate():
-    calibration = Calibration()
-    calibration.observe(Request([], 50, Samplers(), text="я" * 3000), 500, exact=False)
-    assert calibration.counter == TokenCounter()
+def story_of(characters, letter="a"):
+    return Request([], 50, Samplers(), text=letter * characters)
+
+
+def fitted_to(count, letter="a", calibration=None):
+    """The estimates after each of forty growing prompts, on a server whose counts may be partial."""
+    calibration, seen = calibration or Calibration(), []
+    for characters in range(20_000, 60_000, 1000):
+        calibration.observe(story_of(characters, letter), int(count(characters)), exact=False)
+        seen.append(calibration.counter)
+    return seen
+
+
+def test_an_unknown_server_is_believed_once_its_counts_grow_with_the_prompt():
+    seen = fitted_to(lambda characters: characters * 0.23)
+    assert seen[1] == TokenCounter() and set(seen[2:]) == {TokenCounter(plain=0.248)}
+
+
+@pytest.mark.parametrize(
+    ("letter", "price", "count"),
+    [
+        ("a", 0.28, lambda _: 4096),  # It cuts every prompt to one length,
+        ("a", 0.28, lambda characters: 4096 - characters % 700 * 0.28),  # or drops whole messages.
+        ("a", 0.28, lambda characters: 280 if characters > 20_000 else 5600),  # It leaves out all that it had cached,
+        ("a", 0.24, lambda characters: characters * 0.24 - 1200),  # or the same beginning each time.
+        ("я", 0.6, lambda characters: characters / 4),  # It only guesses.
+        ("字", 1.5, lambda characters: characters / 4),
+    ],
+)
+def test_partial_counts_never_bring_an_estimate_below_the_truth(letter, price, count):
+    assert min(counter(letter * 1000) for counter in fitted_to(count, letter)) >= 1000 * price
+
+
+def test_a_server_that_starts_cutting_or_refusing_is_believed_no_longer():
+    seen = fitted_to(lambda characters: min(characters * 0.23, 6000))
+    assert seen[5] != TokenCounter() == seen[-1]
+    refusing = Calibration(seen[5])
+    refusing.refused = True
+    assert set(fitted_to(lambda characters: characters * 0.23, calibration=refusing)) == {TokenCounter()}
+
+
+async def test_a_fit_is_shared_through_the_database_and_belongs_to_one_model(llm, db):
+    connection = Connection(url=llm.api_url, model=llm.model, context=32768)
+    async with open_model(connection, fits=StoredFits(db)) as model:
+        for words in (1000, 1500, 2000):
+            await collect(model, Request([ChatMessage("user", "word " * words)], 50, Samplers()))
+        fitted = (await model.facts()).count_tokens
+    async with open_model(connection, fits=StoredFits(db)) as model:
+        await collect(model, Request([ChatMessage("user", "word " * 2000)], 50, Samplers()))
+        assert (await model.facts()).count_tokens == fitted == TokenCounter(plain=0.22)
+        assert (await model.facts("another")).count_tokens == TokenCounter()
 
 
 async def test_discovery_passes_over_what_is_no_model_server(llm):

@@ -182,7 +182,7 @@ async def test_the_last_character_stays_and_none_joins_twice(table):
 
 @on("terminal")
 async def test_a_change_of_speaker_keeps_the_beginning_of_a_full_prompt(table):
-    table.settings["connections"]["default"]["context"] = 8192
+    table.settings["connections"]["default"]["context"] = 6144
     await table.restart()
     await table.start()
     await table.command("memory off")  # Its calls would take the replies that are scripted here.

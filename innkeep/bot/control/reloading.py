@@ -10,6 +10,7 @@ from innkeep.bot.config import Config
 from innkeep.bot.locales import english
 from innkeep.bot.logs import adjust_logging
 from innkeep.core.llm.connection import Connection
+from innkeep.core.llm.fits import Fits
 from innkeep.core.llm.metering import Meter
 from innkeep.core.llm.models import DEFAULT, Model, link_fallbacks
 from innkeep.errors import UserError
@@ -28,12 +29,12 @@ class Reloaded(NamedTuple):
 
 class Reloader:
     def __init__(
-        self, config: Config, reread: Reread | None, access: Access, models: dict[str, Model], meter: Meter
+        self, config: Config, reread: Reread | None, access: Access, models: dict[str, Model], meter: Meter, fits: Fits
     ) -> None:
         self._config, self._reread, self._access, self._models, self._meter = config, reread, access, models, meter
         # The file's own words for what is in force. `config` differs where start-up has found or fetched a model.
         self._in_force = reread() if reread else config
-        self._opened: list[Model] = []
+        self._fits, self._opened = fits, list[Model]()
 
     async def aclose(self) -> None:
         for model in self._opened:
@@ -80,7 +81,7 @@ class Reloader:
             if model := self._models.get(name):
                 model.connect(connection)
             else:
-                model = self._models[name] = Model(name, connection)
+                model = self._models[name] = Model(name, connection, self._fits)
                 model.meter = self._meter
                 self._opened.append(model)
         link_fallbacks(self._models)

@@ -16,6 +16,7 @@ from innkeep.bot.control.quotas import Quotas
 from innkeep.bot.control.reloading import Reloader, Reread
 from innkeep.bot.control.stats import Stats
 from innkeep.bot.logs import Journal
+from innkeep.core.llm.fits import StoredFits
 from innkeep.core.llm.models import Model
 from innkeep.core.store.database import Database
 from innkeep.core.store.jobs import Scheduled
@@ -51,7 +52,8 @@ async def open_control(
         logging.getLogger().addHandler(journal)
         stack.callback(logging.getLogger().removeHandler, journal)
         await stack.enter_async_context(ledger)
-        reloader = await stack.enter_async_context(aclosing(Reloader(config, reread, access, models, quotas)))
+        reloader = Reloader(config, reread, access, models, quotas, StoredFits(db))
+        await stack.enter_async_context(aclosing(reloader))
         await stack.enter_async_context(Scheduled(db, "accounts", DAY, functools.partial(forget_old, db)))
         control = Control(ledger, quotas, stats, journal, reloader)
         db.peers.on(RELOAD, lambda _: reloader.reload_or_log())

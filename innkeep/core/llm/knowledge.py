@@ -14,9 +14,12 @@ from innkeep.core.llm.calibration import Calibration
 from innkeep.core.llm.connection import Connection
 from innkeep.core.llm.dialects import DIALECTS
 from innkeep.core.llm.facts import settle_facts, without
+from innkeep.core.llm.fits import Fits
 from innkeep.core.prompt.scene import Request
+from innkeep.core.text.tokens import TokenCounter, count_tokens
 
 LOCAL_SECONDS = 300  # A local server may have been started again with another model.
+FIT_SECONDS = 60  # Another process may have fitted the rates anew.
 MODELS_KEPT = 64
 
 log = logging.getLogger(__name__)
@@ -27,6 +30,8 @@ class _Known:
     settled: Facts
     until: float
     calibration: Calibration = field(default_factory=Calibration)
+    stored: TokenCounter = count_tokens  # The rates as they were last saved or loaded,
+    stored_until: float = 0  # and when to look again.
 
     @property
     def facts(self) -> Facts:
@@ -36,8 +41,8 @@ class _Known:
 class Knowledge:
     """Models go by the name that was asked for, which is empty for a server's first."""
 
-    def __init__(self, connection: Connection, backend: Backend) -> None:
-        self._connection, self._backend = connection, backend
+    def __init__(self, name: str, connection: Connection, backend: Backend, fits: Fits) -> None:
+        self._name, self._connection, self._backend, self._fits = name, connection, backend, fits
         self._known: LRUCache[str, _Known] = LRUCache(MODELS_KEPT)
         self._asking: dict[str, asyncio.Task[Facts]] = {}
 
@@ -49,6 +54,7 @@ class Knowledge:
     async def find(self, name: str) -> Facts:
         """Raises ModelError while the server is away. Those who ask at once share one question."""
         if (known := self._known.get(name)) and time.monotonic() < known.until:
+            await self._share_fit(known)
             return known.facts
         if name not in self._asking:
             self._asking[name] = asyncio.create_task(self._ask(name))
@@ -76,6 +82,7 @@ class Knowledge:
         whole = min(facts.whole_context, error.context or facts.whole_context)
         thinking = min(facts.thinking_tokens, whole // 2)
         known.settled = replace(facts, context=whole - thinking, thinking_tokens=thinking)
+        known.calibration.refused = True
         if error.prompt_tokens:
             self.count(name, request, error.prompt_tokens)
         elif whole == facts.whole_context:
@@ -98,9 +105,20 @@ class Knowledge:
         facts, before = settle_facts(self._connection, self._backend.server, report), self._known.get(name)
         known = _Known(facts, time.monotonic() + LOCAL_SECONDS if DIALECTS[facts.server].local else math.inf)
         if before and before.settled.model == facts.model:
-            known.settled, known.calibration = without(facts, *before.settled.refuses), before.calibration
+            known = replace(before, settled=without(facts, *before.settled.refuses), until=known.until)
+        await self._share_fit(known)
         self._known[name] = known
         return known.facts
+
+    async def _share_fit(self, known: _Known) -> None:
+        """Rates are stored before a prompt is built with them."""
+        if known.calibration.counter != known.stored:
+            known.stored = known.calibration.counter
+            await self._fits.save(self._name, known.settled.model, known.stored)
+        elif time.monotonic() >= known.stored_until:
+            known.stored_until = time.monotonic() + FIT_SECONDS
+            if (loaded := await self._fits.load(self._name, known.settled.model)) and loaded != known.stored:
+                known.stored, known.calibration = loaded, Calibration(loaded)
 
     def _answered(self, name: str) -> None:
         if not (task := self._asking.pop(name)).cancelled():

@@ -13,6 +13,7 @@ from innkeep.core.llm.backend import Backend, ContextOverflow, Delta, Facts, Mod
 from innkeep.core.llm.connection import Connection, Kind
 from innkeep.core.llm.embedded.process import serving
 from innkeep.core.llm.facts import without
+from innkeep.core.llm.fits import Fits
 from innkeep.core.llm.gathering import in_gulps
 from innkeep.core.llm.gemini import GeminiBackend
 from innkeep.core.llm.knowledge import Knowledge
@@ -50,17 +51,17 @@ log = logging.getLogger(__name__)
 class Model:
     """A connection in use."""
 
-    def __init__(self, name: str, connection: Connection) -> None:
+    def __init__(self, name: str, connection: Connection, fits: Fits) -> None:
         self.name, self.meter, self.queue = name, Meter(), FairQueue(connection.concurrency)
         self.fallback: Model | None = None
-        self._opened = AsyncExitStack()
+        self._fits, self._opened = fits, AsyncExitStack()
         self.connect(connection)
 
     def connect(self, connection: Connection) -> None:
         """Use these settings from the next call on. Earlier backends stay open, for the calls that are under way."""
         self.connection, self._resting_until = connection, 0.0
         self._backend = BACKENDS[connection.kind](connection)
-        self._knowledge = Knowledge(connection, self._backend)
+        self._knowledge = Knowledge(self.name, connection, self._backend, self._fits)
         self._opened.push_async_callback(self._backend.aclose)
         self._opened.push_async_callback(self._knowledge.aclose)
         self.queue.resize(connection.concurrency)
@@ -218,17 +219,21 @@ class Model:
 
 
 @asynccontextmanager
-async def open_model(connection: Connection, name: str = DEFAULT) -> AsyncIterator[Model]:
+async def open_model(connection: Connection, name: str = DEFAULT, fits: Fits | None = None) -> AsyncIterator[Model]:
     async with AsyncExitStack() as stack:
         if connection.kind == "embedded":
             connection = await stack.enter_async_context(serving(connection))
-        yield await stack.enter_async_context(aclosing(Model(name, connection)))
+        yield await stack.enter_async_context(aclosing(Model(name, connection, fits or Fits())))
 
 
 @asynccontextmanager
-async def open_models(connections: Mapping[str, Connection]) -> AsyncIterator[dict[str, Model]]:
+async def open_models(
+    connections: Mapping[str, Connection], fits: Fits | None = None
+) -> AsyncIterator[dict[str, Model]]:
     async with AsyncExitStack() as stack:
-        models = {name: await stack.enter_async_context(open_model(each, name)) for name, each in connections.items()}
+        models = {
+            name: await stack.enter_async_context(open_model(each, name, fits)) for name, each in connections.items()
+        }
         link_fallbacks(models)
         yield models
 

@@ -11,10 +11,11 @@ from innkeep.core.prompt.materials import Materials
 from innkeep.core.prompt.scene import Action, LeftOut, Part, Prompt, Request, Scene
 from innkeep.core.prompt.task_layout import TaskLayout
 from innkeep.core.prompt.text_layout import TextLayout
-from innkeep.core.prompt.window import Layout, fit_window
+from innkeep.core.prompt.window import REFILL, UNFITTED, Layout, fit_window
 from innkeep.core.text.notices import distinct
 from innkeep.core.text.replies import THINKING_TAGS, Reader
 from innkeep.core.text.sealing import unsealed
+from innkeep.core.text.tokens import count_tokens
 from innkeep.errors import UserError
 
 MAX_REPLY_SHARE = 0.25  # Of the context.
@@ -66,7 +67,8 @@ class _Draft:
         scene, layout, lines, room = self.scene, self.layout, self.lines, self.limit - self.fixed
         window = scene.state.get("window", 0)
         previous = bisect.bisect_left(lines, window, key=lambda line: line.depth)
-        costs = fit_window(layout.line_cost, len(lines), previous, room)
+        share = UNFITTED if "window" not in scene.state and scene.count == count_tokens else REFILL
+        costs = fit_window(layout.line_cost, len(lines), previous, room, share)
         start = len(lines) - len(costs)
         trimmed = start > 0 or (window > 0 and previous == 0 and bool(lines))
         examples = 0 if trimmed else self._examples(room - sum(costs))

@@ -9,8 +9,9 @@ from typing import Protocol
 
 from innkeep.core.prompt.scene import Request
 
-REFILL = 0.7  # A window that overflowed is cut to this share of its room.
-REOPEN = 0.4  # One that has shrunk below this share, as after an undo, takes older messages back in.
+REFILL = 2 / 3  # A window that overflowed is cut to this share of its room.
+UNFITTED = 0.9  # An imported story's first is fuller while tokens are only guessed: the guess leaves a quarter free.
+REOPEN = 0.37  # One that has shrunk below this share, as after an undo, takes older messages back in.
 
 
 class Layout(Protocol):
@@ -27,7 +28,7 @@ class Layout(Protocol):
     def cost(self, request: Request) -> int: ...
 
 
-def fit_window(cost: Callable[[int], int], messages: int, previous: int, room: int) -> list[int]:
+def fit_window(cost: Callable[[int], int], messages: int, previous: int, room: int, share: float = REFILL) -> list[int]:
     """The costs of the messages to send, newest first, given the index at which the last prompt started.
 
     The newest message is always kept, whether it fits or not. Those well beyond the window are never priced.
@@ -41,5 +42,5 @@ def fit_window(cost: Callable[[int], int], messages: int, previous: int, room: i
             return costs[: max(refill, 1)]
         if index == previous and used >= room * REOPEN:
             break
-        refill += used <= room * REFILL
+        refill += used <= room * share
     return costs
