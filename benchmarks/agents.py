@@ -66,15 +66,15 @@ def write_files(folder: Path, chance: random.Random) -> None:
     (folder / "graph.json").write_text(json.dumps({"nodes": nodes, "edges": []}))
 
 
-def plainest(schema: dict[str, Any], root: dict[str, Any]) -> object:
+def plainest(schema: dict[str, Any], root: dict[str, Any], text: str = "Keep it calm.") -> object:
     """The first or least value that fits, which for a reviewer is to approve."""
     if "$ref" in schema:
-        return plainest(root["$defs"][schema["$ref"].rpartition("/")[2]], root)
+        return plainest(root["$defs"][schema["$ref"].rpartition("/")[2]], root, text)
     if "enum" in schema:
         return schema["enum"][0]
     if "properties" in schema:
-        return {name: plainest(part, root) for name, part in schema["properties"].items()}
-    return {"array": [], "string": "Keep it calm.", "integer": 1, "boolean": True}.get(schema.get("type", ""))
+        return {name: plainest(part, root, text) for name, part in schema["properties"].items()}
+    return {"array": [], "string": text, "integer": 1, "boolean": True}.get(schema.get("type", ""))
 
 
 def answer(request: Request) -> str:
