@@ -32,7 +32,7 @@ async def move_in(tree: Tree, room: str) -> None:
 
 class Chats:
     def __init__(self, db: Database) -> None:
-        self._db = db
+        self._db, self.crowd = db, db.crowd
 
     @asynccontextmanager
     async def reading(self, chat_id: int) -> AsyncIterator[Tree]:

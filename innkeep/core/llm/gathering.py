@@ -15,7 +15,7 @@ class Gulps:
 
     def __init__(self, deltas: AsyncGenerator[Delta], streams: Callable[[], int]) -> None:
         self._gathered: list[Delta] = []
-        self._stirred = asyncio.Event()
+        self._stirred, self._wanted = asyncio.Event(), asyncio.Event()
         self.reading = asyncio.create_task(self._read(deltas, streams))
         self.reading.add_done_callback(lambda _: self._stirred.set())
 
@@ -23,11 +23,13 @@ class Gulps:
         """Empty at the stream's end. Its failure is raised once everything before it has been taken."""
         if not self._gathered and not self.reading.done():
             self._stirred.clear()
+            self._wanted.set()
             try:
                 async with asyncio.timeout_at(deadline):
                     await self._stirred.wait()
             except TimeoutError:
                 raise ModelError("model-stalled") from None
+        self._wanted.clear()
         gulp, self._gathered = self._gathered, []
         if not gulp:
             self.reading.result()
@@ -39,6 +41,7 @@ class Gulps:
             async for delta in deltas:
                 if began and not self._gathered:  # While it rests, more piles up in the socket. First words don't wait.
                     await asyncio.sleep(min(REST_PER_STREAM * (streams() - 1), LONGEST_REST, time.monotonic() - began))
+                    await self._wanted.wait()
                 if not began and (delta.text or delta.reasoning):
                     began = time.monotonic()
                 self._gathered.append(delta)

@@ -1,6 +1,6 @@
 """A turn while it is under way: what the model has written, and what the chat's filters make of it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, field
 
@@ -11,6 +11,8 @@ from innkeep.core.scenes.filtering import Sieve
 from innkeep.core.scenes.takes import Take
 from innkeep.core.store.tables import Json, Message
 from innkeep.core.text.notices import Notice
+
+FIRST_WORDS = 20  # Characters. The rest of a reply makes way for other chats' first words.
 
 
 @dataclass
@@ -30,7 +32,7 @@ class Turn:
     def wrote(self) -> bool:
         return self.draft.text != self.reply.text
 
-    async def stream(self, on_text: Callable[[], None]) -> None:
+    async def stream(self, on_text: Callable[[], None], make_way: Callable[[], Awaitable[None]]) -> None:
         """Fill the draft. However this ends, the draft is then as it should be stored."""
         draft, thought = self.draft, ""
         try:
@@ -39,6 +41,8 @@ class Turn:
                     draft.text, thought = reply.text, reply.reasoning
                     if self.wrote:
                         on_text()
+                    if len(draft.text) - len(self.reply.text) + len(thought) > FIRST_WORDS:
+                        await make_way()
             self.cut = self.take.out_of_tokens
         finally:
             draft.text, sieve = await self._filtered()

@@ -11,6 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncEngine, AsyncSession
 
 from innkeep.core.store import sqlite
 from innkeep.core.store.backups import BEFORE, FOLDER, back_up
+from innkeep.core.store.crowd import Crowd
 from innkeep.core.store.locks import Scope, locking, locking_chat
 from innkeep.core.store.peers import Peers
 from innkeep.core.store.schema import migrate, version_of, versions
@@ -24,6 +25,7 @@ class Database:
         self.readers, self.writers, self.peers = readers, writers, peers
         self.shared = writers.name == "postgresql"  # Several processes may be serving from it.
         self.before_chat_write: Callable[[], Awaitable[None]] | None = None
+        self.crowd = Crowd()
         self._lines: WeakValueDictionary[Scope, asyncio.Lock] = WeakValueDictionary()
         self._turns: WeakValueDictionary[Scope, asyncio.Lock] = WeakValueDictionary()
 
@@ -44,10 +46,12 @@ class Database:
         whose = scope if self.shared else None
         line = nullcontext() if ahead else self._lines.setdefault(whose, asyncio.Lock())
         turn = self._turns.setdefault(whose, asyncio.Lock())
-        async with line, turn, aclosing(AsyncSession(self.writers, expire_on_commit=False)) as session, session.begin():
-            if self.shared:
-                await session.execute(locking(scope))
-            yield session
+        session = AsyncSession(self.writers, expire_on_commit=False)
+        with self.crowd.joined():
+            async with line, turn, aclosing(session), session.begin():
+                if self.shared:
+                    await session.execute(locking(scope))
+                yield session
 
     async def version(self) -> str | None:
         async with self.readers.connect() as connection:
