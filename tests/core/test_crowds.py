@@ -2,18 +2,20 @@
 
 import asyncio
 import json
-from contextlib import aclosing
+import sqlite3
+from contextlib import aclosing, closing
 
 import pytest
-from sqlalchemy import text, update
+from sqlalchemy import insert, select, text, update
 
 from innkeep.core.chats.planting import sweep
 from innkeep.core.library.documents import Library, NewDocument
 from innkeep.core.library.laying import LARGE, lay_down
 from innkeep.core.llm.backend import Delta, ModelError
 from innkeep.core.llm.gathering import in_gulps
+from innkeep.core.store.crowd import CROWD
 from innkeep.core.store.spaces import UNFINISHED
-from innkeep.core.store.tables import Document, Kind, Original
+from innkeep.core.store.tables import Document, Kind, Original, Setting
 from innkeep.core.store.trips import ROWS_AHEAD
 
 COUNTING = text("WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < :last) SELECT i FROM n")
@@ -45,6 +47,52 @@ async def test_a_write_that_goes_ahead_passes_those_that_wait_and_they_keep_thei
         await asyncio.sleep(0)
     await writers
     assert order == ["first words", 1, 2, 3]
+
+
+async def test_a_write_holds_the_lock_from_its_first_read_and_is_undone_whole(db):
+    async with db.write() as session:
+        session.add(Setting(space="a", name="kept", value={}))
+    with pytest.raises(ZeroDivisionError):
+        async with db.write() as session:
+            await session.execute(insert(Setting), [{"space": "a", "name": name, "value": {}} for name in "xy"])
+            raise ZeroDivisionError
+    async with db.write() as session:
+        assert list(await session.scalars(select(Setting.name).filter_by(space="a"))) == ["kept"]
+        if not db.shared:
+            with closing(sqlite3.connect(db.writers.url.database, timeout=0)) as other:
+                with pytest.raises(sqlite3.OperationalError):
+                    other.execute("BEGIN IMMEDIATE")
+
+
+async def test_others_make_way_for_a_crowd_of_writers_but_not_for_a_few(db, monkeypatch):
+    async def write():
+        async with db.write():
+            await asyncio.sleep(0)
+
+    monkeypatch.setattr("innkeep.core.store.crowd.CALM_SECONDS", 600)
+    await asyncio.gather(*(write() for _ in range(CROWD - 1)))
+    await asyncio.wait_for(db.crowd.make_way(), 60)
+    await asyncio.gather(*(write() for _ in range(CROWD)))
+    with pytest.raises(TimeoutError):
+        await asyncio.wait_for(db.crowd.make_way(), 0.01)
+
+
+async def test_a_stream_is_not_read_on_while_nobody_takes_from_it():
+    read = []
+
+    async def stream():
+        for word in "abc":
+            await asyncio.sleep(0.001)
+            read.append(word)
+            yield Delta(word)
+
+    async with in_gulps(stream(), lambda: 1) as gulps:
+        heard = await gulps.take(soon())
+        await asyncio.sleep(0.05)
+        assert read == ["a", "b"]
+        while gulp := await gulps.take(soon()):
+            heard += gulp
+    assert [delta.text for delta in heard] == read == ["a", "b", "c"]
 
 
 async def test_what_came_together_is_taken_together_and_before_the_failure_that_followed_it():

@@ -11,7 +11,6 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from importlib import import_module
 from typing import Any, NamedTuple, Self
 
 from cachetools import TTLCache
@@ -22,6 +21,7 @@ from innkeep.background import Background
 from innkeep.bot.control.settings import SPACE
 from innkeep.core.llm.metering import Cost
 from innkeep.core.store.database import Database
+from innkeep.core.store.engines import upsert
 from innkeep.core.store.tables.control import Spending
 from innkeep.errors import StorageError
 from innkeep.periods import DAY, MINUTE
@@ -177,7 +177,6 @@ def _rows_of(payer: str) -> dict[str, str]:
 async def _add(session: AsyncSession, charges: Mapping[_Row, Counter[str]]) -> None:
     """One statement however many were charged, since every other writer waits meanwhile."""
     connection = await session.connection()
-    new_row = import_module(f"sqlalchemy.dialects.{connection.dialect.name}").insert(Spending)
-    sums = {name: getattr(Spending, name) + new_row.excluded[name] for name in ("calls", *Cost._fields)}
+    sums = ("calls", *Cost._fields)
     rows = [row._asdict() | {name: int(amounts[name]) for name in sums} for row, amounts in charges.items()]
-    await connection.execute(new_row.on_conflict_do_update(index_elements=_Row._fields, set_=sums), rows)
+    await connection.execute(upsert(connection.dialect.name, Spending, *sums, adding=True), rows)

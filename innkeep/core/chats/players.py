@@ -2,11 +2,22 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import bindparam, delete, func, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from innkeep.core.formats.personas import Persona
 from innkeep.core.store.tables import Binding, CastMember, Chat, DefaultPersona, Document, Kind, Player
+
+_BOUND = (
+    select(Binding.document_id)
+    .join(CastMember, CastMember.card_id == Binding.holder_id)
+    .join(Document, Document.id == Binding.document_id)
+    .where(CastMember.chat_id == bindparam("chat"), Binding.space == bindparam("own"), Document.kind == Kind.PERSONA)
+    .order_by(CastMember.seat)
+    .limit(1)
+)
+_LAST = select(DefaultPersona.persona_id).filter_by(space=bindparam("space"), person=bindparam("person"))
+_FIRST_WORN = select(func.coalesce(_BOUND.scalar_subquery(), _LAST.scalar_subquery()))
 
 
 @dataclass(frozen=True)
@@ -23,25 +34,11 @@ async def seat(session: AsyncSession, chat: Chat, author: Author) -> Player:
     """
     player = await session.get(Player, (chat.id, author.person))
     if player is None:
-        player = Player(chat_id=chat.id, person=author.person, persona_id=await _first_worn(session, chat, author))
+        who = {"chat": chat.id, "space": chat.space, "person": author.person, "own": author.own_space or author.person}
+        player = Player(chat_id=chat.id, person=author.person, persona_id=await session.scalar(_FIRST_WORN, who))
         session.add(player)
     player.display_name = author.display_name
     return player
-
-
-async def _first_worn(session: AsyncSession, chat: Chat, author: Author) -> int | None:
-    bound = select(Binding.document_id).join(CastMember, CastMember.card_id == Binding.holder_id)
-    bound = bound.join(Document, Document.id == Binding.document_id).where(
-        CastMember.chat_id == chat.id,
-        Binding.space == (author.own_space or author.person),
-        Document.kind == Kind.PERSONA,
-    )
-    last = select(DefaultPersona.persona_id).filter_by(space=chat.space, person=author.person)
-    first_bound = bound.order_by(CastMember.seat).limit(1)
-    worn: int | None = await session.scalar(
-        select(func.coalesce(first_bound.scalar_subquery(), last.scalar_subquery()))
-    )
-    return worn
 
 
 async def persona_of(session: AsyncSession, player: Player) -> Persona:

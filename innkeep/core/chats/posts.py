@@ -7,9 +7,11 @@ from sqlalchemy.ext.asyncio import AsyncSession
 
 from innkeep.core.chats.tree import in_slot
 from innkeep.core.store.database import Database
+from innkeep.core.store.engines import upsert
 from innkeep.core.store.patience import patiently
 from innkeep.core.store.tables import Message, Post, Poster, Status
 
+_SHOWING = ("slot", "part", "poster", "digest", "swipeable")
 _SETTLE = update(Message).where(in_slot(bindparam("settled"))).values(unsettled=False)
 _RECORD = update(Post).filter_by(room=bindparam("where"), id=bindparam("post"))
 _RETIRE = (
@@ -39,12 +41,14 @@ class Posts:
 
     async def keep(self, post: Post) -> None:
         """This waits out any trouble with the database: a post that goes unrecorded is posted again."""
+        values = {name: value for name in _SHOWING if (value := getattr(post, name)) is not None}
+        keeping = upsert(self._db.writers.name, Post, *_SHOWING)
 
-        async def merge() -> None:
+        async def write() -> None:
             async with self._db.write(post.room, ahead=True) as session:  # The next preview waits for this.
-                await session.merge(post)
+                await (await session.connection()).execute(keeping, values | {"room": post.room, "id": post.id})
 
-        await patiently(self._db, merge)
+        await patiently(self._db, write)
 
     async def forget(self, room: str, post_ids: Sequence[str]) -> None:
         async with self._db.write(room) as session:

@@ -3,10 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from innkeep.core.store.tables import Json, Setting
+
+_SETTINGS = select(Setting.name, Setting.value).filter_by(space=bindparam("space"))
 
 
 @dataclass(frozen=True)
@@ -17,7 +19,7 @@ class SpaceSettings:
 
 
 async def space_settings(session: AsyncSession, space: str) -> SpaceSettings:
-    rows = await session.execute(select(Setting.name, Setting.value).filter_by(space=space))
+    rows = await session.execute(_SETTINGS, {"space": space})
     stored = {row.name: row.value for row in rows}
     return SpaceSettings(stored.get("world_info", {}), stored.get("note", {}), stored)
 

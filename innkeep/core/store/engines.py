@@ -1,14 +1,17 @@
 """What the engines of both databases have in common."""
 
 import asyncio
+import functools
 import json
 import logging
+from importlib import import_module
 from typing import Any
 
-from sqlalchemy import JSON, URL, Dialect, TypeDecorator, event
+from sqlalchemy import JSON, URL, Dialect, Executable, TypeDecorator, event
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from innkeep.core.store.faults import translate
+from innkeep.core.store.tables import Base
 
 WAIT_SECONDS = 30  # For another process's write.
 
@@ -24,6 +27,15 @@ class SpelledJson(TypeDecorator[str]):
 
 def to_json(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+@functools.cache
+def upsert(dialect: str, table: type[Base], *changed: str, adding: bool = False) -> Executable:
+    """An insert. Where the key is taken, it sets these columns of that row instead, or adds to them."""
+    new = import_module(f"sqlalchemy.dialects.{dialect}").insert(table)
+    values = {name: getattr(table, name) + new.excluded[name] if adding else new.excluded[name] for name in changed}
+    statement: Executable = new.on_conflict_do_update(index_elements=table.__table__.primary_key, set_=values)
+    return statement
 
 
 def new_engine(url: URL, connections: int, **options: Any) -> AsyncEngine:

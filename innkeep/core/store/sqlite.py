@@ -48,8 +48,9 @@ def readers(path: Path, connections: int = 4) -> AsyncEngine:
 
 def writer(path: Path) -> AsyncEngine:
     engine = readers(path, connections=1)
-    # A transaction that reads first and locks later would fail at once if another process wrote in between.
-    event.listen(engine.sync_engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN IMMEDIATE"))
+    event.listen(
+        engine.sync_engine, "begin", lambda connection: connection.connection.driver_connection.begin_writing()
+    )
     return engine
 
 

@@ -18,18 +18,28 @@ ROWS_AHEAD = 500
 class _Cursor(aiosqlite.Cursor):
     """Brings a statement's first rows back with it. For nearly every statement, those are all."""
 
-    def __init__(self, connection: aiosqlite.Connection, cursor: sqlite3.Cursor) -> None:
+    def __init__(self, connection: "Connection", cursor: sqlite3.Cursor) -> None:
         super().__init__(connection, cursor)
+        self._begin = connection.begin_if_due
         self._ahead: deque[sqlite3.Row] = deque()
         self._finished = True  # SQLite holds nothing for it, so there is nothing to fetch or to close.
 
     async def execute(self, sql: str, parameters: Any = None) -> Self:
         def run() -> list[sqlite3.Row]:
+            self._begin()
             return self._cursor.execute(sql, parameters or ()).fetchmany(ROWS_AHEAD)
 
         self._finished = False
         self._ahead = deque(await self._execute(run))  # type: ignore[no-untyped-call]
         self._finished = len(self._ahead) < ROWS_AHEAD
+        return self
+
+    async def executemany(self, sql: str, parameters: Iterable[Any]) -> Self:
+        def run() -> None:
+            self._begin()
+            self._cursor.executemany(sql, parameters)
+
+        await self._execute(run)  # type: ignore[no-untyped-call]
         return self
 
     async def fetchone(self) -> sqlite3.Row | None:
@@ -49,21 +59,40 @@ class _Cursor(aiosqlite.Cursor):
             await super().close()
 
 
-class _Connection(aiosqlite.Connection):
+class Connection(aiosqlite.Connection):
+    _writing = False
+
+    def begin_writing(self) -> None:
+        """The write lock is taken in the next statement's trip, and held until a commit or a rollback.
+
+        A transaction that read first and locked later would fail at once if another process wrote in between.
+        """
+        self._writing = True
+
+    def begin_if_due(self) -> None:
+        if self._writing and not self.in_transaction:
+            self._conn.execute("BEGIN IMMEDIATE")
+
     @contextmanager
     async def cursor(self) -> aiosqlite.Cursor:
         return _Cursor(self, self._conn.cursor())
 
+    async def commit(self) -> None:
+        self._writing = False
+        if self.in_transaction:
+            await super().commit()
+
     async def rollback(self) -> None:
+        self._writing = False
         if self.in_transaction:
             await super().rollback()
 
 
-def connect(uri: str, timeout: float) -> aiosqlite.Connection:
+def connect(uri: str, timeout: float) -> Connection:
     """To be awaited. It begins no transaction by itself."""
     opening = functools.partial(
         sqlite3.connect, uri, uri=True, timeout=timeout, isolation_level=None, check_same_thread=False
     )
-    connection = _Connection(opening, ROWS_AHEAD)
+    connection = Connection(opening, ROWS_AHEAD)
     connection._thread.daemon = True  # As SQLAlchemy makes it: one that was never closed must not keep the process up.
     return connection
