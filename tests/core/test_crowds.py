@@ -59,9 +59,9 @@ async def test_a_write_holds_the_lock_from_its_first_read_and_is_undone_whole(db
     async with db.write() as session:
         assert list(await session.scalars(select(Setting.name).filter_by(space="a"))) == ["kept"]
         if not db.shared:
-            with closing(sqlite3.connect(db.writers.url.database, timeout=0)) as other:
-                with pytest.raises(sqlite3.OperationalError):
-                    other.execute("BEGIN IMMEDIATE")
+            other = sqlite3.connect(db.writers.url.database, timeout=0)
+            with closing(other), pytest.raises(sqlite3.OperationalError):
+                other.execute("BEGIN IMMEDIATE")
 
 
 async def test_others_make_way_for_a_crowd_of_writers_but_not_for_a_few(db, monkeypatch):
