@@ -22,7 +22,7 @@ class Watching(Driver):
     def previews_share(self, rounds: int) -> float:
         (calls, seconds), previews, spare = DiscordLimits.overall, 0, 0.0
         for back in range(1, rounds + 1):
-            said, replies = zip(*(room.messages[-2 * back :][:2] for room in self.rooms), strict=True)
+            said, replies = zip(*([*room.messages.values()][-2 * back :][:2] for room in self.rooms), strict=True)
             lasted = max(each.history[-1][0] for each in replies) - min(each.history[0][0] for each in said)
             previews += sum(len(each.history[1:-1]) for each in replies)
             spare += lasted * calls / seconds - 2 * len(replies)
