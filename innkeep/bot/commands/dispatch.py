@@ -15,7 +15,7 @@ from innkeep.bot.commands.actions import action, button, with_kept
 from innkeep.bot.commands.arguments import UnknownName, arguments, spelled
 from innkeep.bot.commands.call import Call, Outcome, Question, Viewer
 from innkeep.bot.commands.guessing import likely_command, not_found
-from innkeep.bot.commands.pages import MOST_BUTTONS, confirm, rows
+from innkeep.bot.commands.pages import MOST_BUTTONS, confirm, grid, rows
 from innkeep.bot.commands.registry import COMMANDS, Declaration, Option, listed
 from innkeep.bot.commands.storing import check_storage
 from innkeep.bot.inn import Inn
@@ -177,7 +177,7 @@ def _group(call: Call, command: Command, members: list[Declaration]) -> Answer:
         return Answer(_no_such_command(f"{name} {word}", f"{name} {meant}"), tone=Tone.PROBLEM)
     lines = [say("help-line", name=each.name, description=words(each.key)) for each in open_to_them]
     buttons = [Button(each.name.removeprefix(f"{name} "), each.name) for each in open_to_them]
-    return Answer("\n".join(lines), rows(buttons[:25], 3 if len(buttons) <= 15 else 5))
+    return Answer("\n".join(lines), grid(buttons))
 
 
 async def _ask_for(call: Call, declared: Declaration, option: Option, given: Values) -> Outcome:

@@ -11,7 +11,7 @@ from innkeep.adapters.markup import escape
 from innkeep.bot.commands.actions import action, button
 from innkeep.bot.commands.call import Call
 from innkeep.bot.commands.files import download, download_text
-from innkeep.bot.commands.pages import rows
+from innkeep.bot.commands.pages import grid
 from innkeep.bot.commands.registry import HIDDEN
 from innkeep.bot.commands.scopes import editable
 from innkeep.bot.locales import words
@@ -48,7 +48,7 @@ class Desk:
         texts = {name: sheet.read(node, name) for name in (*offered, *in_use)}
         lines = [say("form-field-line", label=_label(name), text=text) for name, text in texts.items() if text]
         buttons = [button(_label(name), self.command, **self.values, field=name) for name in offered]
-        return Answer("\n".join([say("form-which-field", name=self.title), *lines]), rows([*buttons, *more], 3))
+        return Answer("\n".join([say("form-which-field", name=self.title), *lines]), grid([*buttons, *more]))
 
     async def change(
         self, call: Call, name: str, text: str, file: Attachment | None, seen: int | None
@@ -66,7 +66,7 @@ class Desk:
         current = self.sheet.read(self.node, name)
         if isinstance(kind := self.sheet.fields[name], OneOf):
             buttons = [button(word, self.command, **values, text=word) for word in kind.choices]
-            return Answer(say("form-field-choice", label=_label(name), text=current, field=name), rows(buttons, 3))
+            return Answer(say("form-field-choice", label=_label(name), text=current, field=name), grid(buttons))
         question = Field("text", words("form-field-prompt", label=_label(name), field=name), current, required=False)
         return Form(self.title, action(self.command, **values), [question])
 

@@ -25,6 +25,11 @@ def rows(buttons: Sequence[Button], width: int) -> list[Sequence[Button]]:
     return [buttons[start : start + width] for start in range(0, len(buttons), width)]
 
 
+def grid(buttons: Sequence[Button]) -> list[Sequence[Button]]:
+    """Three abreast, or as many more as keep them to five rows of five."""
+    return rows(buttons[:25], min(max(math.ceil(len(buttons) / 5), 3), 5))
+
+
 @dataclass(frozen=True)
 class Pages:
     """One page of the list that `command` shows. The command takes `page: int = 1, turned: Flag = 0`."""
