@@ -1,6 +1,6 @@
 """What the built-in workflow costs before a reply, with memory on and a model that approves everything.
 
-    python benchmarks/agents.py [--turns 20] [--delay 0.3] [--context 8192] [--embeddings off]
+    python -m benchmarks.agents [--turns 20] [--delay 0.3] [--context 8192] [--embeddings off]
 
 Plays a long chat through a real `innkeep chat`, against the tests' fake model, which answers after a fixed delay.
 A round is a set of calls that overlap. The bot's own time is the rest of the wait, in which no call was under way,
@@ -19,8 +19,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import tomli_w
-
-sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from tests.rig import FakeLLM
 from tests.rig.base import now

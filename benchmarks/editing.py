@@ -1,4 +1,4 @@
-"""What one edit and one autocomplete cost as a library grows. Usage: python benchmarks/editing.py"""
+"""What one edit and one autocomplete cost as a library grows. Usage: python -m benchmarks.editing"""
 
 import asyncio
 import json

@@ -1,6 +1,6 @@
 """How long a large export and erasure take, and how long another writer waits meanwhile.
 
-python benchmarks/erasure.py [MESSAGES]
+python -m benchmarks.erasure [MESSAGES]
 """
 
 import asyncio

@@ -1,6 +1,6 @@
 """Time `innkeep import` and `innkeep export` on a generated SillyTavern data folder. Linux only.
 
-    python benchmarks/library.py [--zip] [--chats 2000]
+    python -m benchmarks.library [--zip] [--chats 2000]
 
 Memory is the peak sum of the resident sizes of the command and its workers. While the import runs, this process
 writes to the same database ten times a second, as a running bot would, and reports how long it had to wait.

@@ -1,6 +1,6 @@
 """How often the current fact is among what a turn recalls, in generated stories of 2,000 messages.
 
-    python benchmarks/recall.py [--seed 2] [--language en] [--no-embeddings]
+    python -m benchmarks.recall [--seed 2] [--language en] [--no-embeddings]
 
 The local embedding model is downloaded if it is not here yet.
 """
@@ -14,8 +14,8 @@ from pathlib import Path
 from statistics import fmean
 
 import numpy as np
-from stories import WORDING, Question, Story, store
 
+from benchmarks.stories import WORDING, Question, Story, store
 from innkeep.core.llm.queue import Ticket
 from innkeep.core.memory.graph import Graph
 from innkeep.core.memory.recall.config import RecallConfig

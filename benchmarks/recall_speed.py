@@ -1,6 +1,6 @@
 """Time fast recall in a story of 100,000 messages with 10,000 nodes. Linux only.
 
-    python benchmarks/recall_speed.py [--messages 100000] [--no-embeddings]
+    python -m benchmarks.recall_speed [--messages 100000] [--no-embeddings]
 
 Generated stories repeat their sentences, so each is embedded once; the index is as large as if they did not.
 """
@@ -15,8 +15,7 @@ import time
 from contextlib import aclosing
 from pathlib import Path
 
-from stories import Story, store
-
+from benchmarks.stories import Story, store
 from innkeep.core.llm.queue import Ticket
 from innkeep.core.memory.graph import Graph, Source, name_id
 from innkeep.core.memory.operations import Entry, Link, Write
