@@ -37,6 +37,7 @@ async def test_long_reasoning_comes_as_a_file(table):
 async def test_a_model_known_to_think_without_an_opening_tag_is_not_previewed_thinking(table):
     await table.start()
     await table.exchange("Hello", THINKERS["unopened"])
+    await table.restart()
     table.llm.tokens_per_second = 20
     await table.exchange("Well?", "plotting " * 12 + "</think> Yes")
     assert table.story[-1] == "Yes" and not any("plotting" in text for text in table.previews())

@@ -36,9 +36,10 @@ async def test_what_was_meant_is_named(table):
     assert not (await table.command("chat start", card="Zebulon")).buttons
 
     await table.exchange("Hello", "Evening")
+    await table.say("/7")
     await table.command("hide", message="2")
     await table.exchange("Well?", "Yes")
-    assert "Hello" not in table.prompt
+    assert "Hello" not in table.prompt and "/7" not in table.prompt
 
 
 @on("terminal")

@@ -114,8 +114,10 @@ async def test_a_typed_whisper_to_a_misspelled_name_is_deleted_too(table):
 
 @on("discord-channel")
 async def test_a_status_panel_does_not_show_the_table_what_a_whisper_set(table):
-    lore = book({"keys": [SECRET], "content": "Hush{{setvar::side::pirates}}", "extensions": {"scan_depth": 5}})
-    panel = {"findRegex": "/PANEL/", "replaceString": "{{getvar::side}} {{getvar::gold}}", "placement": [2]}
+    content = "Hush{{setvar::side::pirates}}{{setglobalvar::flag::pirates}}"
+    lore = book({"keys": [SECRET], "content": content, "extensions": {"scan_depth": 5}})
+    shown = "{{getvar::side}} {{getvar::gold}}{{getglobalvar::flag}}"
+    panel = {"findRegex": "/PANEL/", "replaceString": shown, "placement": [2]}
     scripts = [panel | {"scriptName": "Panel", "markdownOnly": True}]
     await table.start(card(character_book=lore, extensions={"regex_scripts": scripts}))
     await settle_on(table, turn_taking="every")

@@ -15,6 +15,7 @@ from prompt_toolkit.patch_stdout import patch_stdout
 from rich.text import Text as Styled
 
 from innkeep.adapters.adapter import Adapter, Host
+from innkeep.adapters.answers import Answer
 from innkeep.adapters.commands import Attachment, OptionKind, unpack_action
 from innkeep.adapters.events import Command, Person, Said
 from innkeep.adapters.media import PICTURE_SUFFIXES, SOUND_SUFFIXES, Enclosures
@@ -27,6 +28,7 @@ from innkeep.errors import UserError
 
 PERSON_ID = "terminal:0"
 LINK = re.compile("https?://")
+BUTTON = re.compile(r"/\d+")
 MOST_WORDS_IN_A_PATH = 30
 QUIT = ("/quit", "/exit")
 
@@ -79,6 +81,9 @@ class TerminalAdapter(Adapter):
         numbered = {f"/{number}": button for number, button in enumerate(self._room.buttons, 1)}
         if line in numbered:
             await self._press(numbered[line].action)
+            return
+        if BUTTON.fullmatch(line):
+            await self._responder.answer(Answer(self._host.words(self._room, self._person, "terminal-no-button")))
             return
         post_id = uuid.uuid4().hex
         event = self._typed.read(self._responder, post_id, line)

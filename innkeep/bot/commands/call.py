@@ -69,6 +69,13 @@ class Viewer:
     async def current_chat(self) -> Chat | None:
         return await self.inn.chats.current(self.standing.space, self.room.key)
 
+    async def chat(self) -> Chat:
+        if chat := await self.current_chat():
+            return chat
+        if self.manages:
+            raise UserError("chat-none")
+        raise UserError("help-wait", contact=self.inn.access.contact(self.room))
+
     async def cast(self) -> Sequence[Document]:
         """The cards of this room's chat."""
         if not (chat := await self.current_chat()):
@@ -96,13 +103,6 @@ class Call(Viewer):
     async def audit(self, action: str, subject: str, space: str = "") -> None:
         """Record a grant or a deletion, once it is done. `space` is where, if not in this room's."""
         await audit(self.inn.db, space or self.standing.space, self.person, action, subject)
-
-    async def chat(self) -> Chat:
-        if chat := await self.current_chat():
-            return chat
-        if self.manages:
-            raise UserError("chat-none")
-        raise UserError("help-wait", contact=self.inn.access.contact(self.room))
 
     async def setup(self) -> Setup:
         return await self.inn.scenes.setup((await self.chat()).id)

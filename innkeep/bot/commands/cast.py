@@ -40,7 +40,8 @@ class Members(Picker[Actor]):
         return [Pick(actor, actor.document.name, f"#{actor.document.id}", _names(actor, cast)) for actor in cast]
 
     async def not_found(self, viewer: Viewer, text: str) -> UserError:
-        return await super().not_found(viewer, text) if await viewer.current_chat() else UserError("chat-none")
+        await viewer.chat()  # Where there is none, that is the trouble.
+        return self.missing(text)
 
 
 def _names(actor: Actor, cast: Sequence[Actor]) -> list[str]:

@@ -64,9 +64,7 @@ class Rows(Finder):
     """By name, by alias, or by the "#id" of a button or a suggestion."""
 
     async def find(self, viewer: Viewer, text: str) -> Node | None:
-        if not (chat := await viewer.current_chat()):
-            raise UserError("chat-none")
-        here = await known(viewer, chat)
+        here = await known(viewer, await viewer.chat())
         ids = [text.removeprefix("#"), *(name_id(kind.id, text) for kind in here.schema.types)]
         return next(filter(None, map(here.graph.find, ids)), None)
 

@@ -91,7 +91,7 @@ async def undo(call: Call) -> Answer:
                 head.unsettled = True  # It gets its arrows back.
         still_shown = [message for message in exchange if not await take_down(call, hold, message)]
         hold.then_catch_up()
-    said = [excerpt(plain(parse(each.text)), 200) for each in reversed(exchange) if each.role is Role.PLAYER]
+    said = [excerpt(plain(parse(each.text)), 200) for each in reversed(exchange) if each.role is not Role.CHARACTER]
     lines = [say("story-undone-with", text=" / ".join(said)) if said else say("story-undone")]
     return Answer(
         " ".join(lines + [say("story-others-stay")] * shared + [say("story-still-shown")] * bool(still_shown))

@@ -21,7 +21,8 @@ SHARERS = "sharers"  # Otherwise, the seats that shared it when it was made.
 SET = "set"  # The variables that the message's own text changed.
 CONTEXT = "context"  # The size that its window was fitted to.
 CONFIDED = "confided"  # The people whose whispers went into it. Unlike the rest, this is handed on.
-VEILED = "veiled"  # The variables that a whisper may have set, with their values before. It is handed on too.
+# Where each sort of variable notes those that a whisper may have set, with their values before. Handed on too.
+VEILS = {"variables": "veiled", "globals": "veiled-globals"}
 
 # Built once: putting a statement together costs more than running it, and a player is waiting for these.
 BEFORE = (
@@ -70,18 +71,24 @@ def marked(state: Json, before: Json, viewpoint: Viewpoint, sharers: Sequence[in
     return _unmarked(state) | whose | told | {CONTEXT: context}
 
 
-def veiled(state: Json, known: Json) -> Json:
-    """What a prompt left, noting the variables that it changed from those `known` if a whisper went into it."""
+def veiled(state: Json, before: Json) -> Json:
+    """What a prompt left, noting the variables that it changed from the state `before` if a whisper went into it."""
     if not state.get(CONFIDED):
         return state
-    changed = {name: known.get(name) for name, value in state.get("variables", {}).items() if known.get(name) != value}
-    return state | {VEILED: changed | state.get(VEILED, {})} if changed else state
+    for sort, veil in VEILS.items():
+        known, now = before.get(sort, {}), state.get(sort, {})
+        if changed := {name: known.get(name) for name, value in now.items() if known.get(name) != value}:
+            state = state | {veil: changed | state.get(veil, {})}
+    return state
 
 
 def in_public(state: Json) -> Json:
     """With the variables as the whole table may see them."""
-    variables = state.get("variables", {}) | state.get(VEILED, {})
-    return state | {"variables": {name: value for name, value in variables.items() if value is not None}}
+    for sort, veil in VEILS.items():
+        if veil in state:
+            variables = state.get(sort, {}) | state[veil]
+            state = state | {sort: {name: value for name, value in variables.items() if value is not None}}
+    return state
 
 
 def _serves(state: Json, viewpoint: Viewpoint) -> bool:

@@ -12,7 +12,7 @@ from sqlalchemy import ColumnElement, Row, Table, and_, bindparam, exists, func,
 
 from innkeep.core.chats import pictures
 from innkeep.core.chats.chats import Chats
-from innkeep.core.chats.snapshots import CONFIDED, SET, VEILED, in_public
+from innkeep.core.chats.snapshots import CONFIDED, SET, VEILS, in_public
 from innkeep.core.chats.suggestions import suggestion_kind
 from innkeep.core.privacy import slices
 from innkeep.core.privacy.holdings import Fate, holdings
@@ -113,10 +113,11 @@ class Withdrawal:
     def _snapshot(self, state: Json) -> Json:
         others = [person for person in state.get(CONFIDED, ()) if person not in self._persons]
         if others != [*state.get(CONFIDED, ())]:
-            state = {key: value for key, value in in_public(state).items() if key != VEILED} | {CONFIDED: others}
+            state = {key: value for key, value in in_public(state).items() if key not in VEILS.values()}
+            state[CONFIDED] = others
         return state | {
             key: self._quotes.cut_within({name: each for name, each in state[key].items() if self._stays(name, each)})
-            for key in ("variables", SET, VEILED)
+            for key in (*VEILS, *VEILS.values(), SET)
             if key in state
         }
 

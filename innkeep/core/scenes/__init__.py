@@ -3,8 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from cachetools import LRUCache
-
 from innkeep.core.chats.chats import Chats
 from innkeep.core.chats.players import Author
 from innkeep.core.chats.snapshots import snapshot
@@ -14,9 +12,10 @@ from innkeep.core.llm.models import DEFAULT, Model
 from innkeep.core.scenes.cast import Character, compile_character
 from innkeep.core.scenes.cues import Cue
 from innkeep.core.scenes.filtering import Sieve
+from innkeep.core.scenes.habits import Habits
 from innkeep.core.scenes.loading import load_setup
 from innkeep.core.scenes.setup import Setup
-from innkeep.core.scenes.takes import Habits, Preparing, Take
+from innkeep.core.scenes.takes import Preparing, Take
 from innkeep.core.store.tables import Chat, Document, Message, Role
 from innkeep.core.text.notices import Notice
 
@@ -24,7 +23,7 @@ from innkeep.core.text.notices import Notice
 class Scenes:
     def __init__(self, chats: Chats, library: Library, models: Mapping[str, Model], steps: Preparing) -> None:
         self._chats, self._library, self._models, self._steps = chats, library, models, steps
-        self._habits: Habits = LRUCache(1000)
+        self._habits = Habits(library.db)
 
     async def character(self, card: Document) -> Character:
         return await self._library.compiled(card, compile_character)

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import replace
 
-from innkeep.core.chats.snapshots import VEILED, in_public
+from innkeep.core.chats.snapshots import VEILS, in_public
 from innkeep.core.formats.scripts import Placement
 from innkeep.core.prompt.filters import Filters
 from innkeep.core.scenes.setup import Setup
@@ -22,7 +22,7 @@ class Sieve:
         if message.voiced:  # It is not said by the persona that its author wears.
             scene = replace(scene, persona=scene.persona.model_copy(update={"name": message.name}))
         self.filters = Filters(replace(scene, state=state))
-        secretive = VEILED in state and len(setup.players) > 1
+        secretive = any(veil in state for veil in VEILS.values()) and len(setup.players) > 1
         self._public = scene if secretive else None
         self._placement = Placement.PLAYER if message.role is Role.PLAYER else Placement.MODEL
 

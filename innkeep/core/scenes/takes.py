@@ -1,6 +1,6 @@
 """One request for a scene, and the reading of what comes back."""
 
-from collections.abc import AsyncGenerator, Awaitable, Callable, MutableMapping, Sequence
+from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
 from contextlib import aclosing
 from dataclasses import replace
 
@@ -16,6 +16,7 @@ from innkeep.core.llm.tools import Tool
 from innkeep.core.prompt.scene import Action, Injection, Line, Prompt, Request, Scene
 from innkeep.core.scenes.calling import Calling
 from innkeep.core.scenes.cues import Cue
+from innkeep.core.scenes.habits import Habits
 from innkeep.core.scenes.history import with_history
 from innkeep.core.scenes.progress import Progress
 from innkeep.core.scenes.setup import Setup
@@ -23,9 +24,6 @@ from innkeep.core.store.database import Database
 from innkeep.core.text.notices import Notice
 from innkeep.core.text.replies import Reply
 from innkeep.errors import UserError
-
-Habits = MutableMapping[str, bool]
-"""Whether each model's template last opened the reasoning for it. If so, its first words are not the story."""
 
 Saver = Callable[[AsyncSession], Awaitable[None]]
 
@@ -37,6 +35,7 @@ class Take:
     prompt: Prompt  # These are there once it is `built`.
     facts: Facts
     lines: Sequence[Line]
+    _thinks_first: bool
 
     def __init__(self, db: Database, model: Model, habits: Habits, steps: Preparing, setup: Setup, cue: Cue) -> None:
         self._db, self._model, self._habits, self.setup, self.cue = db, model, habits, setup, cue
@@ -63,7 +62,8 @@ class Take:
             scene = replace(scene, context=scene.context - calling.tokens(self.facts), injections=manual)
         scene, prompt = await self._prepare(scene)
         self.lines = scene.history
-        known = scene.state.get("variables", scene.metadata.variables)
+        self._thinks_first = await self._habits.thinks_first(self.facts.model)
+        known = {"variables": scene.metadata.variables} | scene.state
         self.prompt, self.built = replace(prompt, state=veiled(prompt.state, known)), True
         return self.prompt.request
 
@@ -101,7 +101,8 @@ class Take:
             await calling.answer(reply.text.removeprefix(earlier.text).strip(), last)
         if not self.out_of_tokens:
             tags = self.prompt.reader.tags
-            self._habits[self.facts.model] = any(end in raw and start not in raw for start, end in tags)
+            unopened = any(end in raw and start not in raw for start, end in tags)
+            await self._habits.note(self.facts.model, thinks_first=unopened)
         self.out_of_tokens &= not reply.stopped
         self._dropped = bool(raw.strip()) and not reply.text
         yield reply
@@ -133,7 +134,7 @@ class Take:
         """`earlier` is what was written before the last call of a tool."""
         reader = self.prompt.reader
         unsure = (not finished or self.out_of_tokens) and not thought and not reader.before
-        if unsure and self._habits.get(self.facts.model):
+        if unsure and self._thinks_first:
             reader = replace(reader, thinking=True)
         if earlier.text:
             reader, raw = replace(reader, before=earlier.text, joint="\n\n"), raw.lstrip()

@@ -2,3 +2,4 @@ terminal-idle = пишите или /help · ← → свайп · Ctrl+D вых
 terminal-busy = пишу… Ctrl+C остановит
 terminal-working = работаю…
 terminal-default-name = Путник
+terminal-no-button = Кнопки с таким номером нет. Нажать можно только те, что показаны последними.
