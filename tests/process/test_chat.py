@@ -53,5 +53,6 @@ async def test_the_command_line_and_its_chat_speak_the_language_of_the_environme
     configure(tmp_path, llm.api_url)
     monkeypatch.setenv("LANGUAGE", "zh_CN:en")
     assert "在终端中游玩" in (await run(tmp_path, "--help"))[1]
+    assert await run(tmp_path, "--version") == (0, f"Innkeep {version('innkeep')}\n")
     assert "无法读取" in (await run(tmp_path, "inspect", "nothing.png"))[1]
     assert "没有正在生成的回复" in (await run(tmp_path, "chat", typed="/stop\n"))[1]

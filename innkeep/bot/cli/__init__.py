@@ -11,6 +11,9 @@ from innkeep.errors import StorageError, UserError
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog=PROGRAM, description=words("cli-about"))
+    parser.add_argument(
+        "--version", dest="subcommand", action="store_const", const="version", help=words("cli-version")
+    )
     parser.set_defaults(subcommand="auto", config=None, model=None)
     subcommands = parser.add_subparsers(metavar="SUBCOMMAND")
 

@@ -1,4 +1,5 @@
 cli-about = 用于 Discord 和 Telegram 的角色扮演机器人。不带子命令时，若已配置平台则运行机器人，否则在终端中打开聊天。
+cli-version = 显示版本
 cli-config = 配置文件（默认：innkeep.toml）
 cli-chat = 在终端中游玩
     .model = 使用指定的内置模型：qwen3-4b、smollm2-360m、smollm2-135m 或 .gguf 文件
