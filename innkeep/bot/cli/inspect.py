@@ -13,7 +13,7 @@ from innkeep.core.formats.chatlog import read_chat
 from innkeep.core.formats.contents import Contents, Found, Holds, Remark
 from innkeep.core.formats.preset_files import is_chat_preset
 from innkeep.core.formats.reading import read_file
-from innkeep.core.store.tables import Kind
+from innkeep.core.store.kinds import Kind
 from innkeep.errors import UserError
 
 COUNTS = ("entries", "greetings", "messages", "prompts")

@@ -1,33 +1,31 @@
 """Copying a story up to one of its messages, with all that hangs on it."""
 
-import asyncio
-import itertools
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Insert, Row, bindparam, insert, literal, select
+from sqlalchemy import Insert, Integer, Select, bindparam, exists, false, func, insert, literal, select, true
+from sqlalchemy.orm import aliased
 
 from innkeep.core.chats.anchors import anchored_tables, cut_after
-from innkeep.core.chats.export import story_rows
-from innkeep.core.chats.planting import SLICE, Rows, planting
+from innkeep.core.chats.planting import ANYWHERE, SLICE, planting
 from innkeep.core.chats.tree import Tree
 from innkeep.core.chats.whispers import forget_whispers
 from innkeep.core.store.database import Database
-from innkeep.core.store.tables import Base, Binding, CastMember, Chat, Derived, Json, Message, Player, Whisper
+from innkeep.core.store.tables import Base, Binding, CastMember, Chat, Derived, Message, Player, Whisper
 
-RELINKED = ("id", "chat_id", "parent_id", "first_swipe_id")
+RELINKED = ("id", "parent_id", "first_swipe_id")
 
 
 async def branch(db: Database, chat_id: int, last: Message, title: str) -> Chat:
     """A new chat, in no room, whose story ends with `last`. Depths stay the same, so snapshots stay true."""
     async with db.read() as session:
         old = await session.get_one(Chat, chat_id)
-        rows = await story_rows(session, chat_id, Message.__table__.columns, Message.depth <= last.depth)
+        old_ids = (await session.scalars(_story(chat_id, last, Message.id))).all()
         anchors = set(await session.scalars(select(Derived.message_id).filter_by(chat_id=chat_id)))
-    story, old_ids = await asyncio.to_thread(_story, rows)
     source = {key: value for key, value in old.source.items() if key != "file"}
     chat = Chat(space=old.space, title=title, settings=old.settings, seats=old.seats, source=source)
-    async with planting(db, chat, insert(Message), story) as session:
+    slices = ([{"depth": depth}] for depth in range(0, last.depth + 1, SLICE))
+    async with planting(db, chat, _copying_slice(chat_id, last), slices) as session:
         tables: list[type[Base]] = [CastMember, Player, Binding, Whisper, *anchored_tables()]
         for table in tables:
             await session.execute(_copying(table, {"chat_id": chat_id}, {"chat_id": literal(chat.id)}))
@@ -38,19 +36,27 @@ async def branch(db: Database, chat_id: int, last: Message, title: str) -> Chat:
     return chat
 
 
-def _story(rows: Sequence[Row[Any]]) -> tuple[list[Rows], list[int]]:
-    """The path with its swipes, and their old ids in the order in which the new ones are given out."""
-    on_path = {row.first_swipe_id or row.id for row in rows if row.on_path}
-    kept = sorted((row for row in rows if (row.first_swipe_id or row.id) in on_path), key=lambda r: (r.depth, r.id))
-    slices = itertools.groupby(kept, lambda row: row.depth // SLICE)
-    return [[*map(_copy, some)] for _, some in slices], [row.id for row in kept]
+def _story(chat_id: int, last: Message, *columns: Any) -> Select[Any]:
+    """The path with its swipes, in the order in which the copies get their ids."""
+    shown = aliased(Message)
+    same_slot = func.coalesce(shown.first_swipe_id, shown.id) == func.coalesce(Message.first_swipe_id, Message.id)
+    is_swipe = exists().where(
+        shown.chat_id == chat_id, shown.on_path == true(), shown.depth == Message.depth, same_slot
+    )
+    query = select(*columns).where(Message.chat_id == chat_id, ANYWHERE, Message.depth <= last.depth)
+    return query.where(Message.on_path | is_swipe).order_by(Message.depth, Message.id)
 
 
-def _copy(row: Row[Any]) -> Json:
-    return {key: value for key, value in row._asdict().items() if key not in RELINKED} | {"unsettled": False}
+def _copying_slice(chat_id: int, last: Message) -> Insert:
+    """From a depth on. The messages never leave the database."""
+    changes = {"chat_id": bindparam("chat_id", type_=Integer), "unsettled": false()}
+    columns = [column for column in Message.__table__.columns if column.name not in RELINKED]
+    rows = _story(chat_id, last, *(changes.get(column.name, column) for column in columns))
+    first = bindparam("depth", type_=Integer)
+    return insert(Message).from_select(columns, rows.where(Message.depth >= first, Message.depth < first + SLICE))
 
 
-async def _copy_derived(db: Database, chat: Chat, old_ids: list[int], anchors: set[int]) -> None:
+async def _copy_derived(db: Database, chat: Chat, old_ids: Sequence[int], anchors: set[int]) -> None:
     async with db.read() as session:
         new_ids = await session.scalars(select(Message.id).filter_by(chat_id=chat.id).order_by(Message.id))
         pairs = [{"old": old, "new": new} for old, new in zip(old_ids, new_ids, strict=False) if old in anchors]

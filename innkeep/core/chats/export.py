@@ -3,10 +3,10 @@
 import asyncio
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple, TypeVar
 
-from sqlalchemy import ColumnElement, Row, select
+from sqlalchemy import ColumnElement, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from innkeep.core.chats.casts import cast_of
@@ -19,17 +19,33 @@ from innkeep.core.chats.witnesses import NOBODY
 from innkeep.core.formats.chatlog import ChatLog, LoggedMessage, LoggedSwipe, new_header
 from innkeep.core.store.tables import Binding, Document, Json, Kind, Message, Role, Status, Whisper
 
-COLUMNS = [column for column in Message.__table__.columns if column.name not in ("state", "witnesses")]
 ROWS_AT_A_TIME = 1000
 IN_SNAPSHOTS = ("variables", "timedWorldInfo")
 
+Shape = TypeVar("Shape", bound=NamedTuple)
 Namer = Callable[[Document], str]  # What SillyTavern calls a document: a card's file name, or a book's name.
+
+
+class _Stored(NamedTuple):
+    id: int
+    first_swipe_id: int | None
+    depth: int
+    on_path: bool
+    status: Status
+    hidden: bool
+    role: Role
+    card_id: int | None
+    name: str
+    text: str
+    reasoning: str
+    extra: Json
+    created_at: float
 
 
 async def logged(tree: Tree, name_of: Namer, reader: str = NOBODY) -> ChatLog:
     """The story with each message's swipes, and the reader's own whispers."""
-    rows = await story_rows(tree.session, tree.chat.id, COLUMNS, Message.status != Status.REMOVED)
-    avatars = (
+    rows = await story_rows(tree.session, tree.chat.id, _Stored, Message.status != Status.REMOVED)
+    avatars: dict[int | None, str] = (
         {card.id: name_of(card) for card in await cast_of(tree.session, tree.chat.id, ever=True)}
         if "group" in tree.chat.settings
         else {}
@@ -39,11 +55,15 @@ async def logged(tree: Tree, name_of: Namer, reader: str = NOBODY) -> ChatLog:
 
 
 async def story_rows(
-    session: AsyncSession, chat_id: int, columns: Iterable[ColumnElement[Any]], where: ColumnElement[bool]
-) -> list[Row[Any]]:
-    """A whole chat's messages as they are at one moment, read in pieces so that other chats go on."""
-    result = await session.stream(select(*columns).where(Message.chat_id == chat_id, where))
-    return [row async for some in result.partitions(ROWS_AT_A_TIME) for row in some]
+    session: AsyncSession, chat_id: int, shape: type[Shape], where: ColumnElement[bool]
+) -> list[Shape]:
+    """A whole chat's messages as they are at one moment, read in pieces so that other chats go on.
+
+    `shape` names the columns. Its fields are many times quicker to read than those of a result's rows.
+    """
+    query = select(*Message.__table__.columns[shape._fields]).where(Message.chat_id == chat_id, where)
+    result = await (await session.connection()).stream(query)
+    return [shape._make(row) async for some in result.partitions(ROWS_AT_A_TIME) for row in some]
 
 
 async def _header(tree: Tree, name_of: Namer) -> Json | None:
@@ -68,7 +88,9 @@ async def _metadata(tree: Tree, name_of: Namer) -> Json:
     return metadata
 
 
-def _messages(rows: Sequence[Row[Any]], avatars: Mapping[int, str], whispers: Sequence[Whisper]) -> list[LoggedMessage]:
+def _messages(
+    rows: Sequence[_Stored], avatars: Mapping[int | None, str], whispers: Sequence[Whisper]
+) -> list[LoggedMessage]:
     slots = defaultdict(list)
     rows = sorted((row for row in rows if row.text or row.status is not Status.STREAMING), key=lambda row: row.id)
     for row in rows:
@@ -90,7 +112,7 @@ def _whispered(whisper: Whisper) -> list[LoggedMessage]:
     ]
 
 
-def _message(row: Row[Any], swipes: list[Row[Any]], avatars: Mapping[int, str]) -> LoggedMessage:
+def _message(row: _Stored, swipes: list[_Stored], avatars: Mapping[int | None, str]) -> LoggedMessage:
     return LoggedMessage(
         row.name,
         row.role is Role.PLAYER,
@@ -103,5 +125,5 @@ def _message(row: Row[Any], swipes: list[Row[Any]], avatars: Mapping[int, str]) 
     )
 
 
-def _swipe(row: Row[Any]) -> LoggedSwipe:
+def _swipe(row: _Stored) -> LoggedSwipe:
     return LoggedSwipe(row.text, row.reasoning, row.created_at, {k: v for k, v in row.extra.items() if k != KEPT})

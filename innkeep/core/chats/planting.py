@@ -13,17 +13,18 @@ from innkeep.core.store.spaces import ABANDONED_SECONDS, UNFINISHED
 from innkeep.core.store.tables import Chat, Document, Json, Message
 
 SLICE = 500  # Messages in one transaction.
+ANYWHERE = Message.on_path.in_((true(), false()))  # Naming both values lets the index of depths serve.
 
 Rows = Sequence[Json]  # Whole slots, by depth and then oldest first. In each, one row is on the path.
 
 
 def _linking() -> Update:
     """Ids are known only once rows are in, so parents and first swipes are found afterwards, by depth."""
-    other, anywhere = aliased(Message), (true(), false())  # Naming both values lets the index serve.
+    other = aliased(Message)
     alike = other.chat_id == Message.chat_id
     parent = select(other.id).where(alike, other.on_path == true(), other.depth == Message.depth - 1)
-    first = select(func.min(other.id)).where(alike, other.on_path.in_(anywhere), other.depth == Message.depth)
-    new = Message.chat_id == bindparam("chat"), Message.on_path.in_(anywhere), Message.depth >= bindparam("first")
+    first = select(func.min(other.id)).where(alike, other.on_path.in_((true(), false())), other.depth == Message.depth)
+    new = Message.chat_id == bindparam("chat"), ANYWHERE, Message.depth >= bindparam("first")
     links = {"parent_id": parent.scalar_subquery(), "first_swipe_id": func.nullif(first.scalar_subquery(), Message.id)}
     return update(Message).where(*new).values(links)
 

@@ -12,7 +12,7 @@ from innkeep.core.formats.contents import Contents, remark
 from innkeep.core.formats.decoding import read_json
 from innkeep.core.formats.loose import at, keywords, mapping, members, objects, text, texts
 from innkeep.core.formats.lorebook_files import card_entry
-from innkeep.core.store.tables import Json
+from innkeep.core.store.kinds import Json
 from innkeep.errors import UserError
 
 MANIFEST = "manifest.json"

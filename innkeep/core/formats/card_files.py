@@ -12,7 +12,7 @@ from innkeep.core.formats.contents import Contents, Remark, Stored, remark
 from innkeep.core.formats.decoding import read_json, write_json
 from innkeep.core.formats.loose import text
 from innkeep.core.formats.pictures import blank_portrait, read_picture, user_comment
-from innkeep.core.store.tables import Json, Kind
+from innkeep.core.store.kinds import Json, Kind
 from innkeep.errors import UserError
 
 KEYWORDS = ("ccv3", "chara", "naidata")  # In order of precedence. The last is a NovelAI lorebook.

@@ -7,7 +7,7 @@ from innkeep.core.formats.lorebook_files import agnai_character_book, check_entr
 from innkeep.core.formats.preset_files import connection_remarks, empty_connection
 from innkeep.core.formats.review import card_repairs, scripted_text, unused_extensions
 from innkeep.core.formats.workflow_files import card_remarks
-from innkeep.core.store.tables import Json, Kind
+from innkeep.core.store.kinds import Json, Kind
 
 V1_FIELDS = ("description", "personality", "scenario", "first_mes", "mes_example")
 V2_TEXTS = ("creator_notes", "system_prompt", "post_history_instructions", "creator", "character_version")

@@ -12,7 +12,7 @@ from innkeep.core.formats.decoding import check_nesting, read_json, write_json
 from innkeep.core.formats.gallery import unshown_assets
 from innkeep.core.formats.loose import mapping, objects, text
 from innkeep.core.formats.pictures import PHOTO_SIGNATURES, read_picture
-from innkeep.core.store.tables import Json
+from innkeep.core.store.kinds import Json
 from innkeep.errors import UserError
 
 EMBEDDED = re.compile(r"(?:embedd?ed://|__asset:)/*(.+)", re.IGNORECASE)

@@ -13,7 +13,7 @@ from typing import Any
 from innkeep.core.formats.dates import read_date, write_date
 from innkeep.core.formats.decoding import read_json, read_text
 from innkeep.core.formats.loose import mapping
-from innkeep.core.store.tables import Json
+from innkeep.core.store.kinds import Json
 from innkeep.errors import UserError
 
 MOST_LINES = 500_000
@@ -120,7 +120,10 @@ def new_header(created_at: float) -> Json:
 
 def write_chat(log: ChatLog) -> bytes:
     lines: Iterable[Json] = (*([] if log.header is None else [log.header]), *map(_line, log.messages))
-    return "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines).encode()
+    spell, out = json.JSONEncoder(ensure_ascii=False).encode, io.BytesIO()
+    for line in lines:
+        out.write(f"{spell(line)}\n".encode())
+    return out.getvalue()
 
 
 def _is_message(line: Json) -> bool:

@@ -12,7 +12,7 @@ from typing import Self
 from innkeep.core.formats.cards import card_fields
 from innkeep.core.formats.contents import Remark, remark
 from innkeep.core.formats.loose import mapping, objects, text
-from innkeep.core.store.tables import Json
+from innkeep.core.store.kinds import Json
 from innkeep.errors import UserError
 
 SUFFIXES = ("png", "jpg", "jpeg", "webp", "gif", "avif")

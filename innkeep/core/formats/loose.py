@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from innkeep.core.store.tables import Json
+from innkeep.core.store.kinds import Json
 
 
 def dig(value: Any, path: Iterable[str]) -> Any:

@@ -8,7 +8,7 @@ from innkeep.core.formats.contents import Contents, Found, remark
 from innkeep.core.formats.loose import at, keywords, mapping, members, name_in, objects, text
 from innkeep.core.formats.lorebooks import as_world_info
 from innkeep.core.formats.review import entry_repairs, scripted_text
-from innkeep.core.store.tables import Json, Kind
+from innkeep.core.store.kinds import Json, Kind
 from innkeep.errors import UserError
 
 RESPELLED = {"id", "keys", "secondary_keys", "insertion_order", "enabled"}

@@ -10,7 +10,7 @@ from innkeep.core.formats.cards import card_fields
 from innkeep.core.formats.contents import Contents, Found
 from innkeep.core.formats.lenient import Keywords, Options, Prose, View, bad_field
 from innkeep.core.formats.loose import at, mapping
-from innkeep.core.store.tables import Json, Kind
+from innkeep.core.store.kinds import Json, Kind
 from innkeep.errors import UserError
 
 FORMAT = "luker-memory-graph-schema"

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from innkeep.core.formats import limits
 from innkeep.core.formats.contents import Contents, Found, Stored
 from innkeep.core.formats.loose import mapping, text
-from innkeep.core.store.tables import Json, Kind
+from innkeep.core.store.kinds import Json, Kind
 
 TABLES = ("personas", "persona_descriptions")
 

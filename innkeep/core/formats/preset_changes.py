@@ -5,7 +5,7 @@ from typing import Any
 
 from innkeep.core.formats.preset_files import is_chat_preset
 from innkeep.core.formats.presets import PROMPT_ORDER_ID, TEXT_SPELLING
-from innkeep.core.store.tables import Json
+from innkeep.core.store.kinds import Json
 from innkeep.errors import UserError
 
 STAGES = ("temperature", "top_k", "top_p", "min_p", "dry", "penalties", "xtc")

@@ -8,7 +8,7 @@ from innkeep.core.formats.contents import Contents, Found, Remark, remark
 from innkeep.core.formats.loose import at, mapping, members, name_in, objects, text
 from innkeep.core.formats.presets import PROMPT_ORDER_ID
 from innkeep.core.formats.review import page_scripts, scripted_text, unused_extensions
-from innkeep.core.store.tables import Json, Kind
+from innkeep.core.store.kinds import Json, Kind
 
 MASTER_PARTS = (Kind.PRESET, Kind.INSTRUCT, Kind.CONTEXT, Kind.SYSPROMPT, Kind.REASONING)
 SAMPLERS = {"temp", "temperature", "top_k", "top_p", "min_p", "rep_pen", "repetition_penalty"}

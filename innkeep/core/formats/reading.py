@@ -21,7 +21,7 @@ from innkeep.core.formats.persona_files import read_personas
 from innkeep.core.formats.pictures import PHOTO_SIGNATURES
 from innkeep.core.formats.preset_files import read_preset, read_scripts
 from innkeep.core.formats.workflow_files import read_workflow
-from innkeep.core.store.tables import Json, Kind
+from innkeep.core.store.kinds import Json, Kind
 from innkeep.errors import UserError
 
 HEAD_BYTES = 1 << 20

@@ -6,7 +6,7 @@ from typing import Any
 
 from innkeep.core.formats.contents import Remark, remark
 from innkeep.core.formats.loose import at, mapping, members, objects, text
-from innkeep.core.store.tables import Json
+from innkeep.core.store.kinds import Json
 
 CODE_EXTENSIONS = (
     ("tavern_helper",),

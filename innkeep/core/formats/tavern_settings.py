@@ -8,7 +8,7 @@ from innkeep.core.formats.contents import Found, Remark, remark
 from innkeep.core.formats.loose import at, mapping, objects, text, texts
 from innkeep.core.formats.persona_files import read_personas
 from innkeep.core.formats.preset_files import read_scripts
-from innkeep.core.store.tables import Json
+from innkeep.core.store.kinds import Json
 
 MARKS = ("power_user", "world_info_settings", "extension_settings", "oai_settings", "main_api")
 LORE_NAMES = (

@@ -4,7 +4,7 @@ from innkeep.core.formats.cards import card_fields
 from innkeep.core.formats.contents import Contents, Found, Remark, remark
 from innkeep.core.formats.loose import at, mapping, name_in, text
 from innkeep.core.formats.workflows import FORMATS, compile_workflow, envelope, mode_of
-from innkeep.core.store.tables import Json, Kind
+from innkeep.core.store.kinds import Json, Kind
 from innkeep.errors import UserError
 
 KEY = "orchestrator"  # Among a card's extensions.

@@ -16,7 +16,7 @@ from innkeep.core.formats.profiles import (
     SpecProfile,
     tool_groups,
 )
-from innkeep.core.store.tables import Json
+from innkeep.core.store.kinds import Json
 from innkeep.errors import UserError
 
 FORMATS = {

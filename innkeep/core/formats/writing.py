@@ -9,7 +9,7 @@ from innkeep.core.formats.charx import write_charx
 from innkeep.core.formats.contents import Stored, Written
 from innkeep.core.formats.decoding import write_json
 from innkeep.core.formats.persona_files import personas_backup
-from innkeep.core.store.tables import Json, Kind
+from innkeep.core.store.kinds import Json, Kind
 
 # V2 cards repeat these fields beside `data`, for V1 readers.
 MIRRORS = {name: name for name in ("name", *V1_FIELDS, "tags")} | {"creatorcomment": "creator_notes"}

@@ -4,9 +4,10 @@ import asyncio
 import bisect
 import itertools
 from collections.abc import Sequence
-from typing import Any
+from operator import attrgetter
+from typing import NamedTuple
 
-from sqlalchemy import Row, select
+from sqlalchemy import select
 
 from innkeep.core.chats.export import story_rows
 from innkeep.core.chats.witnesses import Viewpoint
@@ -14,11 +15,19 @@ from innkeep.core.memory.graph import Source, short_digest
 from innkeep.core.store.database import Database
 from innkeep.core.store.tables import CastMember, Message, Role, Status
 
-COLUMNS = Message.__table__.columns["id", "depth", "on_path", "role", "text", "hidden", "witnesses"]
+
+class _Stored(NamedTuple):
+    id: int
+    depth: int
+    on_path: bool
+    role: Role
+    text: str
+    hidden: bool
+    witnesses: list[str] | None
 
 
 class Outline:
-    def __init__(self, rows: Sequence[Row[Any]], cast: Sequence[Viewpoint]) -> None:
+    def __init__(self, rows: Sequence[_Stored], cast: Sequence[Viewpoint]) -> None:
         rows = sorted(rows, key=lambda row: (row.depth, row.id))
         self._told, self._cast = [row for row in rows if row.on_path and not row.hidden], cast
         self._depths: list[int] = [row.depth for row in rows if row.on_path]
@@ -49,14 +58,14 @@ class Outline:
             return Source(first, last)
         return Source(first, last, tuple(str(each.seat) for each in self._cast if all(map(each.among, lists))))
 
-    def _span(self, first: int, last: int) -> list[Row[Any]]:
-        start, end = (bisect.bisect_left(self._told, at, key=lambda row: row.depth) for at in (first, last + 1))
+    def _span(self, first: int, last: int) -> list[_Stored]:
+        start, end = (bisect.bisect_left(self._told, at, key=attrgetter("depth")) for at in (first, last + 1))
         return self._told[start:end]
 
 
 async def outline(db: Database, chat_id: int) -> Outline:
     async with db.read() as session:
-        rows = await story_rows(session, chat_id, COLUMNS, Message.status.in_((Status.DONE, Status.CUT)))
+        rows = await story_rows(session, chat_id, _Stored, Message.status.in_((Status.DONE, Status.CUT)))
         members = await session.scalars(select(CastMember).filter_by(chat_id=chat_id).order_by(CastMember.seat))
         cast = [Viewpoint(each.seat, True, each.late) for each in members]
     return await asyncio.to_thread(Outline, rows, cast)

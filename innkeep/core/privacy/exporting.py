@@ -21,7 +21,8 @@ from innkeep.core.store.tables import Blob, Derived, Document, Message
 
 PART_BYTES = 8 * 2**20  # Discord takes 10 MiB.
 FILE_BYTES = PART_BYTES // 2
-ROWS = 50  # Some hold pictures.
+ROWS = 50  # Some hold pictures or whole books.
+SMALL_ROWS = {"messages": 1000, "posts": 1000, "entries": 500}
 SUFFIXES = {b"\x89PNG": ".png", b"PK\x03\x04": ".zip"}
 
 File = tuple[str, bytes]
@@ -43,7 +44,7 @@ async def export(db: Database, names: Collection[str], read_me: str) -> AsyncGen
 class _Archive:
     def __init__(self) -> None:
         self._buffer = io.BytesIO()
-        self._zip = zipfile.ZipFile(self._buffer, "w", zipfile.ZIP_DEFLATED)
+        self._zip = zipfile.ZipFile(self._buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1)
 
     @property
     def size(self) -> int:
@@ -71,7 +72,8 @@ async def _files(db: Database, names: Collection[str]) -> AsyncIterator[File]:
         shown = [name for name in columns if name not in holding.withheld]
         elsewhere = _theirs(table, holding, names) & ~own
         for folder, where, wanted in (("own", own, columns), ("shared", elsewhere, shown)):
-            async for file in _lines(f"{folder}/{table.name}", slices.read(db, table, where, wanted, ROWS)):
+            rows = slices.read(db, table, where, wanted, SMALL_ROWS.get(table.name, ROWS))
+            async for file in _lines(f"{folder}/{table.name}", rows):
                 yield file
     for digest in await _digests(db, names):
         async with db.read() as session:
@@ -103,7 +105,8 @@ async def _lines(stem: str, source: AsyncIterator[Sequence[Row[Any]]]) -> AsyncI
 
 
 def _spelled(rows: Sequence[Row[Any]]) -> bytes:
-    lines = (json.dumps(row._asdict(), ensure_ascii=False, default=_base64) + "\n" for row in rows)
+    names, spell = rows[0]._fields, json.JSONEncoder(ensure_ascii=False, default=_base64).encode
+    lines = (spell(dict(zip(names, row, strict=True))) + "\n" for row in rows)
     return "".join(lines).encode(errors="backslashreplace")
 
 

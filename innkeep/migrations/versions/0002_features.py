@@ -303,3 +303,6 @@ def upgrade() -> None:
     op.create_index(op.f("ix_proposals_document_id"), "proposals", ["document_id"], unique=False)
     op.create_index(op.f("ix_proposals_newer_id"), "proposals", ["newer_id"], unique=False)
     op.create_index(op.f("ix_proposals_space_person"), "proposals", ["space", "person"], unique=False)
+    op.create_index(op.f("ix_documents_assets"), "documents", ["assets"], unique=False)
+    op.create_index(op.f("ix_documents_avatar"), "documents", ["avatar"], unique=False)
+    op.create_index(op.f("ix_documents_image"), "documents", ["image"], unique=False)

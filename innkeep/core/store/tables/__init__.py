@@ -3,9 +3,10 @@
 import importlib
 import pkgutil
 
-from innkeep.core.store.tables.base import NEVER_REUSE_IDS, Base, Json
+from innkeep.core.store.kinds import Json, Kind
+from innkeep.core.store.tables.base import NEVER_REUSE_IDS, Base
 from innkeep.core.store.tables.door import Grant, SeenEvent
-from innkeep.core.store.tables.library import Binding, Blob, Document, Entry, Kind, Original, Revision, Setting
+from innkeep.core.store.tables.library import Binding, Blob, Document, Entry, Original, Revision, Setting
 from innkeep.core.store.tables.story import (
     CastMember,
     Chat,

@@ -6,8 +6,8 @@ from enum import StrEnum
 from sqlalchemy import JSON, ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
-from innkeep.core.store.tables.base import NEVER_REUSE_IDS, Base, Json
-from innkeep.core.store.tables.library import Kind
+from innkeep.core.store.kinds import Json, Kind
+from innkeep.core.store.tables.base import NEVER_REUSE_IDS, Base
 
 
 class Verdict(StrEnum):

@@ -1,12 +1,12 @@
 """What all tables share."""
 
 from enum import StrEnum
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from sqlalchemy import JSON, Double, Enum, MetaData, Text
 from sqlalchemy.orm import DeclarativeBase
 
-Json = dict[str, Any]
+from innkeep.core.store.kinds import Json
 
 # Ids travel in buttons that outlive their rows, so SQLite must never hand one out twice.
 NEVER_REUSE_IDS = {"sqlite_autoincrement": True}

@@ -1,27 +1,12 @@
 """Documents, their history, and where they are in use."""
 
 import time
-from enum import StrEnum
 
 from sqlalchemy import ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
-from innkeep.core.store.tables.base import NEVER_REUSE_IDS, Base, Json
-
-
-class Kind(StrEnum):
-    CARD = "card"
-    PERSONA = "persona"
-    LOREBOOK = "lorebook"
-    PRESET = "preset"  # For chat completion or for text completion; its fields tell which.
-    INSTRUCT = "instruct"
-    CONTEXT = "context"
-    SYSPROMPT = "sysprompt"
-    REASONING = "reasoning"
-    REGEX = "regex"
-    GROUP = "group"
-    WORKFLOW = "workflow"
-    SCHEMA = "schema"  # Of the memory graph.
+from innkeep.core.store.kinds import Json, Kind
+from innkeep.core.store.tables.base import NEVER_REUSE_IDS, Base
 
 
 class Blob(Base):
@@ -46,9 +31,9 @@ class Document(Base):
     folded_name: Mapped[str]
     revision: Mapped[int] = mapped_column(default=0)
     digest: Mapped[str]  # Of what was imported, to recognise it when it comes again.
-    image: Mapped[str | None] = mapped_column(ForeignKey("blobs.digest"))
-    avatar: Mapped[str | None] = mapped_column(ForeignKey("blobs.digest"))
-    assets: Mapped[str | None] = mapped_column(ForeignKey("blobs.digest"))  # A zip of a card's other files.
+    image: Mapped[str | None] = mapped_column(ForeignKey("blobs.digest"), index=True)
+    avatar: Mapped[str | None] = mapped_column(ForeignKey("blobs.digest"), index=True)
+    assets: Mapped[str | None] = mapped_column(ForeignKey("blobs.digest"), index=True)  # A zip of its other files.
     source: Mapped[Json] = mapped_column(default=dict)  # Where it came from, such as its file's name.
     created_at: Mapped[float] = mapped_column(default=time.time)
     body: Mapped[Json] = mapped_column(deferred=True, deferred_raiseload=True)  # Its lore entries are `Entry` rows.

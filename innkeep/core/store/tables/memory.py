@@ -5,8 +5,9 @@ from enum import StrEnum
 from sqlalchemy import ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column
 
+from innkeep.core.store.kinds import Json
 from innkeep.core.store.tables.anchored import Anchored
-from innkeep.core.store.tables.base import NEVER_REUSE_IDS, Base, Json
+from innkeep.core.store.tables.base import NEVER_REUSE_IDS, Base
 
 
 class Origin(StrEnum):

@@ -3,8 +3,9 @@
 from sqlalchemy import Index
 from sqlalchemy.orm import Mapped
 
+from innkeep.core.store.kinds import Json
 from innkeep.core.store.tables.anchored import Anchored
-from innkeep.core.store.tables.base import NEVER_REUSE_IDS, Json
+from innkeep.core.store.tables.base import NEVER_REUSE_IDS
 
 
 class Squash(Anchored):

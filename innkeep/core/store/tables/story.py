@@ -6,7 +6,8 @@ from enum import StrEnum
 from sqlalchemy import JSON, ForeignKey, Index, text
 from sqlalchemy.orm import Mapped, mapped_column
 
-from innkeep.core.store.tables.base import NEVER_REUSE_IDS, Base, Json
+from innkeep.core.store.kinds import Json
+from innkeep.core.store.tables.base import NEVER_REUSE_IDS, Base
 
 
 class Role(StrEnum):
