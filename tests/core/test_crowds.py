@@ -4,6 +4,7 @@ import asyncio
 import json
 import sqlite3
 from contextlib import aclosing, closing
+from types import SimpleNamespace
 
 import pytest
 from sqlalchemy import insert, select, text, update
@@ -13,10 +14,13 @@ from innkeep.core.library.documents import Library, NewDocument
 from innkeep.core.library.laying import LARGE, lay_down
 from innkeep.core.llm.backend import Delta, ModelError
 from innkeep.core.llm.gathering import in_gulps
+from innkeep.core.store import courtesy, trips
 from innkeep.core.store.crowd import CROWD
+from innkeep.core.store.database import open_database
 from innkeep.core.store.spaces import UNFINISHED
 from innkeep.core.store.tables import Document, Kind, Original, Setting
 from innkeep.core.store.trips import ROWS_AHEAD
+from innkeep.errors import StorageError
 
 COUNTING = text("WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < :last) SELECT i FROM n")
 
@@ -62,6 +66,47 @@ async def test_a_write_holds_the_lock_from_its_first_read_and_is_undone_whole(db
             other = sqlite3.connect(db.writers.url.database, timeout=0)
             with closing(other), pytest.raises(sqlite3.OperationalError):
                 other.execute("BEGIN IMMEDIATE")
+
+
+@pytest.mark.parametrize("company", ["nobody", "this process", "another process"])
+async def test_a_bulk_job_rests_between_its_slices_only_while_somebody_else_writes(tmp_path, monkeypatch, company):
+    rests = []
+
+    async def sleep(seconds):
+        rests.append(seconds)
+
+    async def write(db, name):
+        async with db.write() as session:
+            session.add(Setting(space="a", name=name, value={}))
+
+    monkeypatch.setattr(courtesy, "asyncio", SimpleNamespace(sleep=sleep))
+    monkeypatch.setattr(courtesy, "GAP_SECONDS", 0)
+    monkeypatch.setattr(courtesy, "COMPANY_SECONDS", 3600)
+    async with open_database(tmp_path) as db, open_database(tmp_path) as elsewhere:
+        job = courtesy.courteous(db)
+        await write(job, "first")
+        if company != "nobody":
+            await write(db if company == "this process" else elsewhere, "reply")
+        await write(job, "second")
+        await write(courtesy.courteous(job), "third")
+    assert [rest > 0 for rest in rests] == [False, False, company != "nobody"]
+
+
+async def test_a_write_waits_for_another_process_to_finish_and_gives_up_in_the_end(tmp_path, monkeypatch):
+    async def write():
+        async with db.write() as session:
+            session.add(Setting(space="a", name="waited", value={}))
+
+    async with open_database(tmp_path) as db:
+        with closing(sqlite3.connect(db.writers.url.database)) as other:
+            other.execute("BEGIN IMMEDIATE")
+            with monkeypatch.context() as hurried, pytest.raises(StorageError, match="storage-away"):
+                hurried.setattr(trips, "WAIT_SECONDS", 0.01)
+                await write()
+            await asyncio.wait([waiting := asyncio.create_task(write())], timeout=0.05)
+            assert not waiting.done()
+            other.rollback()
+            await waiting
 
 
 async def test_others_make_way_for_a_crowd_of_writers_but_not_for_a_few(db, monkeypatch):
@@ -142,7 +187,10 @@ async def test_a_large_book_is_stored_in_slices_whole_and_once(db):
     assert json.dumps(await library.whole(found)) == json.dumps(new.body)
     assert await library.blob(found.image) == b"map" and found.source == new.source
     async with db.read() as session:
-        assert (await session.get_one(Original, found.id)).body == new.body
+        assert not await session.get(Original, found.id)
+    card, _ = await library.add("a", NewDocument(Kind.CARD, "Guide", body := {"character_book": new.body}))
+    async with db.read() as session:
+        assert (await session.get_one(Original, card.id)).body == body
     assert not await library.count([UNFINISHED], Kind.LOREBOOK)
 
 

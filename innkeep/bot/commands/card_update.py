@@ -71,7 +71,7 @@ async def _take_file(call: Call, file: Attachment | None, card: Document | None)
         raise UserError("update-not-a-card", name=given.name)
     if not (card := card or await CARDS.find(call, found[0].name)):
         raise UserError("update-which", name=found[0].name)
-    newer = (await store(call.inn.db, call.inn.library, binding_space(card, call.standing.space), found))[0].document
+    newer = (await store(call.inn.library, binding_space(card, call.standing.space), found))[0].document
     if newer.id == card.id:
         raise UserError("update-same-file", name=card.name)
     return card, newer

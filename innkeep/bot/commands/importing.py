@@ -18,13 +18,13 @@ from innkeep.bot.commands.scopes import home
 from innkeep.bot.wording import explain, say
 from innkeep.core.formats.chatlog import is_chat
 from innkeep.core.formats.contents import Contents, Holds
+from innkeep.core.library.documents import Library
+from innkeep.core.store.courtesy import courteous
 from innkeep.core.store.tables import Kind
-from innkeep.core.transfer.documents import store
+from innkeep.core.transfer.documents import SLICE_DOCUMENTS, store
 from innkeep.core.transfer.worker import read_off_the_loop
 from innkeep.core.web.fetching import Download
 from innkeep.errors import UserError
-
-SLICE = 25  # Documents stored in one transaction, for which every chat's writes wait.
 
 
 @command("card import", Level.GAME_MASTER)
@@ -73,6 +73,7 @@ async def _take_in(call: Call, given: Download, contents: Contents) -> Answer | 
         return None
     found = contents.documents
     space = call.standing.own_space if found[0].kind is Kind.PERSONA else home(call)
-    slices = (found[start : start + SLICE] for start in range(0, len(found), SLICE))
-    kept = [each for part in slices for each in await store(call.inn.db, call.inn.library, space, part)]
+    library = Library(courteous(call.inn.db))
+    slices = (found[start : start + SLICE_DOCUMENTS] for start in range(0, len(found), SLICE_DOCUMENTS))
+    kept = [each for part in slices for each in await store(library, space, part)]
     return await receipt(call, contents, kept)

@@ -10,6 +10,7 @@ from innkeep.core.chats.anchors import anchored_tables, cut_after
 from innkeep.core.chats.planting import ANYWHERE, SLICE, planting
 from innkeep.core.chats.tree import Tree
 from innkeep.core.chats.whispers import forget_whispers
+from innkeep.core.store.courtesy import courteous
 from innkeep.core.store.database import Database
 from innkeep.core.store.tables import Base, Binding, CastMember, Chat, Derived, Message, Player, Whisper
 
@@ -62,8 +63,9 @@ async def _copy_derived(db: Database, chat: Chat, old_ids: Sequence[int], anchor
         pairs = [{"old": old, "new": new} for old, new in zip(old_ids, new_ids, strict=False) if old in anchors]
     changes = {"message_id": bindparam("new"), "chat_id": literal(chat.id)}
     copying = _copying(Derived, {"message_id": bindparam("old")}, changes)
+    job = courteous(db)
     for start in range(0, len(pairs), SLICE):
-        async with db.write() as session:
+        async with job.write() as session:
             await (await session.connection()).execute(copying, pairs[start : start + SLICE])
 
 

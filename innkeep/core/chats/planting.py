@@ -8,11 +8,12 @@ from sqlalchemy import Insert, Update, bindparam, delete, false, func, select, t
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import aliased
 
+from innkeep.core.store.courtesy import courteous
 from innkeep.core.store.database import Database
 from innkeep.core.store.spaces import ABANDONED_SECONDS, UNFINISHED
 from innkeep.core.store.tables import Chat, Document, Json, Message
 
-SLICE = 500  # Messages in one transaction.
+SLICE = 250  # Messages in one transaction.
 ANYWHERE = Message.on_path.in_((true(), false()))  # Naming both values lets the index of depths serve.
 
 Rows = Sequence[Json]  # Whole slots, by depth and then oldest first. In each, one row is on the path.
@@ -36,7 +37,7 @@ HEAD = select(Message.id).filter_by(chat_id=bindparam("chat"), on_path=True).ord
 @asynccontextmanager
 async def planting(db: Database, chat: Chat, inserting: Insert, slices: Iterable[Rows]) -> AsyncIterator[AsyncSession]:
     """Store a new chat. It appears in its space together with whatever the caller adds to the last transaction."""
-    space, played_at = chat.space, chat.played_at or time.time()
+    db, space, played_at = courteous(db), chat.space, chat.played_at or time.time()
     chat.space, chat.played_at = UNFINISHED, time.time()
     last: Rows = ()
     for rows in slices:
@@ -60,7 +61,7 @@ async def uproot(db: Database, chat_id: int) -> None:
 
 async def sweep(db: Database) -> None:
     """Clear away deleted chats, and what an interrupted import or branch has left."""
-    long_ago = time.time() - ABANDONED_SECONDS
+    db, long_ago = courteous(db), time.time() - ABANDONED_SECONDS
     gone = select(Chat.id).where(Chat.space == UNFINISHED, Chat.played_at < long_ago)
     some = select(Message.id).where(Message.chat_id.in_(gone)).limit(SLICE)
     while True:

@@ -20,6 +20,7 @@ from weakref import WeakKeyDictionary
 
 from innkeep.core.drawing.style import EMPTY, FAINT, INK, PAPER, colour, font_file, is_wide, one_line
 from innkeep.errors import UserError
+from innkeep.priority import give_way
 
 SECONDS, AT_ONCE = 30, 2
 COLUMNS, MOST_LINES = 26, 4  # Of a label.
@@ -57,6 +58,7 @@ async def draw_graph(graph: Graph) -> bytes:
     async with _turns.setdefault(asyncio.get_running_loop(), asyncio.Semaphore(AT_ONCE)):
         command = (sys.executable, "-P", "-m", __name__)
         process = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
+        give_way(process.pid)
         try:
             picture, _ = await asyncio.wait_for(process.communicate(pickle.dumps(graph)), SECONDS)
         except TimeoutError:

@@ -62,7 +62,7 @@ class Library:
         return (await self.add_many(space, [new]))[0]
 
     async def add_many(self, space: str, news: Sequence[NewDocument]) -> list[tuple[Document, bool]]:
-        """`add` for each, in one transaction. Every other writer waits for it, so give it a few dozen at a time."""
+        """`add` for each, in one transaction. Every other writer waits for it, so give it a few at a time."""
         digests = await asyncio.to_thread(lambda: [new.digest() for new in news])
         query = select(Document).where(Document.space == space, Document.digest.in_(digests))
         large = {digest: new for new, digest in zip(news, digests, strict=True) if is_large(new.body)}

@@ -55,4 +55,4 @@ async def insert_entries(
     numbered = zip(seqs or range(len(entries)), entries, strict=True)
     rows = [{"document_id": document_id, "seq": seq, "key": key, "body": body} for seq, (key, body) in numbered]
     if rows:
-        await session.execute(insert(Entry), rows)
+        await (await session.connection()).execute(insert(Entry), rows)

@@ -4,19 +4,19 @@ import asyncio
 import io
 import json
 import secrets
-import time
 from typing import Any
 
 from sqlalchemy import bindparam, insert
 
 from innkeep.core.formats.loose import dig
 from innkeep.core.library.entries import entry_path, insert_entries, lift_entries
+from innkeep.core.store.courtesy import courteous
 from innkeep.core.store.database import Database
 from innkeep.core.store.engines import SpelledJson
 from innkeep.core.store.spaces import UNFINISHED
 from innkeep.core.store.tables import Document, Json, Kind, Original
 
-LARGE, SLICE = 1000, 250  # Lore entries.
+LARGE, SLICE = 500, 250  # Lore entries.
 _ORIGINAL = insert(Original).values(body=bindparam("spelled", type_=SpelledJson))
 
 
@@ -31,18 +31,20 @@ def dumps_by_pieces(value: Any, **options: Any) -> str:
 
 
 async def lay_down(db: Database, kind: Kind, whole: Json) -> Document:
-    """Its body, original and entries are stored. It has yet to be given a space and a name."""
-    original = await asyncio.to_thread(dumps_by_pieces, whole, ensure_ascii=False, separators=(",", ":"))
-    (body, entries), name = lift_entries(whole), secrets.token_hex()
+    """Its body and entries are stored. It has yet to be given a space and a name.
+
+    Its original cannot be stored in slices, so only a card's is kept: a card's updates are compared with it.
+    """
+    db, (body, entries), name = courteous(db), lift_entries(whole), secrets.token_hex()
     document = Document(space=UNFINISHED, kind=kind, name=name, folded_name=name, digest="", body=body)
     async with db.write() as session:
         session.add(document)
     for start in range(0, len(entries), SLICE):
         some = entries[start : start + SLICE]
         async with db.write() as session:
-            began = time.monotonic()
             await insert_entries(session, document.id, some, range(start, start + len(some)))
-        await asyncio.sleep(time.monotonic() - began)  # A reply is several writes, which should not each meet a slice.
-    async with db.write() as session:
-        await (await session.connection()).execute(_ORIGINAL, {"document_id": document.id, "spelled": original})
+    if kind is Kind.CARD:
+        original = await asyncio.to_thread(dumps_by_pieces, whole, ensure_ascii=False, separators=(",", ":"))
+        async with db.write() as session:
+            await (await session.connection()).execute(_ORIGINAL, {"document_id": document.id, "spelled": original})
     return document

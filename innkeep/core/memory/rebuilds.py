@@ -20,6 +20,8 @@ from innkeep.core.memory.service import Memory
 from innkeep.core.memory.settings import NAME
 from innkeep.core.scenes import Scenes
 from innkeep.core.scenes.setup import Setup
+from innkeep.core.store.courtesy import courteous
+from innkeep.core.store.database import Database
 from innkeep.core.store.patience import patiently
 from innkeep.core.store.tables import Chat
 from innkeep.core.store.tables.memory import MemoryRebuild
@@ -90,7 +92,7 @@ class Rebuilds:
         async with self._db.read() as session:
             found = (await session.scalars(select(MemoryRebuild).where(left))).all()
         for each in found:
-            if await self._hold(each.chat_id, each.taken_until):
+            if await _hold(self._db, each.chat_id, each.taken_until):
                 self._spawn(each.chat_id, Ticket(each.space, each.chat_id, each.person), None)
 
     def _spawn(self, chat_id: int, ticket: Ticket, report: Report | None) -> None:
@@ -99,19 +101,11 @@ class Rebuilds:
             work = self._background.spawn(self._run(chat_id, ticket, report))
             work.add_done_callback(lambda _: self._here.discard(chat_id))
 
-    async def _hold(self, chat_id: int, if_until: float | None = None, seconds: float = TAKEN_SECONDS) -> bool:
-        """False if it has been stopped, or taken by another."""
-        mine = true() if if_until is None else MemoryRebuild.taken_until == if_until
-        holding = update(MemoryRebuild).filter_by(chat_id=chat_id).where(mine)
-        async with self._db.write(chat_id) as session:
-            connection = await session.connection()
-            return bool((await connection.execute(holding.values(taken_until=time.time() + seconds))).rowcount)
-
     async def _run(self, chat_id: int, ticket: Ticket, report: Report | None) -> None:
         try:
             await self._work(chat_id, ticket, report)
         except asyncio.CancelledError:  # Shutting down. The next process need not wait to take it up.
-            await self._hold(chat_id, seconds=0)
+            await _hold(self._db, chat_id, seconds=0)
             raise
         except Exception:
             log.exception("A rebuild failed in chat %s", chat_id)
@@ -120,10 +114,10 @@ class Rebuilds:
             await report(True)
 
     async def _work(self, chat_id: int, ticket: Ticket, report: Report | None) -> None:
-        diary, failures = self._memory.diary(chat_id), 0
-        scribe = replace(await self._memory.scribe(await self._scenes.setup(chat_id), ticket, Snags()), thorough=True)
-        diary.trouble = None
-        while failures < FAILURES and await self._hold(chat_id):
+        db, diary, failures = courteous(self._db), self._memory.diary(chat_id), 0
+        usual = await self._memory.scribe(await self._scenes.setup(chat_id), ticket, Snags())
+        scribe, diary.trouble = replace(usual, db=db, thorough=True), None
+        while failures < FAILURES and await _hold(db, chat_id):
             try:
                 async with diary.lock:
                     if not await scribe.step():
@@ -141,3 +135,12 @@ class Rebuilds:
         async with self._db.write(chat_id) as session:
             if chat := await session.get(Chat, chat_id):
                 change_feature(chat, NAME, whole=True)
+
+
+async def _hold(db: Database, chat_id: int, if_until: float | None = None, seconds: float = TAKEN_SECONDS) -> bool:
+    """False if it has been stopped, or taken by another."""
+    mine = true() if if_until is None else MemoryRebuild.taken_until == if_until
+    holding = update(MemoryRebuild).filter_by(chat_id=chat_id).where(mine)
+    async with db.write(chat_id) as session:
+        connection = await session.connection()
+        return bool((await connection.execute(holding.values(taken_until=time.time() + seconds))).rowcount)

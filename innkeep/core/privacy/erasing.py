@@ -13,6 +13,7 @@ from innkeep.core.library import keeping
 from innkeep.core.privacy import slices
 from innkeep.core.privacy.holdings import Fate, holdings
 from innkeep.core.privacy.stories import Withdrawal, chats_with
+from innkeep.core.store.courtesy import courteous
 from innkeep.core.store.database import Database
 from innkeep.core.store.tables import Base, Chat, Document
 from innkeep.core.store.tables.control import AuditEntry
@@ -34,7 +35,7 @@ Hold = Callable[[Chat], AbstractAsyncContextManager[object]]  # Meanwhile, no tu
 
 class Eraser:
     def __init__(self, db: Database, hold: Hold, forget: Callable[[Gone], Awaitable[None]]) -> None:
-        self._db, self._hold, self._forget = db, hold, forget
+        self._db, self._hold, self._forget = courteous(db), hold, forget
 
     async def knows(self, name: str) -> bool:
         """Whether anything that a person or a space wrote is stored."""

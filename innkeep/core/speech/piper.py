@@ -13,6 +13,7 @@ from innkeep.core.speech.config import SpeechConfig
 from innkeep.core.speech.engines import Engine, Voices
 from innkeep.core.text.languages import Language
 from innkeep.errors import UserError
+from innkeep.priority import give_way
 
 REPOSITORY = "rhasspy/piper-voices"
 USUAL_VOICE = "en_US-ljspeech-medium"  # Trained on recordings in the public domain.
@@ -44,6 +45,7 @@ class Piper(Engine):
         child = await asyncio.create_subprocess_exec(
             *command, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True
         )
+        give_way(child.pid)
         try:
             async with asyncio.timeout(self._config.seconds):
                 await child.communicate(text.encode())

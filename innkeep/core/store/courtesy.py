@@ -1,4 +1,8 @@
-"""Writing in bulk beside a bot that runs in another process."""
+"""Writing in bulk without holding up the players.
+
+A reply is several small writes. If each of them met one slice of a bulk job, the waits would add up. So while anybody
+else is writing, a job rests after each slice for longer than it worked, and a whole reply fits in between.
+"""
 
 import asyncio
 import time
@@ -10,37 +14,47 @@ from sqlalchemy.ext.asyncio import AsyncSession
 
 from innkeep.core.store.database import Database
 from innkeep.core.store.locks import Scope
+from innkeep.core.store.sqlite import RETRY_MS
 
-# Another process that wants to write asks again at most 25 ms later, for its first 130 ms of waiting.
-BUSY_SECONDS, PAUSE_SECONDS = 0.08, 0.03
-# For a while after another process has written, each write is followed by a gap in which a whole turn fits.
-COMPANY_SECONDS, LONG_PAUSE_SECONDS = 3, 0.15
+COMPANY_SECONDS = 2  # After somebody else's write, more are expected for this long.
+REST_PER_WORK, LONGEST_REST = 3, 0.2
+GAP_SECONDS = 2 * RETRY_MS / 1000  # SQLite has no queue: another process gets in only if it asks during a gap.
 
 
-class Courteous(Database):
-    """Leaves gaps between its writes. SQLite has no queue, so without them a running bot might never get a turn."""
+def courteous(db: Database) -> Database:
+    """The same database, for one job. Each of its writes should be a slice of some 20 ms."""
+    return db if isinstance(db, _Courteous) else _Courteous(db)
 
+
+class _Courteous(Database):
     def __init__(self, db: Database) -> None:
         super().__init__(db.readers, db.writers, db.peers)
-        self._db, self._busy_since, self._idle_since = db, 0.0, 0.0
-        self._version: int | None = None
-        self._company_until = 0.0
+        self._db = db
+        self._others: tuple[int, int | None] | None = None
+        self._company_until = self._ended = self._held = 0.0
+        self._cpu = time.thread_time()
 
     @asynccontextmanager
     async def write(self, scope: Scope = None, *, ahead: bool = False) -> AsyncIterator[AsyncSession]:
-        company = time.monotonic() < self._company_until
-        owed = self._idle_since + (LONG_PAUSE_SECONDS if company else PAUSE_SECONDS) - time.monotonic()
-        if company or owed <= 0 or self._idle_since - self._busy_since > BUSY_SECONDS:
-            await asyncio.sleep(owed)
-            self._busy_since = time.monotonic()
+        await asyncio.sleep(self._rest())
+        self._cpu = time.thread_time()
         async with self._db.write(scope, ahead=ahead) as session:
-            if not self.shared:
-                await self._listen(session)
+            await self._listen(session)
+            began = time.monotonic()
             yield session
-        self._idle_since = time.monotonic()
+        self._ended = time.monotonic()
+        self._held = self._ended - began
+
+    def _rest(self) -> float:
+        """Its work is the longer of holding the lock and keeping the event loop busy. Waiting for a model is none."""
+        if (now := time.monotonic()) > self._company_until:
+            return self._ended + GAP_SECONDS - now
+        return min(REST_PER_WORK * max(self._held, time.thread_time() - self._cpu), LONGEST_REST)
 
     async def _listen(self, session: AsyncSession) -> None:
-        """SQLite's data version changes when any other connection commits."""
-        before, self._version = self._version, await session.scalar(text("PRAGMA data_version"))
-        if before not in (None, self._version):
+        """SQLite's data version changes when another process commits."""
+        self.writes += 1
+        version = None if self.shared else await session.scalar(text("PRAGMA data_version"))
+        before, self._others = self._others, (self._db.writes - self.writes, version)
+        if before not in (None, self._others):
             self._company_until = time.monotonic() + COMPANY_SECONDS

@@ -26,6 +26,7 @@ class Database:
         self.shared = writers.name == "postgresql"  # Several processes may be serving from it.
         self.before_chat_write: Callable[[], Awaitable[None]] | None = None
         self.crowd = Crowd()
+        self.writes = 0  # So far. By this a bulk job tells that it is not alone.
         self._lines: WeakValueDictionary[Scope, asyncio.Lock] = WeakValueDictionary()
         self._turns: WeakValueDictionary[Scope, asyncio.Lock] = WeakValueDictionary()
 
@@ -51,6 +52,7 @@ class Database:
             async with line, turn, aclosing(session), session.begin():
                 if self.shared:
                     await session.execute(locking(scope))
+                self.writes += 1
                 yield session
 
     async def version(self) -> str | None:

@@ -5,12 +5,15 @@ Each trip ends in a wait for the event loop. Under load those waits, not SQLite,
 
 import functools
 import sqlite3
+import time
 from collections import deque
 from collections.abc import Iterable
 from typing import Any, Self
 
 import aiosqlite
 from aiosqlite.context import contextmanager
+
+from innkeep.core.store.engines import WAIT_SECONDS
 
 ROWS_AHEAD = 500
 
@@ -70,8 +73,13 @@ class Connection(aiosqlite.Connection):
         self._writing = True
 
     def begin_if_due(self) -> None:
-        if self._writing and not self.in_transaction:
-            self._conn.execute("BEGIN IMMEDIATE")
+        give_up = time.monotonic() + WAIT_SECONDS
+        while self._writing and not self.in_transaction:
+            try:
+                self._conn.execute("BEGIN IMMEDIATE")
+            except sqlite3.OperationalError as error:
+                if not error.sqlite_errorname.startswith("SQLITE_BUSY") or time.monotonic() > give_up:
+                    raise
 
     @contextmanager
     async def cursor(self) -> aiosqlite.Cursor:
@@ -88,10 +96,10 @@ class Connection(aiosqlite.Connection):
             await super().rollback()
 
 
-def connect(uri: str, timeout: float) -> Connection:
+def connect(uri: str) -> Connection:
     """To be awaited. It begins no transaction by itself."""
     opening = functools.partial(
-        sqlite3.connect, uri, uri=True, timeout=timeout, isolation_level=None, check_same_thread=False
+        sqlite3.connect, uri, uri=True, timeout=WAIT_SECONDS, isolation_level=None, check_same_thread=False
     )
     connection = Connection(opening, ROWS_AHEAD)
     connection._thread.daemon = True  # As SQLAlchemy makes it: one that was never closed must not keep the process up.

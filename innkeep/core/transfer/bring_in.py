@@ -18,12 +18,12 @@ from innkeep.core.formats.contents import Contents, Found, Remark, remark
 from innkeep.core.formats.pictures import Picture
 from innkeep.core.formats.tavern_settings import TavernSettings
 from innkeep.core.library.documents import PRESET_KINDS, READ_ONLY, SHARED, Library
-from innkeep.core.store.courtesy import Courteous
+from innkeep.core.store.courtesy import courteous
 from innkeep.core.store.database import Database
 from innkeep.core.store.tables import CastMember, Chat, Kind
 from innkeep.core.transfer import layout
 from innkeep.core.transfer.chats import Group, Shelf, arrive, load_shelf, settle
-from innkeep.core.transfer.documents import Kept, store
+from innkeep.core.transfer.documents import SLICE_DOCUMENTS, Kept, store
 from innkeep.core.transfer.layout import Part
 from innkeep.core.transfer.parsing import Parsed, Workers, read_item
 from innkeep.core.transfer.receipt import CHAT, MEMORY, MESSAGE, SETTINGS, Receipt
@@ -32,7 +32,7 @@ from innkeep.core.transfer.sources import Item, Survey, trouble
 from innkeep.errors import UserError
 
 SHAREABLE = (Kind.CARD, Kind.LOREBOOK, Kind.WORKFLOW, Kind.SCHEMA, *PRESET_KINDS)
-SLICE_DOCUMENTS, SLICE_ENTRIES, SLICE_BYTES = 16, 1000, 8 << 20
+SLICE_ENTRIES, SLICE_BYTES = 250, 2 << 20
 FILE_FAULTS = (UserError, ValueError, OverflowError, DataError)  # Unlike a full disk, these concern one file.
 
 
@@ -50,7 +50,7 @@ Remember = Callable[[int, bytes], Awaitable[None]]  # Gives a chat the memory in
 class Import:
     def __init__(self, db: Database, owner: Author, receipt: Receipt, *, shared: bool = False) -> None:
         """All goes to the space named after `owner`, or with `shared` the cards, books and presets to everyone."""
-        self._db, self._owner, self._space = Courteous(db), owner, owner.person
+        self._db, self._owner, self._space = courteous(db), owner, owner.person
         self._library, self._receipt, self._shared = Library(self._db), receipt, shared
         self._waiting: list[tuple[Item, Found]] = []
         self._arrived: defaultdict[str, list[tuple[Kind, Known]]] = defaultdict(list)  # By data folder.
@@ -138,7 +138,7 @@ class Import:
 
     async def _store(self, space: str, some: Sequence[tuple[Item, Found]]) -> None:
         try:
-            stored = await store(self._db, self._library, space, [found for _, found in some])
+            stored = await store(self._library, space, [found for _, found in some])
         except FILE_FAULTS as error:
             if len(some) == 1:
                 self._receipt.failures.append((some[0][0].label, trouble(error)))

@@ -13,9 +13,9 @@ from innkeep.core.formats.reading import stem_of
 from innkeep.core.formats.workflow_files import put_in_card
 from innkeep.core.library.bindings import Scope, bind, bound
 from innkeep.core.library.documents import READ_ONLY, SHARED, Library, NewDocument, fold
-from innkeep.core.store.database import Database
 from innkeep.core.store.tables import Document, Kind
 
+SLICE_DOCUMENTS = 4  # In one transaction, for which every chat's writes wait.
 WANTED_BOOK = "lorebook"  # In a card's or persona's source: the folded name of the book that goes with it.
 
 
@@ -27,14 +27,14 @@ class Kept:
     book: Document | None = None  # The lorebook that it names, if the space has it.
 
 
-async def store(db: Database, library: Library, space: str, documents: Sequence[Found]) -> list[Kept]:
+async def store(library: Library, space: str, documents: Sequence[Found]) -> list[Kept]:
     """Add documents, switch new regex scripts on, and join cards and personas to the books that they name.
 
-    A book may come before or after those that name it. Other writers wait, so give it a few dozen at a time.
+    A book may come before or after those that name it. Other writers wait, so give it one slice at a time.
     """
     results = await library.add_many(space, [_new(found) for found in documents])
     fresh = [document for document, added in results if added]
-    async with db.write() as session:
+    async with library.db.write() as session:
         for script in fresh:
             if script.kind is Kind.REGEX and space != SHARED:
                 await bind(session, Scope(space), script)

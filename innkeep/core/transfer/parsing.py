@@ -21,6 +21,7 @@ from innkeep.core.formats.tavern_settings import TavernSettings, read_settings
 from innkeep.core.transfer.layout import SECRETS, Part
 from innkeep.core.transfer.sources import Item, trouble
 from innkeep.errors import UserError
+from innkeep.priority import give_way
 
 WORKERS = 2  # The database has one writer, and two keep it busy.
 AHEAD = 6
@@ -111,5 +112,6 @@ def _follow_parent() -> None:
             parent.join()
             os._exit(1)
 
+    give_way(os.getpid())
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()

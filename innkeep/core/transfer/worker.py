@@ -17,6 +17,7 @@ from typing import Any, TypeVar, cast
 from innkeep.core.formats.contents import Contents
 from innkeep.core.formats.reading import is_light, read_file
 from innkeep.errors import UserError
+from innkeep.priority import give_way
 
 SECONDS = 120
 AT_ONCE = 2
@@ -44,6 +45,7 @@ def _ask(job: object, seconds: float) -> Any:
     command = [sys.executable, "-P", "-m", __name__]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         assert process.stdin and process.stdout
+        give_way(process.pid)
         deadline = threading.Timer(seconds, process.kill)
         deadline.start()
         try:

@@ -21,6 +21,7 @@ from innkeep.core.memory.recall.passages import passages
 from innkeep.core.memory.recall.shelves import Said, Shelf, Span, Stretch
 from innkeep.core.memory.recall.stored import Text
 from innkeep.core.memory.recall.words import words_of
+from innkeep.core.store.courtesy import courteous
 from innkeep.core.store.database import Database
 from innkeep.errors import UserError
 
@@ -194,14 +195,14 @@ class ChatIndex:
 
     async def _fill(self, part: Part, texts: Sequence[Text], marks: list[int]) -> None:
         assert self._embedder
-        embedder, digests = self._embedder, part.digests.tolist()
+        db, embedder, digests = courteous(self._db), self._embedder, part.digests.tolist()
         found = await stored.load_vectors(self._db, self._chat_id, embedder.name, digests)
         lacking = {each.digest: each for each in texts if each.digest not in found}
         for count, batch in enumerate(stored.pages([*lacking.values()], BATCH), 1):
             if not (levels := await embedder.levels([each.text for each in batch], self.ticket)):
                 break
             made = [*zip(batch, levels, strict=True)]
-            if not await stored.save_vectors(self._db, self._chat_id, embedder.name, made, marks):
+            if not await stored.save_vectors(db, self._chat_id, embedder.name, made, marks):
                 break
             found |= {text.digest: each for text, each in made}
             if count % SHOWN_EVERY == 0:
