@@ -147,9 +147,13 @@ def test_adding_entries_one_by_one_gives_the_same_sound_graph_as_adding_them_at_
         entries.append(read(event.id, *event.operations, *who, *ties))
         tally.extend(entries[-1:])
         entries += sum_up(tally)
+        slight = corrected(dice.choice(names), **dice.choice([{"pinned": True}, {"fields": {"state": "mended"}}]))
+        if tally.follows(slight):
+            entries.append(slight)
+            tally.extend([slight])
 
     def shape(graph):
-        return {node.id: (node.text, node.parent, node.edges) for node in graph.nodes.values()}
+        return {node.id: (node.text, node.pinned, node.parent, node.edges) for node in graph.nodes.values()}
 
     assert shape(tally.graph) == shape(Tally(entries).graph)
     assert all(

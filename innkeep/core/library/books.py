@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -107,8 +109,15 @@ async def search_entries(library: Library, book: Document, text: str) -> list[Bo
 
 
 def _matching(book: Document, rows: Sequence[tuple[int, str | None, str]], text: str) -> list[BookEntry]:
-    entries = (BookEntry(book, seq, key, json.loads(raw)) for seq, key, raw in rows)
+    parts = re.findall(r"\w+", text)
+    entries = (BookEntry(book, seq, key, json.loads(raw)) for seq, key, raw in rows if _may_hold(raw, parts))
     return [entry for entry in entries if any(text in fold(each) for each in (entry.title, *map(entry.read, SEARCHED)))]
+
+
+def _may_hold(spelled: str, parts: Sequence[str]) -> bool:
+    """Judged from an entry's JSON, which spares reading most of them. An escape could hide any letter."""
+    folded = unicodedata.normalize("NFKC", spelled).casefold()
+    return "\\u" in spelled or all(part in folded for part in parts)
 
 
 async def add_entry(library: Library, book: Document, editor: Editor, fields: dict[str, str]) -> BookEntry:

@@ -71,7 +71,7 @@ class Draft:
     def node(self) -> Node:
         said = self.said
         after = -math.inf if said.forgets_up_to is None else said.forgets_up_to
-        fields = {column: "; ".join(text for at, text in each if at > after) for column, each in self.values.items()}
+        fields = {name: "; ".join([text for at, text in each if at > after]) for name, each in self.values.items()}
         return Node(
             self.id,
             self.type,
@@ -79,11 +79,11 @@ class Draft:
             tuple(self.aliases) if said.aliases is None else said.aliases,
             {column: value for column, value in (fields | said.fields).items() if value},
             tuple(self.sources),
-            tuple(edge for (a, _, b), edge in self.links.items() if not (a.forgotten or b.forgotten)),
+            tuple([edge for (a, _, b), edge in self.links.items() if not (a.forgotten or b.forgotten)]),
             self.level,
             self.parent.id if self.parent else None,
             tuple(child.id for child in self.children),
             bool(said.pinned),
-            frozenset(said.fields).union([ALIASES] * (said.aliases is not None)),
+            frozenset(said.fields if said.aliases is None else [*said.fields, ALIASES]),
             self.order,
         )

@@ -25,8 +25,8 @@ class Write(_Operation):
     type: str
     title: str = ""
     aliases: tuple[str, ...] = ()
-    fields: dict[str, str] = {}
-    additions: dict[str, str] = {}  # These join what the column says already.
+    fields: dict[str, str] = Field(default_factory=dict)  # A plain default would be deep-copied for each.
+    additions: dict[str, str] = Field(default_factory=dict)  # These join what the column says already.
     needs: Needs = ()
 
 

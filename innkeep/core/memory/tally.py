@@ -17,12 +17,13 @@ class Tally:
     def __init__(self, entries: Iterable[Entry]) -> None:
         self.graph = Graph()
         self.unfounded: dict[int, list[Write | Link]] = {}  # By entry: what built on a name which is gone.
-        self._reached, self._order = -1, itertools.count()
+        self._reached, self._order, self._turn = -1, itertools.count(), itertools.count()
         self._known: dict[str, Draft] = {}  # By the id of each name.
         self._ids: dict[str, str] = {}
         self._nodes: dict[str, Node] = {}
         self._touched: dict[Draft, None] = {}
         self._rollups: dict[str, Rollup] = {}  # Those that are not in force.
+        self._summed: set[str] = set()  # The ids that any summary names, in force or not.
         self._corrections: dict[str, dict[int, Correction]] = defaultdict(dict)
         entries = list(entries)
         self._take_corrections([each for each in entries if each.origin is Origin.CORRECTION])
@@ -30,6 +31,8 @@ class Tally:
 
     def follows(self, entry: Entry) -> bool:
         """Whether it can be added to the sum so far. Otherwise, the sum has to be made again."""
+        if entry.origin is Origin.CORRECTION:
+            return all(isinstance(each, Correction) and self._is_slight(each) for each in entry.operations)
         later = entry.origin is Origin.EXTRACTION and entry.source.first > self._reached
         return later or entry.origin is Origin.COMPRESSION
 
@@ -40,21 +43,38 @@ class Tally:
             for operation in entry.operations:
                 if isinstance(operation, Rollup):
                     self._rollups[operation.id] = operation
-                elif isinstance(operation, Write | Link) and not self._founded(operation.needs):
+                    self._summed.update(operation.children)
+                elif isinstance(operation, Correction):
+                    self._amend(operation)
+                elif operation.needs and not self._founded(operation.needs):
                     self.unfounded.setdefault(entry.id, []).append(operation)
                 elif isinstance(operation, Write):
                     self._write(operation, entry.source)
-                elif isinstance(operation, Link):
+                else:
                     self._link(operation)
         self._settle()
         for rollup in sorted(self._rollups.values(), key=lambda each: each.level):
             self._roll_up(rollup)
         self.graph = Graph(dict(self._nodes), dict(self._ids))
 
+    def _is_slight(self, correction: Correction) -> bool:
+        """Whether it changes one node and no other: no name, no link, and no summary that stands or falls with it."""
+        draft = self._known.get(correction.id)
+        names = correction.creates or correction.title is not None or correction.aliases is not None
+        if not draft or draft.level or draft.said.forgets_up_to is not None or names:
+            return False
+        summed_up = correction.fields and any(self._known.get(each) is draft for each in self._summed)
+        return not (correction.releases or correction.forgets_up_to is not None or summed_up)
+
+    def _amend(self, correction: Correction) -> None:
+        draft = self._known[correction.id]
+        draft.correct({next(self._turn): correction})
+        self._touched[draft] = None
+
     def _take_corrections(self, entries: list[Entry]) -> None:
         corrections = [each for entry in entries for each in entry.operations if isinstance(each, Correction)]
-        for order, correction in enumerate(corrections):
-            self._corrections[correction.id][order] = correction
+        for correction in corrections:
+            self._corrections[correction.id][next(self._turn)] = correction
         for correction in corrections:
             if correction.creates and correction.id not in self._known:
                 self._create(correction.id, correction.type, correction.title or "")
@@ -70,7 +90,7 @@ class Tally:
         draft = self._known.get(write.id) or self._create(write.id, write.type, write.title)
         for alias in write.aliases if draft.said.aliases is None else ():
             draft = self._call(draft, alias)
-        if fold(draft.title) in map(fold, write.aliases):  # Its true name has come out.
+        if write.aliases and fold(draft.title) in map(fold, write.aliases):  # Its true name has come out.
             draft.aliases = [draft.title, *(each for each in draft.aliases if fold(each) != fold(write.title))]
             draft.title = write.title
         draft.write(write, source)

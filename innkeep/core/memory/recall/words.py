@@ -4,7 +4,7 @@ import functools
 import re
 import unicodedata
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 from zlib import crc32
 
 from Stemmer import Stemmer
@@ -52,7 +52,8 @@ def words_of(text: str) -> list[str]:
 
 
 def terms_of(text: str) -> list[int]:
-    return [term for word in words_of(text) for term in _terms(word)]
+    terms = _terms if _UNSPACED.search(text) else _spaced_terms
+    return [*chain.from_iterable(map(terms, words_of(text)))]
 
 
 def spelled_terms(text: str) -> dict[int, str]:
