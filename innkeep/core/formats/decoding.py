@@ -6,7 +6,7 @@ import re
 from typing import Any
 
 import yaml
-from pydantic_core import from_json
+from pydantic_core import from_json, to_json
 
 from innkeep.core.formats import limits
 from innkeep.errors import UserError
@@ -64,9 +64,19 @@ def check_nesting(value: Any) -> None:
     raise UserError("file-too-deep", limit=limits.NESTING)
 
 
-def write_json(value: Any, indent: int | None = 4) -> bytes:
+def write_json(value: Any, indent: int = 4) -> bytes:
     """Piece by piece: `json.dumps` would keep every other thread waiting until it had finished."""
     out = io.BytesIO()
     for piece in json.JSONEncoder(ensure_ascii=False, indent=indent).iterencode(value):
         out.write(piece.encode())
     return out.getvalue()
+
+
+def write_compact_json(value: Any) -> bytes:
+    """Much quicker, for what is large by having many members. Other threads get their turn between those."""
+    if not isinstance(value, dict | list):
+        return to_json(value)
+    spell = to_json if len(value) > 100 else write_compact_json
+    if isinstance(value, list):
+        return b"[%b]" % b",".join([spell(each) for each in value])
+    return b"{%b}" % b",".join([b"%b:%b" % (to_json(key), spell(each)) for key, each in value.items()])

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from pydantic import BaseModel, Field, ValidationError
-from pydantic_core import to_json
 
 from innkeep.core.chats.chats import Chats
-from innkeep.core.formats.decoding import check_nesting, read_json
+from innkeep.core.formats.decoding import check_nesting, read_json, write_compact_json
 from innkeep.core.formats.lenient import bad_field
 from innkeep.core.formats.loose import mapping
 from innkeep.core.formats.memory_schemas import Schema, read_schema
@@ -56,7 +55,7 @@ async def export_memory(db: Database, graphs: Graphs, chat_id: int, schema: Sche
 
     def written() -> bytes:
         filed = [_filed(entry, story) for _, entry in sorted(entries.items())]
-        return to_json(write_store(graph, schema, story) | {OURS: {"entries": filed}})
+        return write_compact_json(write_store(graph, schema, story) | {OURS: {"entries": filed}})
 
     return await asyncio.to_thread(written)
 
