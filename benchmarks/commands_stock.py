@@ -60,6 +60,9 @@ class Size:
         return self.cards // 2
 
 
+SMALL, MEDIUM, LARGE = Size(100), Size(1000), Size(10_000)
+
+
 class Stock:
     def __init__(self, size: Size) -> None:
         self.size, self._chance = size, random.Random(size.cards)

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import random
 import shlex
 import shutil
@@ -12,6 +13,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, chdir, redirect_stdo
 from dataclasses import dataclass, fields, replace
 from importlib.resources import files
 from pathlib import Path
+from types import SimpleNamespace
 from unittest.mock import patch
 
 from benchmarks.commands_stock import ROOM, Stock
@@ -29,7 +31,6 @@ from innkeep.bot.commands.registry import COMMANDS
 from innkeep.bot.features.memory import Remembering
 from innkeep.core.store.database import FILE_NAME
 from innkeep.core.store.spaces import move_space
-from tests.databases import Databases
 from tests.documents import PERSONAS, PRESET, SCRIPT, charx_files, json_file, zipped
 from tests.rig import FakeLLM, File, Reply
 from tests.rig.search_engines import FakeBrave
@@ -38,6 +39,7 @@ from tests.samples import card
 from tests.scenarios.conftest import PLATFORMS
 from tests.scenarios.crew import exported, spec
 from tests.scenarios.living import LINK, parrot
+from tests.scenarios.remembering import asked_for
 from tests.scenarios.table import Table
 from tests.scenarios.terminal_table import TerminalTable
 
@@ -53,7 +55,8 @@ class Timing:
     name: str = ""
     sign: float = 0  # Until the person sees anything.
     answer: float = 0
-    cpu: float = 0
+    cpu: float = 0  # With that of its workers, and of the fakes.
+    megabytes: float = 0  # How far the resident size rose.
     model: bool = False  # It asked one before it answered.
     problem: str = ""
 
@@ -124,7 +127,9 @@ class Player:
             await move_space(self.table.inn.db, OWNERS_SPACE, space, ROOM, self.room.key)
         self.space = space
 
-    async def play(self, line: str) -> Timing:
+    async def play(self, line: str) -> list[Timing]:
+        if line == "suggestions":
+            return [each async for each in self._suggestions()]
         self.timing, pressed = Timing(line), line.startswith(">")
         chat = await self.table.inn.chats.current(self.space, self.room.key) if "{head}" in line else None
         names = self.names | {"word": self.chance.choice(WORDS), "head": chat and chat.head_id}
@@ -135,9 +140,9 @@ class Player:
             await self._say(words[1])
         else:
             await (self._press(name, values) if pressed else self._type(name, values))
-        return self.timing
+        return [self.timing]
 
-    async def suggestions(self) -> AsyncIterator[Timing]:
+    async def _suggestions(self) -> AsyncIterator[Timing]:
         """Each kind of autocomplete, with nothing typed, with two letters, and with what nothing matches."""
         options = {
             o.finder: (c.name, o.name) for c in COMMANDS.values() for o in c.options if o.finder and not o.hidden
@@ -149,12 +154,11 @@ class Player:
                 yield self.timing
 
     async def _say(self, text: str) -> None:
-        """It is timed until the model is asked."""
         llm = self.table.llm
-        began, asked = time.monotonic(), len(llm.requests)
+        asked = len(llm.requests)
         await self.table.say(text, by=self.table.host, wait=False)
         await self.table.until(lambda: len(llm.requests) > asked)
-        self.timing.model, self.timing.answer = True, time.monotonic() - began
+        self.timing.model = True
         if text != LONG_STORY:
             await self._rest()
 
@@ -198,13 +202,25 @@ class Player:
 
     async def _clock(self, work: Awaitable[object]) -> None:
         timing, table = self.timing, self.table
-        began, cpu, asked = time.monotonic(), time.process_time(), len(table.llm.requests)
+        resident, began, cpu, asked = _peak(anew=True), time.monotonic(), _cpu(), len(table.llm.requests)
         await work
-        timing.answer, timing.cpu = time.monotonic() - began, time.process_time() - cpu
+        timing.answer, timing.cpu = time.monotonic() - began, _cpu() - cpu
+        timing.megabytes = _peak() - resident
         timing.model = len(table.llm.requests) > asked
         calls = table.fake.calls[-200:] if table.fake else ()
         shown = [at for at, call, _ in calls if not call.startswith("GET") and "/get" not in call]
         timing.sign = min([timing.answer, *(at - began for at in shown + self.screen.times[-200:] if at > began)])
+
+
+def _cpu() -> float:
+    return time.process_time() + sum(os.times()[2:4])
+
+
+def _peak(*, anew: bool = False) -> float:
+    """The most that has been resident, in megabytes."""
+    if anew:
+        Path("/proc/self/clear_refs").write_text("5")
+    return int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
 
 
 def _files() -> dict[str, File]:
@@ -226,7 +242,9 @@ def _files() -> dict[str, File]:
     }
 
 
-def _model(request: object) -> object:
+def _model(request) -> object:
+    if "stages" in asked_for(request):
+        return json.dumps({"name": "Noir", "stages": [{"agents": [{"name": "sleuth", "instructions": "Look."}]}]})
     return Reply("Once upon a time", stall_after=1) if LONG_STORY in request.prompt else parrot(request)
 
 
@@ -237,7 +255,7 @@ async def seated(platform: str, stock: Stock, database: Path, seed: int) -> Asyn
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         stack.enter_context(chdir(folder))
         stack.enter_context(patch.object(Budget, "_wait", lambda *_: 0))
-        stack.enter_context(patch("tests.scenarios.table.PATIENCE", 600))
+        stack.enter_context(patch("tests.scenarios.table.PATIENCE", 20 + stock.size.cards / 20))
         screen = stack.enter_context(redirect_stdout(Screen()))
         (folder / "data").mkdir()
         await asyncio.to_thread(shutil.copy, database, folder / "data" / FILE_NAME)
@@ -254,7 +272,7 @@ async def seated(platform: str, stock: Stock, database: Path, seed: int) -> Asyn
             await stack.enter_async_context(each()) for each in (FakeBrave, FakeDeepL, FakeOpenAiAudio)
         ]
         engine.results = [("Bell Rock", LINK, "A lighthouse")]
-        table.databases = Databases()
+        table.databases = SimpleNamespace(url=lambda _: None)  # SQLite.
         table.settings["connections"]["default"]["context"] = 16384
         table.settings |= {
             "search": engine.config,
