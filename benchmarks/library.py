@@ -2,33 +2,27 @@
 
     python -m benchmarks.library [--zip] [--chats 2000]
 
-Memory is the peak sum of the resident sizes of the command and its workers. While the import runs, this process
-writes to the same database ten times a second, as a running bot would, and reports how long it had to wait.
+Memory is the peak sum of the resident sizes of the command and its workers. What the import costs a
+running bot is measured by `benchmarks.neighbours`.
 """
 
 import argparse
-import asyncio
 import base64
 import io
 import json
 import random
 import resource
 import shutil
-import sqlite3
-import statistics
 import subprocess
 import sys
 import tempfile
-import threading
 import time
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from PIL import Image, PngImagePlugin
-
-from innkeep.core.store.database import FILE_NAME, open_database
 
 chance = random.Random(1)
 WORDS = ["".join(chance.choices("aeioulnrstmdk", k=chance.randint(2, 8))) for _ in range(5000)]
@@ -113,15 +107,6 @@ def measure(label: str, *arguments: object) -> None:
     print(f"== {label}: {time.monotonic() - started:.1f} s, {cpu:.1f} s of CPU, {peak:.0f} MB", flush=True)
 
 
-def keep_writing(database: Path, done: threading.Event, waits: list[float]) -> None:
-    with closing(sqlite3.connect(database, timeout=30, isolation_level=None)) as connection:
-        while not done.wait(0.1):
-            started = time.monotonic()
-            connection.execute("BEGIN IMMEDIATE")
-            waits.append((time.monotonic() - started) * 1000)
-            connection.execute("COMMIT")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     for name, default in {"cards": 1000, "books": 100, "chats": 1000, "messages": 200_000}.items():
@@ -129,29 +114,15 @@ def main() -> None:
     parser.add_argument("--zip", action="store_true", help="import a backup zip instead of the folder")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary:
-        home, waits, done = Path(temporary), list[float](), threading.Event()
+        home = Path(temporary)
         source, config = home / "default-user", ("--config", home / "innkeep.toml")
         config[1].touch()
         generate(source, options.cards, options.books, options.chats, options.messages)
         print(f"== generated {sum(file.stat().st_size for file in source.rglob('*.*')) >> 20} MB", flush=True)
         source = Path(shutil.make_archive(str(source), "zip", source)) if options.zip else source
-        asyncio.run(create_database(home / "data"))
-        writer = threading.Thread(target=keep_writing, args=(home / "data" / FILE_NAME, done, waits), daemon=True)
-        writer.start()
         measure("import", "import", source, *config)
-        done.set()
-        writer.join()
-        slow = statistics.quantiles(waits, n=20)[-1]
-        print(
-            f"== another writer waited: median {statistics.median(waits):.0f} ms, 95% {slow:.0f}, most {max(waits):.0f}"
-        )
         measure("import again", "import", source, *config)
         measure("export", "export", home / "out", *config)
-
-
-async def create_database(folder: Path) -> None:
-    async with open_database(folder):
-        pass
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@
 
 While a job runs in one channel, twenty others take turns to send a message, ten a second in all. The model answers at
 once. A reply's delay is the time from its message to its words on screen, less the median of that with no job running.
+The fakes share the machine with the bot, so the first row shows how much of a delay is only noise.
 """
 
 import argparse
@@ -12,6 +13,7 @@ import itertools
 import json
 import statistics
 import tempfile
+import time
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
 from pathlib import Path
@@ -23,6 +25,7 @@ from tests.rig.services import FakeXtts
 from tests.scenarios.remembering import asked_for
 
 BYSTANDERS, EVERY, PATIENCE = 20, 0.1, 120
+IDLE_SECONDS = 5
 
 Job = Callable[[], Awaitable[object]]
 
@@ -31,6 +34,20 @@ def card(name: str, entries: list[dict]) -> File:
     data = {"name": name, "description": "She keeps an inn.", "first_mes": "Welcome in."}
     body = {"spec": "chara_card_v2", "spec_version": "2.0", "data": data | {"character_book": {"entries": entries}}}
     return File(f"{name}.json", json.dumps(body).encode())
+
+
+def story(messages: int) -> File:
+    return File("old.jsonl", "\n".join(map(json.dumps, chat("Mira", messages))).encode())
+
+
+def repeated(job: Job) -> Job:
+    """For one that is over before many have replied."""
+
+    async def run() -> None:
+        for _ in range(5):
+            await job()
+
+    return run
 
 
 def has_button(message, label: str) -> bool:
@@ -51,20 +68,22 @@ class Inn:
 
     def __init__(self, fake: FakeDiscord, llm: FakeLLM, home: Path) -> None:
         self.fake, self.llm, self.home = fake, llm, home
-        self.owner = fake.user("owner")
+        self.owner, self.guest = fake.user("owner"), fake.user("guest")
         guild = fake.guild("Inn", self.owner)
         self.room, *self.others = (fake.channel(guild, f"room{number}") for number in range(BYSTANDERS + 1))
         self._bystanders = itertools.cycle(self.others)
         self._remembered = False
 
-    async def command(self, name: str, **options: object):
-        sent = await self.fake.slash(self.owner, self.room, name, **options)
+    async def command(self, name: str, guests_room=None, /, **options: object):
+        sent = await self.fake.slash(
+            self.guest if guests_room else self.owner, guests_room or self.room, name, **options
+        )
         await self.fake.wait_for(lambda: sent.text, PATIENCE)
         return sent
 
-    async def offer(self, label: str, name: str, **options: object):
+    async def offer(self, label: str, name: str, guests_room=None, /, **options: object):
         """A command's answer that has such a button."""
-        sent = await self.command(name, **options)
+        sent = await self.command(name, guests_room, **options)
         return await self.fake.wait_for(
             lambda: next((each for each in sent.messages if has_button(each, label)), None), PATIENCE
         )
@@ -90,51 +109,63 @@ class Inn:
         reply = await self.fake.wait_for(lambda: next(iter(room.replies(message)), None), PATIENCE)
         return reply.history[0][0] - message.history[0][0]
 
-    def _task_calls(self) -> int:
-        return sum("response_format" in request.body for request in self.llm.requests)
+    async def _innkeep(self, *arguments: str | Path) -> None:
+        command = *INNKEEP, *arguments, "--config", self.home / "innkeep.toml"
+        process = await asyncio.create_subprocess_exec(*command, stdout=asyncio.subprocess.DEVNULL)
+        assert await process.wait() == 0
+
+    async def _attached(self, name: str) -> None:
+        sent = await self.fake.slash(self.owner, self.room, name)
+        await self.fake.wait_for(lambda: any(each.files for each in sent.messages), PATIENCE)
 
     async def library(self) -> Job:
         """`innkeep import` of 100 cards, 10 books and 20,000 messages."""
         generate(source := self.home / "default-user", 100, 10, 100, 20_000)
+        return lambda: self._innkeep("import", source)
+
+    async def backup(self) -> Job:
+        """`innkeep backup` of what the jobs before it have stored."""
+        return lambda: self._innkeep("backup")
+
+    async def export(self) -> Job:
+        """/chat export of 10,000 messages."""
+        await self.command("chat import", file=story(10_000), card="Mira")
+        return lambda: self._attached("chat export")
+
+    async def erasure(self) -> Job:
+        """/privacy delete by someone with 10,000 messages."""
+        room = self.fake.dm(self.guest)
+        await self.command("card import", room, file=card("Mira", []))
+        await self.command("chat import", room, file=story(10_000), card="Mira")
+        offer = await self.offer("Erase for good", "privacy delete", room)
 
         async def run() -> None:
-            arguments = "import", source, "--config", self.home / "innkeep.toml"
-            process = await asyncio.create_subprocess_exec(*INNKEEP, *arguments, stdout=asyncio.subprocess.DEVNULL)
-            assert await process.wait() == 0
+            pressed = await self.fake.click(self.guest, offer, "Erase for good")
+            await self.fake.wait_for(lambda: "is erased." in pressed.text + offer.text, PATIENCE)
 
         return run
 
     async def rebuild(self) -> Job:
         """/memory rebuild of 1,000 messages."""
-        log = "\n".join(map(json.dumps, chat("Mira", 1000))).encode()
-        await self.command("chat import", file=File("old.jsonl", log), card="Mira")
+        await self.command("chat import", file=story(1000), card="Mira")
         await self.command("memory on")
         offer = await self.offer("Start", "memory rebuild")
         self._remembered = True
 
         async def run() -> None:
             await self.fake.click(self.owner, offer, "Start")
-            await self.fake.wait_for(self._task_calls, PATIENCE)
-            while calls := self._task_calls():  # It is over once the model has had no call for a while.
-                await asyncio.sleep(2)
-                if calls == self._task_calls():
-                    return
+            await self.fake.wait_reply(self.room, "Memory is rebuilt.", timeout=PATIENCE)
 
         return run
 
     async def graph(self) -> Job:
-        """/memory graph of what that rebuild found."""
+        """/memory graph of what that rebuild found, five times."""
         if not self._remembered:
             await (await self.rebuild())()
-
-        async def run() -> None:
-            sent = await self.fake.slash(self.owner, self.room, "memory graph")
-            await self.fake.wait_for(lambda: any(each.files for each in sent.messages), PATIENCE)
-
-        return run
+        return repeated(lambda: self._attached("memory graph"))
 
     async def speech(self) -> Job:
-        """A reply of 300 words is read aloud."""
+        """A reply of 300 words read aloud, five times."""
         await self.command("chat start", card="Mira")
         await self.command("voice on")
 
@@ -142,7 +173,7 @@ class Inn:
             message = await self.fake.say(self.owner, self.room, "Tell it all.")
             await self.fake.wait_for(lambda: any(each.files for each in self.room.replies(message)), PATIENCE)
 
-        return run
+        return repeated(run)
 
     async def merge(self) -> Job:
         """Approving a card update that changes 1,000 of 2,000 lore entries."""
@@ -167,7 +198,8 @@ class Inn:
         return run
 
 
-JOBS = [job.__name__ for job in (Inn.library, Inn.rebuild, Inn.graph, Inn.speech, Inn.merge, Inn.book)]
+# The rebuild comes late, because its chat goes on being indexed for recall long afterwards.
+JOBS = ["speech", "merge", "export", "erasure", "book", "library", "backup", "rebuild", "graph"]
 
 
 async def measure(names: list[str], home: Path) -> None:
@@ -177,23 +209,25 @@ async def measure(names: list[str], home: Path) -> None:
         fake.limits.overall = None  # Waiting for the platform is not what is measured.
         fake.limits.upload_bytes = 50 << 20
         extra = f'[speech]\nengine = "xtts"\nurl = "{xtts.settings["url"]}"'
-        await stack.enter_async_context(innkeep(home, llm, fake, owners=[f"discord:{inn.owner.id}"], extra=extra))
+        people = {"owners": [f"discord:{inn.owner.id}"], "players": [f"discord:{inn.guest.id}"]}
+        await stack.enter_async_context(innkeep(home, llm, fake, extra=extra, **people))
         await fake.wait_ready()
         await inn.open()
         await inn.replies_during(lambda: asyncio.sleep(1))
-        idle = await inn.replies_during(lambda: asyncio.sleep(4))
+        idle = await inn.replies_during(lambda: asyncio.sleep(IDLE_SECONDS))
         usual = statistics.median(idle)
-        print(f"== with no job, a reply takes {usual * 1000:.0f} ms")
-        report("none", idle, usual)
-        for name in names:
-            report(name, await inn.replies_during(await getattr(inn, name)()), usual)
+        print("| Job | Seconds | Replies | Median delay, ms | 95% | Worst |\n|---|--:|--:|--:|--:|--:|")
+        report(f"None: a reply takes {usual * 1000:.0f} ms", IDLE_SECONDS, idle, usual)
+        for prepare in (getattr(inn, name) for name in names):
+            job, began = await prepare(), time.monotonic()
+            replies = await inn.replies_during(job)
+            report(prepare.__doc__.removesuffix("."), time.monotonic() - began, replies, usual)
 
 
-def report(name: str, seconds: list[float], usual: float) -> None:
-    delays = sorted(1000 * (each - usual) for each in seconds)
-    median, slow, most = statistics.median(delays), delays[len(delays) * 95 // 100], delays[-1]
-    figures = f"median {median:.0f} ms, 95% {slow:.0f}, most {most:.0f}"
-    print(f"== {name}: {len(delays)} replies delayed by {figures}", flush=True)
+def report(job: str, seconds: float, replies: list[float], usual: float) -> None:
+    delays = sorted(1000 * (each - usual) for each in replies)
+    figures = len(delays), statistics.median(delays), delays[len(delays) * 95 // 100], delays[-1]
+    print(f"| {job} | {seconds:.1f} |", *(f"{round(each)} |" for each in figures), flush=True)
 
 
 def main() -> None:

@@ -8,6 +8,7 @@ from html import escape
 from innkeep.adapters.markup import Run, Style, parse
 from innkeep.bot.locales import words
 from innkeep.core.formats.chatlog import ChatLog, LoggedMessage
+from innkeep.priority import politely
 
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 TAGS = {
@@ -46,7 +47,7 @@ def transcript(title: str, log: ChatLog, portraits: Mapping[str, bytes]) -> byte
         '<!doctype html>\n<meta charset="utf-8">\n<meta name="viewport" content="width=device-width, initial-scale=1">',
         f'<meta http-equiv="Content-Security-Policy" content="{POLICY}">',
         f"<title>{escape(title)}</title>\n<style>{STYLES}{' '.join(pictures)}</style>\n<h1>{escape(title)}</h1>",
-        *(_article(message, faces) for message in log.messages),
+        *(_article(message, faces) for message in politely(log.messages)),
     ]
     return "\n".join(page).encode()
 

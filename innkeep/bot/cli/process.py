@@ -32,7 +32,7 @@ def settle_in() -> None:
     gc.collect()
     gc.freeze()  # What is loaded stays for good, and each search through it for garbage would stall every chat.
     gc.set_threshold(20_000)
-    sys.setswitchinterval(0.0005)  # A reply waits this long for a busy thread after each of some hundred system calls.
+    sys.setswitchinterval(0.0001)  # A reply waits this long for a busy thread after each of some hundred system calls.
 
 
 def run_until_stopped(work: Coroutine[Any, Any, None]) -> None:

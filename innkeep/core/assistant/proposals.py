@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import delete, exists, or_, select, update
 from sqlalchemy.ext.asyncio import AsyncSession
+from sqlalchemy.orm import defer
 
 from innkeep.core.assistant.edits import Change, Draft, Edit, Made, Newer
 from innkeep.core.assistant.merging import Clash
@@ -15,15 +16,17 @@ from innkeep.core.library.books import stands_in_for_own
 from innkeep.core.library.documents import READ_ONLY, Library, NewDocument, read_body, read_whole, store
 from innkeep.core.library.keeping import erase
 from innkeep.core.library.patches import Patch, pointer
-from innkeep.core.library.patching import BLOBS, BOUND, EDITION, Stored, is_beside
+from innkeep.core.library.patching import BLOBS, BOUND, EDITION, Rewrite, Stored, is_beside
 from innkeep.core.library.revisions import Editor, record
+from innkeep.core.store.courtesy import courteous
 from innkeep.core.store.tables import CastMember, Document, Json, Kind, Message
 from innkeep.core.store.tables.assistant import Conversation, Edition, Proposal, Verdict
 from innkeep.errors import UserError
+from innkeep.priority import politely
 
 MOST_WAITING = 200  # For one person in one space.
 
-Worked = dict[tuple[int, int], Patch]  # By the id and the revision of the document that it fits.
+Worked = dict[tuple[int, int], tuple[Patch, Rewrite | None]]  # By the id and the revision of the document that it fits.
 Checks = Mapping[Kind, Callable[[Json], object]]  # Each raises UserError for a body that cannot be used.
 
 
@@ -70,15 +73,21 @@ class Proposals:
     async def approve(self, approval: Approval) -> Document | None:
         """Make the change, whole or not at all. Returns what was changed or made; None if it no longer fits."""
         change = await asyncio.to_thread(Change.model_validate, approval.proposal.change)
+        db = courteous(self._db)
         try:
             worked = await self._ahead(approval, change)
-            async with self._db.write() as session:
+            async with db.write() as session:
                 await _close(session, approval.proposal, Verdict.APPROVED)
-                return await self._carry_out(session, approval, change, worked)
+                document = await self._carry_out(session, approval, change, worked)
         except Clash:
             async with self._db.write() as session:
                 await _close(session, approval.proposal, Verdict.STALE)
             return None
+        if change.newer:
+            async with db.write() as session:
+                if spare := await spare_copy(session, approval.proposal):
+                    await erase(session, spare)
+        return document
 
     async def _ahead(self, approval: Approval, change: Change) -> Worked:
         """For a large book this takes seconds, for which no other write should wait."""
@@ -87,7 +96,8 @@ class Proposals:
             if document and edits and not change.made:
                 async with self._db.read() as session:
                     stored = await _open(session, document)
-                    worked[document.id, stored.document.revision] = await self._patch(stored, edits, {})
+                    patch = await self._patch(stored, edits, {})
+                    worked[document.id, stored.document.revision] = patch, await stored.rehearse(patch)
         return worked
 
     async def _carry_out(self, session: AsyncSession, approval: Approval, change: Change, worked: Worked) -> Document:
@@ -104,20 +114,18 @@ class Proposals:
         if change.book_edits and approval.book:
             book = await _open(session, approval.book)
             await record(book, approval.editor, await self._patch(book, change.book_edits, worked))
-        if change.newer and (spare := await spare_copy(session, approval.proposal)):
-            await session.flush()
-            await erase(session, spare)
         return stored.document
 
     async def _patch(self, stored: Stored, edits: Sequence[Edit], worked: Worked) -> Patch:
         if (key := (stored.document.id, stored.document.revision)) in worked or not edits:
-            return worked.get(key, [])
+            patch, stored.rehearsed = worked.get(key, ([], None))
+            return patch
         draft = Draft(stored.document.kind, await read_whole(stored.session, stored.document.id))
         return await asyncio.to_thread(self._apply, draft, edits)
 
     def _apply(self, draft: Draft, edits: Sequence[Edit]) -> Patch:
         """Edits that were sound may not be so together with what has changed since."""
-        patch = [step for edit in edits for step in draft.apply(edit) if not is_beside(step)]
+        patch = [step for edit in politely(edits) for step in draft.apply(edit) if not is_beside(step)]
         try:
             if check := self._checks.get(draft.kind):
                 check(draft.whole())
@@ -144,7 +152,8 @@ async def spare_copy(session: AsyncSession, proposal: Proposal) -> Document | No
 
 
 async def _close(session: AsyncSession, proposal: Proposal, verdict: Verdict) -> None:
-    if not (row := await session.get(Proposal, proposal.id)) or row.verdict is not Verdict.WAITING:
+    row = await session.get(Proposal, proposal.id, options=[defer(Proposal.change)])
+    if not row or row.verdict is not Verdict.WAITING:
         raise UserError("proposal-gone")
     if row.conversation_id:
         row.verdict = verdict

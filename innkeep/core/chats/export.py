@@ -18,8 +18,9 @@ from innkeep.core.chats.whispers import whispers_of
 from innkeep.core.chats.witnesses import NOBODY
 from innkeep.core.formats.chatlog import ChatLog, LoggedMessage, LoggedSwipe, new_header
 from innkeep.core.store.tables import Binding, Document, Json, Kind, Message, Role, Status, Whisper
+from innkeep.priority import politely
 
-ROWS_AT_A_TIME = 1000
+ROWS_AT_A_TIME = 250
 IN_SNAPSHOTS = ("variables", "timedWorldInfo")
 
 Shape = TypeVar("Shape", bound=NamedTuple)
@@ -97,7 +98,7 @@ def _messages(
         slots[row.first_swipe_id or row.id].append(row)
     story = sorted((row for row in rows if row.on_path), key=lambda row: row.depth)
     placed = [(row.depth, row) for row in story] + [(math.inf, row) for row in rows if row.status is Status.INBOX]
-    told = [(at, _message(row, slots[row.first_swipe_id or row.id], avatars)) for at, row in placed]
+    told = [(at, _message(row, slots[row.first_swipe_id or row.id], avatars)) for at, row in politely(placed)]
     told += [(whisper.depth, message) for whisper in whispers for message in _whispered(whisper)]
     return [message for _, message in sorted(told, key=lambda pair: pair[0])]
 

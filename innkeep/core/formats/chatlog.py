@@ -5,8 +5,9 @@ written back as it came. After an edit or a swipe, only the fields that those to
 """
 
 import io
+import itertools
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,6 +16,7 @@ from innkeep.core.formats.decoding import read_json, read_text
 from innkeep.core.formats.loose import mapping
 from innkeep.core.store.kinds import Json
 from innkeep.errors import UserError
+from innkeep.priority import politely
 
 MOST_LINES = 500_000
 FIRST_LINE_BYTES = 16 << 20  # Extensions keep whole memories in the header.
@@ -119,9 +121,9 @@ def new_header(created_at: float) -> Json:
 
 
 def write_chat(log: ChatLog) -> bytes:
-    lines: Iterable[Json] = (*([] if log.header is None else [log.header]), *map(_line, log.messages))
+    lines = itertools.chain([] if log.header is None else [log.header], map(_line, log.messages))
     spell, out = json.JSONEncoder(ensure_ascii=False).encode, io.BytesIO()
-    for line in lines:
+    for line in politely(lines):
         out.write(f"{spell(line)}\n".encode())
     return out.getvalue()
 

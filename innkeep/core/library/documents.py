@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
 
 from cachetools import LRUCache
-from sqlalchemy import ColumnElement, case, delete, func, insert, select
+from sqlalchemy import ColumnElement, LargeBinary, String, bindparam, case, delete, exists, func, insert, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from innkeep.core.library.entries import insert_entries, lift_entries, read_entries, restore_entries
@@ -25,6 +25,11 @@ MAX_NAME = 80
 COMPILED_FORMS = 512
 READ_ONLY = (SHARED, BUILT_IN)
 PRESET_KINDS = (Kind.PRESET, Kind.INSTRUCT, Kind.CONTEXT, Kind.SYSPROMPT, Kind.REASONING)
+
+_BLOB = bindparam("name", type_=String), bindparam("bytes", type_=LargeBinary)
+_KEEP_BLOB = insert(Blob).from_select(
+    ["digest", "data"], select(*_BLOB).where(~exists().where(Blob.digest == _BLOB[0]))
+)
 
 T = TypeVar("T")
 Kinds = Kind | tuple[Kind, ...]
@@ -170,7 +175,7 @@ async def fill(session: AsyncSession, document: Document, new: NewDocument) -> N
     if document.id:
         await session.execute(delete(Original).filter_by(document_id=document.id))
     await _dress(session, document, new)
-    await session.execute(insert(Original).values(document_id=document.id, body=new.body))
+    await (await session.connection()).execute(insert(Original), {"document_id": document.id, "body": new.body})
     await insert_entries(session, document.id, entries)
 
 
@@ -186,8 +191,7 @@ async def keep_blob(session: AsyncSession, data: bytes | None) -> str | None:
     if data is None:
         return None
     digest = _digest(data)
-    if not await session.scalar(select(Blob.digest).filter_by(digest=digest)):
-        await session.execute(insert(Blob).values(digest=digest, data=data))
+    await (await session.connection()).execute(_KEEP_BLOB, {"name": digest, "bytes": data})
     return digest
 
 

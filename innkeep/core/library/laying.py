@@ -15,6 +15,7 @@ from innkeep.core.store.database import Database
 from innkeep.core.store.engines import SpelledJson
 from innkeep.core.store.spaces import UNFINISHED
 from innkeep.core.store.tables import Document, Json, Kind, Original
+from innkeep.priority import politely
 
 LARGE, SLICE = 500, 250  # Lore entries.
 _ORIGINAL = insert(Original).values(body=bindparam("spelled", type_=SpelledJson))
@@ -26,7 +27,8 @@ def is_large(whole: Json) -> bool:
 
 def dumps_by_pieces(value: Any, **options: Any) -> str:
     """Slower than `json.dumps`, but that holds the interpreter's lock throughout, even in a thread."""
-    json.dump(value, text := io.StringIO(), **options)
+    text = io.StringIO()
+    text.writelines(politely(json.JSONEncoder(**options).iterencode(value)))
     return text.getvalue()
 
 

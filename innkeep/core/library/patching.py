@@ -3,7 +3,7 @@
 import asyncio
 import itertools
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, bindparam, delete, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncSession
@@ -23,6 +23,7 @@ from innkeep.core.library.entries import (
 from innkeep.core.library.patches import END, Patch, Path, applied, path_of, pointer, resolve
 from innkeep.core.store.tables import Document, Entry, Json, Kind
 from innkeep.errors import UserError
+from innkeep.priority import politely
 
 # What the library keeps beside a document is patched as if it were in it, so that it has a history too.
 NAME, IMAGE, AVATAR, ASSETS = "@name", "@image", "@avatar", "@assets"
@@ -44,11 +45,21 @@ def bound_by(operation: Json) -> int:
     return int(found[1]) if (found := re.fullmatch(rf"/{BOUND}/([0-9]{{1,9}})", operation["path"])) else 0
 
 
+class Rewrite(NamedTuple):
+    """What a run of steps does to a document's rows."""
+
+    steps: Patch
+    gone: list[int]
+    fresh: dict[int, Row]
+    inverses: list[Patch]
+
+
 class Stored:
     """One document inside a transaction."""
 
     def __init__(self, session: AsyncSession, document: Document, body: Json) -> None:
         self.session, self.document, self.body = session, document, body
+        self.rehearsed: Rewrite | None = None  # At this same revision.
         self._mine = Entry.document_id == document.id
 
     @property
@@ -75,20 +86,30 @@ class Stored:
                 inverses += [await self._apply_one(operation) for operation in run or rest[:1]]
         return [step for steps in reversed(inverses) for step in steps]
 
+    async def rehearse(self, patch: Patch) -> Rewrite | None:
+        """The slow part of `apply`, which only reads, and so can be done before the write lock is taken."""
+        steps = [*filter(self._is_on_entry, patch)]
+        reshaped = any("from" in step or _holds_entries(path_of(step)) for step in patch)
+        return await self._rewrite(steps) if len(steps) > MANY and not reshaped else None
+
     def _is_on_entry(self, operation: Json) -> bool:
         return "from" not in operation and self._entry_of(path_of(operation)) is not None
 
-    async def _apply_to_rows(self, steps: Patch) -> list[Patch]:
+    async def _rewrite(self, steps: Patch) -> Rewrite:
         query = select(Entry.seq, Entry.key, Entry.body).where(self._mine).order_by(Entry.seq)
         old = {seq: (key, entry) for seq, key, entry in await self.session.execute(query)}
         new, inverses = await asyncio.to_thread(_patched, old, steps, self.entries_at or (), keyed=self.keyed)
         kept = {seq for seq in old.keys() & new.keys() if old[seq][1] is new[seq][1]}
-        fresh = [seq for seq in new if seq not in kept]
-        if gone := [{"gone": seq} for seq in old if seq not in kept]:  # There may be more than one statement can name.
+        fresh = {seq: row for seq, row in new.items() if seq not in kept}
+        return Rewrite(steps, [seq for seq in old if seq not in kept], fresh, inverses)
+
+    async def _apply_to_rows(self, steps: Patch) -> list[Patch]:
+        rewrite = self.rehearsed if self.rehearsed and self.rehearsed.steps == steps else await self._rewrite(steps)
+        if gone := [{"gone": seq} for seq in rewrite.gone]:  # There may be more than one statement can name.
             connection = await self.session.connection()
             await connection.execute(delete(Entry).where(self._mine, Entry.seq == bindparam("gone")), gone)
-        await insert_entries(self.session, self.document.id, [new[seq] for seq in fresh], fresh)
-        return inverses
+        await insert_entries(self.session, self.document.id, [*rewrite.fresh.values()], [*rewrite.fresh])
+        return rewrite.inverses
 
     async def _apply_one(self, operation: Json) -> Patch:
         path = path_of(operation)
@@ -188,7 +209,7 @@ def _patched(rows: dict[int, Row], steps: Patch, at: Path, *, keyed: bool) -> tu
     """The rows by `seq` after those steps, and what takes each step back. No entry is changed in place."""
     entries: Any = dict(rows.values()) if keyed else [entry for _, entry in rows.values()]
     try:
-        inverses = [_patch_entries(entries, step, at) for step in steps]
+        inverses = [_patch_entries(entries, step, at) for step in politely(steps)]
     except LookupError:
         raise UserError("library-does-not-apply") from None
     if not keyed:

@@ -19,6 +19,7 @@ from innkeep.core.privacy.holdings import Fate, holdings
 from innkeep.core.privacy.quotes import Quotes
 from innkeep.core.store.database import Database
 from innkeep.core.store.tables import Base, Chat, Derived, Json, Message, Player, Post, Role, Status, Whisper
+from innkeep.priority import politely
 
 MESSAGES, WHISPERS, DERIVED, POSTS, CONVERSATIONS = (
     Base.metadata.tables[name] for name in ("messages", "whispers", "derived", "posts", "conversations")
@@ -96,7 +97,7 @@ class Withdrawal:
     def _without_them(self, rows: Sequence[Row[Any]], first: int) -> list[Json]:
         """What other players wrote is theirs, and stays word for word."""
         changed = []
-        for row in rows:
+        for row in politely(rows):
             reply = row.role is Role.CHARACTER
             theirs = not reply and row.person in self._persons
             if variables := row.state.get("variables"):

@@ -15,7 +15,7 @@ from innkeep.core.library.bindings import Scope, bind, bound
 from innkeep.core.library.documents import READ_ONLY, SHARED, Library, NewDocument, fold
 from innkeep.core.store.tables import Document, Kind
 
-SLICE_DOCUMENTS = 4  # In one transaction, for which every chat's writes wait.
+SLICE_DOCUMENTS = 3  # In one transaction, for which every chat's writes wait.
 WANTED_BOOK = "lorebook"  # In a card's or persona's source: the folded name of the book that goes with it.
 
 
@@ -34,11 +34,13 @@ async def store(library: Library, space: str, documents: Sequence[Found]) -> lis
     """
     results = await library.add_many(space, [_new(found) for found in documents])
     fresh = [document for document, added in results if added]
-    async with library.db.write() as session:
-        for script in fresh:
-            if script.kind is Kind.REGEX and space != SHARED:
+    scripts = [document for document in fresh if document.kind is Kind.REGEX and space != SHARED]
+    books: dict[int, Document] = {}
+    if scripts or any(each.kind is Kind.LOREBOOK or WANTED_BOOK in each.source for each in fresh):
+        async with library.db.write() as session:
+            for script in scripts:
                 await bind(session, Scope(space), script)
-        books = await _join_books(session, space, fresh)
+            books = await _join_books(session, space, fresh)
     return [
         Kept(found, document, added, books.get(document.id))
         for found, (document, added) in zip(documents, results, strict=True)
@@ -78,8 +80,6 @@ async def _join_books(session: AsyncSession, space: str, fresh: list[Document]) 
     """Bind where the holder or the book is new, so that what someone has unbound stays so. Returns books by holder."""
     new_books = [document for document in fresh if document.kind is Kind.LOREBOOK]
     holders = {document.id: document for document in fresh if WANTED_BOOK in document.source}
-    if not (new_books or holders):
-        return {}
     here = select(Document).filter_by(space=space).order_by(Document.id)
     books = _by_name((await session.scalars(here.filter_by(kind=Kind.LOREBOOK))).all())
     if new_names := [name for name, book in books.items() if book.id in {new.id for new in new_books}]:

@@ -2,21 +2,20 @@
 
 import functools
 import hashlib
-import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, pairwise
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from innkeep.core.memory.recall.words import terms_of
+from innkeep.priority import politely
 
 Scores = NDArray[np.float32]
 Places = NDArray[np.intp]
 Mask = NDArray[np.bool_]
-T = TypeVar("T")
 
 SATURATION, LENGTH_PENALTY = 1.2, 0.4  # BM25's k1 and b. A longer passage is not much less to the point.
 MOST_TERMS = 32  # Of a query: its most telling.
@@ -123,14 +122,6 @@ class Part:
         """Where each term's holders start, and how many they are."""
         starts = self.starts[self.vocabulary.searchsorted(terms)]
         return starts, self.starts[self.vocabulary.searchsorted(terms, "right")] - starts
-
-
-def politely(items: Iterable[T]) -> Iterator[T]:
-    """For a long loop in a thread. Otherwise the event loop waits 5 ms for the interpreter each time that it wakes."""
-    for number, item in enumerate(items, 1):
-        if number % 32 == 0:
-            time.sleep(0)
-        yield item
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from innkeep.core.llm.queue import Ticket
 from innkeep.core.memory.graph import Graph
 from innkeep.core.memory.ledger import Audience
 from innkeep.core.memory.recall import stored
-from innkeep.core.memory.recall.corpus import Part, Vectors, digest_of, politely
+from innkeep.core.memory.recall.corpus import Part, Vectors, digest_of
 from innkeep.core.memory.recall.embedders import Embedder
 from innkeep.core.memory.recall.lexicon import Words
 from innkeep.core.memory.recall.nodes import Bucket, NodeShelf
@@ -24,6 +24,7 @@ from innkeep.core.memory.recall.words import words_of
 from innkeep.core.store.courtesy import courteous
 from innkeep.core.store.database import Database
 from innkeep.errors import UserError
+from innkeep.priority import politely
 
 BATCH = 16  # Texts that are embedded and saved together.
 SHOWN_EVERY = 128  # Batches, after which searches get the new vectors.

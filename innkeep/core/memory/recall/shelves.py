@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from innkeep.core.chats.witnesses import Viewpoint
-from innkeep.core.memory.recall.corpus import Corpus, Mask, Part, Places, digest_of, politely
+from innkeep.core.memory.recall.corpus import Corpus, Mask, Part, Places, digest_of
 from innkeep.core.memory.recall.lexicon import Lexicon, Words
 from innkeep.core.memory.recall.passages import asks, is_personal, passages, tells_time, unaddressed
 from innkeep.core.memory.recall.probe import calling_names
 from innkeep.core.memory.recall.words import is_unspaced, spelled_terms
+from innkeep.priority import politely
 
 LONGEST_SPAN, SHORTEST_SPAN = 4096, 8  # Messages.
 UNSETTLED = 4  # The last messages, which swipes replace, are kept out of the long spans.
