@@ -1,6 +1,7 @@
 import asyncio
 import os
 import re
+from importlib.metadata import version
 
 from tests.process.conftest import linux_only, run
 from tests.rig import Reply
