@@ -64,7 +64,7 @@ def check_nesting(value: Any) -> None:
     raise UserError("file-too-deep", limit=limits.NESTING)
 
 
-def write_json(value: Any, indent: int = 4) -> bytes:
+def write_json(value: Any, indent: int | None = 4) -> bytes:
     """Piece by piece: `json.dumps` would keep every other thread waiting until it had finished."""
     out = io.BytesIO()
     for piece in json.JSONEncoder(ensure_ascii=False, indent=indent).iterencode(value):
