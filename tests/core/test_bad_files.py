@@ -1,3 +1,4 @@
+import json
 import os
 import struct
 import subprocess
@@ -7,6 +8,7 @@ import zlib
 
 import pytest
 
+from innkeep.bot.cli.inspect import describe
 from innkeep.core.formats import limits
 from innkeep.core.formats.archives import Archive
 from innkeep.core.formats.reading import is_light, read_file
@@ -77,6 +79,17 @@ def test_archive_paths_cannot_leave_their_folder():
         assert (archive.names, len(archive.unsafe)) == (["in/a", "in/b"], len(outside))
         with pytest.raises(UserError):
             archive.read("../a")
+
+
+def test_json_in_a_code_fence_is_told_where_it_begins():
+    with pytest.raises(UserError, match="file-before-json") as refusal:
+        read_file(f"\n```json\n{json.dumps(card_json(), indent=2)}\n```".encode(), "card.json")
+    assert refusal.value.details == {"line": 3}
+
+
+def test_inspecting_a_chat_names_the_lines_that_an_import_would_skip():
+    facts = describe(b'{"user_name": "Ann"}\n{"name": "Ann", "mes": "Hi"}\n{"name": "Mira", "mes": "Ho",}', "a.jsonl")
+    assert facts["messages"] == 1 and "Line 3" in facts["repairs"][0]
 
 
 def test_a_failure_names_the_field():

@@ -52,6 +52,7 @@ def read_path(path: Path) -> bytes:
 def _headline(contents: Contents, data: bytes) -> dict[str, Any]:
     if contents.holds is Holds.CHAT:
         log = read_chat(data)
+        contents.repairs.extend(log.repairs)
         return {"kind": "chat", "name": log.name, "messages": len(log.messages)}
     return _facts(contents.documents[0]) if contents.documents else {"kind": contents.holds}
 

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from innkeep.core.formats.contents import Remark, remark
 from innkeep.core.formats.dates import read_date, write_date
 from innkeep.core.formats.decoding import read_json, read_text
 from innkeep.core.formats.loose import mapping
@@ -21,6 +22,7 @@ from innkeep.priority import politely
 MOST_LINES = 500_000
 FIRST_LINE_BYTES = 16 << 20  # Extensions keep whole memories in the header.
 MOST_SWIPES = 5000
+MOST_LISTED = 10
 NO_NAME = "unused"  # What newer headers give as both names.
 LIFTED = True  # Stands in a kept line for a text that is stored apart.
 HEADER_KEYS = {"chat_metadata", "user_name", "character_name"}
@@ -65,6 +67,11 @@ class ChatLog:
     @property
     def metadata(self) -> Json:
         return mapping((self.header or {}).get("chat_metadata"))
+
+    @property
+    def repairs(self) -> list[Remark]:
+        lines = ", ".join(map(str, self.damaged[:MOST_LISTED])) + "…" * (len(self.damaged) > MOST_LISTED)
+        return [remark("chat-file-damaged", count=len(self.damaged), lines=lines)] if self.damaged else []
 
     def _named(self, key: str) -> str | None:
         name = (self.header or {}).get(key)

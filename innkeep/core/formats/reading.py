@@ -30,6 +30,7 @@ LIGHT_YAML_BYTES = 32 << 10
 LIGHT_PNG_BYTES = 8 << 20
 LIGHT_PIXELS = 8_000_000
 YAML_FIELD = re.compile(r"""^["']?(?:name|char_name|spec|context|greeting)["']?:""", re.MULTILINE)
+JSON_LINE = re.compile(r'^\[?\s{0,20}\{\s{0,20}"', re.MULTILINE)
 BACKUP_FOLDERS = {"characters", "worlds", "chats", "group chats", "OpenAI Settings", "TextGen Settings"}
 SUFFIX = re.compile(r"(\.card|\.preset)?\.[a-z]\w{1,8}$", re.IGNORECASE)
 
@@ -73,12 +74,14 @@ def _read(data: bytes, stem: str) -> Contents:
 
 
 def _read_text(data: bytes, stem: str) -> Contents:
-    head = data[:HEAD_BYTES].decode(json.detect_encoding(data), "ignore").lstrip()
-    if head.startswith(("{", "[")):
+    head = data[:HEAD_BYTES].decode(json.detect_encoding(data), "ignore")
+    if head.lstrip().startswith(("{", "[")):
         return _recognise(read_json(data), stem)
-    if YAML_FIELD.search(head):
+    if YAML_FIELD.search(head.lstrip()):
         return _inside("yaml", _recognise(read_yaml(data), stem))
-    raise UserError("file-unknown" if head else "file-empty")
+    if json_start := JSON_LINE.search(head):
+        raise UserError("file-before-json", line=head.count("\n", 0, json_start.start()) + 1)
+    raise UserError("file-unknown" if head.strip() else "file-empty")
 
 
 def _read_png(data: bytes, stem: str) -> Contents:

@@ -17,7 +17,6 @@ from innkeep.core.store.database import Database
 from innkeep.core.store.tables import Binding, Chat, Document, Json, Kind, Player
 
 DATED = re.compile(r"(.* - )?\d{4}-\d\d?-\d\d? ?@[\dhms ]+(imported)?|\d+")  # A name that nobody chose.
-MOST_LISTED = 10
 
 
 @dataclass(frozen=True)
@@ -68,9 +67,7 @@ class Arrival:
 
     @property
     def remarks(self) -> list[Remark]:
-        damaged, missing = self.packed.outline.damaged, self.cast.missing
-        lines = ", ".join(map(str, damaged[:MOST_LISTED])) + "…" * (len(damaged) > MOST_LISTED)
-        remarks = [remark("chat-file-damaged", count=len(damaged), lines=lines)] if damaged else []
+        remarks, missing = self.packed.outline.repairs, self.cast.missing
         return remarks + ([remark("chat-file-missing-members", names=", ".join(missing))] if missing else [])
 
 

@@ -10,6 +10,7 @@ file-not-utf8 = That file is not UTF-8 text. Save it again with that encoding.
 file-broken-json = That JSON is damaged: { $reason }. Fix that place, or export the file again.
 file-bad-field = The field “{ $field }” cannot be used: { $reason }. Fix it, and send the file again.
 file-bad-entry = “{ $field }” is not a lore entry. Remove it, or export the book again.
+file-before-json = Its JSON begins only at line { $line }. Delete what comes before and after the JSON, such as a comment or a code fence, and send it again.
 file-empty = That file is empty. Download or export it again.
 file-unknown = That is not a character card, nor any other file that Innkeep knows. It takes cards (PNG, JSON, CHARX, BYAF, YAML), lorebooks, presets, regex scripts and personas (JSON), and chats (JSONL).
 file-unknown-json = That is not a character card, lorebook, preset, regex script, persona or chat. Export it again from the program that made it.

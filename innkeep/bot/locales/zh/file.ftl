@@ -10,6 +10,7 @@ file-not-utf8 = 这个文件不是 UTF-8 文本。请用该编码重新保存。
 file-broken-json = 这个 JSON 已损坏：{ $reason }。请修正该处，或重新导出文件。
 file-bad-field = 字段“{ $field }”无法使用：{ $reason }。请修正后重新发送。
 file-bad-entry = “{ $field }”不是世界书条目。请删除它，或重新导出世界书。
+file-before-json = JSON 从第 { $line } 行才开始。请删除 JSON 前后的内容（如注释或代码围栏），然后重新发送。
 file-empty = 文件是空的。请重新下载或导出。
 file-unknown = 这不是角色卡，也不是 Innkeep 认识的其他文件。支持的有：角色卡（PNG、JSON、CHARX、BYAF、YAML），世界书、预设、正则脚本和用户设定（JSON），以及聊天记录（JSONL）。
 file-unknown-json = 这不是角色卡、世界书、预设、正则脚本、用户设定或聊天记录。请从生成它的程序中重新导出。
