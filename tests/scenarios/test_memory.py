@@ -100,6 +100,21 @@ async def test_swipes_cost_nothing_and_reuse_the_choice_across_a_restart(table):
 
 
 @on("terminal")
+async def test_recall_stays_short_in_a_large_context_unless_the_chat_sets_a_budget(table):
+    keeper, names = await Keeper(table).open(context=16384), [f"Guest{letter}" for letter in "abcdefgh"]
+    await table.command("chat import", file=chat_file([PADDING * 4] * 60), card="Mira")
+    await table.command("memory on")
+    sheets = [{"id": name, "title": name, "fields": {"title": name, "goal": "Gold. " * 100}} for name in names]
+    nodes = {each["id"]: each | {"type": "character_sheet", "seqTo": 1} for each in sheets}
+    await table.command("memory import", file=File("graph.json", json.dumps({"nodes": nodes}).encode()))
+    await keeper.say(f"Where are {', '.join(names)}?")
+    assert 3 <= keeper.block(PEOPLE).count("| Guest") <= 5
+    await table.command("memory budget", tokens=3000)
+    await keeper.say(f"Where are {', '.join(names)}?")
+    assert keeper.block(PEOPLE).count("| Guest") == len(names)
+
+
+@on("terminal")
 @pytest.mark.parametrize("seed", range(3))
 async def test_no_prompt_holds_a_fact_from_off_the_path(table, seed):
     keeper, dice, numbers = await Keeper(table).open(replies=1), random.Random(seed), itertools.count()

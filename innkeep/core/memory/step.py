@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -14,6 +15,7 @@ from innkeep.core.memory.ledger import Ledger, audience
 from innkeep.core.memory.quotes import as_sent, quoted
 from innkeep.core.memory.recall.deep import deep_recall
 from innkeep.core.memory.recall.found import FoundMessage, Query, Recalled
+from innkeep.core.memory.recall.passages import size
 from innkeep.core.memory.service import Memory
 from innkeep.core.memory.settings import NAME, MemorySettings, Place
 from innkeep.core.memory.tables import Purse, tables
@@ -32,6 +34,7 @@ ROOM_SHARE, MOST_ROOM = 1 / 3, 1 / 2  # Of what history could have had: by defau
 CORE_SHARE = 0.55  # Of the budget. What Core leaves goes to recall.
 QUERY_LINES = 6
 NODES, CANDIDATES, MESSAGES = 12, 200, 6
+ENOUGH = 2500  # Letters of recall. Unlike Core, the model must read it anew on every turn.
 DEEP_SECONDS = 45
 QUOTES = "[Recalled: earlier messages, oldest first. Where they differ, the later one holds.]"
 POSITIONS = {
@@ -173,17 +176,22 @@ class _Recalling:
     def _afford(
         self, choice: Choice, found: Sequence[FoundMessage | None]
     ) -> tuple[Choice, list[Node], list[FoundMessage]]:
-        """Pins come first. Then rows and messages take turns, best first."""
+        """Pins come first. Then rows and messages take turns, best first, until there is enough."""
         count = self.moment.scene.count
         purse = Purse(self.schema, self.core.budget - count(self.core.text), count)
         pins = [node for node in self.graph.pinned if node.id not in self._shown and purse.buy(node)]
         rows = {node: Row(id=node.id, why=PINNED) for node in pins}
         quotes: list[tuple[Quote, FoundMessage]] = []
+        wanting = math.inf if self.settings.budget or choice.deep else ENOUGH
         for row, quote, message in itertools.zip_longest(choice.rows, choice.quotes, found):
+            if wanting <= 0:
+                break
             node = self.graph.find(row.id) if row and row.why != PINNED else None
             if node and node not in rows and self._wanted(node) and purse.buy(node):
                 rows[node] = row
+                wanting -= size(node.text)
             if message and purse.pay(quoted(message), QUOTES, f"\n\n{QUOTES}"):
                 quotes.append((quote, message))
+                wanting -= size(message.text)
         afforded = choice.model_copy(update={"rows": [*rows.values()], "quotes": [quote for quote, _ in quotes]})
         return afforded, [*rows], [message for _, message in quotes]
