@@ -1,10 +1,12 @@
-"""How much of each prompt llama-server reuses once the context is full, by its own counters.
+"""How much of each prompt llama-server reads again once the context is full, in tokens, by its own counters.
 
     llama-server --model MODEL.gguf --ctx-size 4096 --parallel 1 --port 8080 &
-    python benchmarks/prefix.py http://127.0.0.1:8080 [--turns 60] [--mode text] [--first "/preset layout exact"]
+    python -m benchmarks.prefix http://127.0.0.1:8080 [--turns 26] [--mode text]
 
-Plays the built-in card through a real `innkeep chat`. A relay between the two notes the server's `timings`: `cache_n`
-tokens were reused, and `prompt_n` had to be read.
+Plays an imported story under the built-in preset through a real `innkeep chat`, once in each layout. Every line of the
+player's fires a lore entry. A relay between the two notes the server's `timings`: `cache_n` tokens were reused, and
+`prompt_n` had to be read. Under `stable` only whole blocks are counted, from one turn on which history leaves to another.
+Under `exact` every turn is alike, and slow, so a few are played.
 """
 
 import argparse
@@ -12,28 +14,20 @@ import asyncio
 import json
 import random
 import re
-import statistics
-import sys
 import tempfile
 from pathlib import Path
-from typing import NamedTuple
 
 import aiohttp
-import tomli_w
 from aiohttp import web
+
+from benchmarks.rereading import Reading, chat, summary, typed, whole_blocks
+from tests.rig import File
+from tests.samples import card
 
 DEEDS = ("I ask about", "I sit down and think of", "I tell a long story about", "I draw a map of", "I worry about")
 THINGS = ("the cellar", "the road north", "the old bridge", "my brother's debts", "the storm", "the other guests")
 TIMINGS = re.compile(rb'"cache_n":(\d+),"prompt_n":(\d+)')
-
-
-class Reading(NamedTuple):
-    reused: int
-    read: int
-
-    @property
-    def size(self) -> int:
-        return self.reused + self.read
+PLACES, MESSAGES, EXACT_TURNS = 40, 100, 4
 
 
 class Relay:
@@ -46,29 +40,32 @@ class Relay:
         async with self._session.request(request.method, request.path_qs, json=body) as answer:
             data = await answer.read()
         if found := TIMINGS.search(data):
-            self.readings.append(Reading(*map(int, found.groups())))
-            print(json.dumps({"turn": len(self.readings)} | self.readings[-1]._asdict()), file=sys.stderr)
-        elif body:
-            print(f"The server answered HTTP {answer.status}", file=sys.stderr)
+            reused, read = map(int, found.groups())
+            self.readings.append(Reading(reused + read, read))
         return web.Response(body=data, status=answer.status, content_type=answer.content_type)
 
 
-def players_lines(turns: int) -> list[str]:
+def script(layout: str, turns: int, folder: Path) -> list[str]:
     chance = random.Random(1)
-    return [" ".join(f"{chance.choice(DEEDS)} {chance.choice(THINGS)}." for _ in range(12)) for _ in range(turns)]
+
+    def prose(sentences: int) -> str:
+        return " ".join(f"{chance.choice(DEEDS)} {chance.choice(THINGS)}." for _ in range(sentences))
+
+    entries = [{"keys": [f"Place{n}"], "content": prose(8), "enabled": True} for n in range(PLACES)]
+    told = [{"name": "Ann" if n % 2 else "Mira", "is_user": bool(n % 2), "mes": prose(8)} for n in range(MESSAGES + 1)]
+    story = File("story.jsonl", "\n".join(map(json.dumps, [{"user_name": "Ann"}, *told])).encode())
+    return [
+        typed(
+            "card import", {"file": card("Mira", description=prose(20), character_book={"entries": entries})}, folder
+        ),
+        typed("chat import", {"file": story, "card": "Mira"}, folder),
+        "/memory off",
+        f"/preset layout {layout}",
+        *(f"I walk to Place{turn % PLACES}. {prose(10)}" for turn in range(turns)),
+    ]
 
 
-async def play(url: str, options: argparse.Namespace, folder: Path) -> None:
-    length = {"max_tokens" if options.mode == "chat" else "n_predict": options.reply}
-    connection = {"kind": "llamacpp", "url": url, "mode": options.mode, "extra": length}
-    (config := folder / "innkeep.toml").write_text(tomli_w.dumps({"connections": {"default": connection}}))
-    command = (sys.executable, "-m", "innkeep", "chat", "--config", str(config))
-    pipes = {"stdin": asyncio.subprocess.PIPE, "stdout": asyncio.subprocess.DEVNULL}
-    process = await asyncio.create_subprocess_exec(*command, **pipes)
-    await process.communicate("\n".join([*options.first, *players_lines(options.turns), ""]).encode())
-
-
-async def measure(options: argparse.Namespace) -> list[Reading]:
+async def play(layout: str, turns: int, options: argparse.Namespace) -> list[Reading]:
     async with aiohttp.ClientSession(options.url, timeout=aiohttp.ClientTimeout()) as session:
         relay, app = Relay(session), web.Application()
         app.router.add_route("*", "/{tail:.*}", relay.forward)
@@ -76,37 +73,28 @@ async def measure(options: argparse.Namespace) -> list[Reading]:
         await runner.setup()
         try:
             await web.TCPSite(runner, "127.0.0.1", 0).start()
-            with tempfile.TemporaryDirectory() as folder:
-                await play(f"http://127.0.0.1:{runner.addresses[0][1]}", options, Path(folder))
+            url = f"http://127.0.0.1:{runner.addresses[0][1]}"
+            length = {"max_tokens" if options.mode == "chat" else "n_predict": options.reply, "ignore_eos": True}
+            connection = {"kind": "llamacpp", "url": url, "mode": options.mode, "extra": length}
+            with tempfile.TemporaryDirectory() as name:
+                await chat({"connections": {"default": connection}}, script(layout, turns, Path(name)), Path(name))
         finally:
             await runner.cleanup()
     return relay.readings
 
 
-def report(readings: list[Reading]) -> str:
-    """The context counts as full from the first prompt that is shorter than the one before it."""
-    shrank = [turn for turn in range(1, len(readings)) if readings[turn].size < readings[turn - 1].size * 0.95]
-    if not shrank:
-        sys.exit("The context never filled: play more turns, or give the server a smaller one.")
-    full = readings[shrank[0] :]
-    return (
-        f"{len(full)} turns with a full context, prompts of {min(each.size for each in full)} to "
-        f"{max(each.size for each in full)} tokens; history left {len(shrank)} times.\n"
-        f"Reused: {sum(each.reused for each in full) / sum(each.size for each in full):.1%} of all prompt tokens, "
-        f"{statistics.median(each.reused / each.size for each in full):.1%} on the median turn.\n"
-        f"Read: {statistics.median(each.read for each in full):.0f} tokens on the median turn, "
-        f"{max(each.read for each in full)} at most."
-    )
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("url", help="llama-server's address, without /v1")
-    parser.add_argument("--turns", type=int, default=60)
-    parser.add_argument("--reply", type=int, default=60, help="tokens in a reply")
+    parser.add_argument("--turns", type=int, default=26)
+    parser.add_argument("--reply", type=int, default=30, help="tokens in a reply")
     parser.add_argument("--mode", choices=("chat", "text"), default="chat")
-    parser.add_argument("--first", action="append", default=[], help="a command to type before playing")
-    print(report(asyncio.run(measure(parser.parse_args()))))
+    options = parser.parse_args()
+    print("| Layout | Turns | Prompt | Read again | Share |\n|---|---|---|---|---|")
+    stable = whole_blocks(asyncio.run(play("stable", options.turns, options)))
+    print(f"| `stable` | {summary(stable)} |", flush=True)
+    exact = asyncio.run(play("exact", 1 + EXACT_TURNS, options))[1:]
+    print(f"| `exact` | {summary(exact)} |")
 
 
 if __name__ == "__main__":

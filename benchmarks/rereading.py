@@ -48,7 +48,6 @@ class AtOnce(Reply):
 class Reading(NamedTuple):
     length: int
     again: int
-    history_left: bool
 
 
 def answer_task(request: Request) -> str:
@@ -83,6 +82,13 @@ def typed(command: str, options: dict, folder: Path) -> str:
     return " ".join([f"/{command}", *values])
 
 
+async def chat(settings: dict, lines: list[str], folder: Path) -> None:
+    (config := folder / "innkeep.toml").write_text(tomli_w.dumps(settings))
+    pipes = {"stdin": asyncio.subprocess.PIPE, "stdout": asyncio.subprocess.DEVNULL}
+    process = await asyncio.create_subprocess_exec(sys.executable, "-m", "innkeep", "chat", "--config", config, **pipes)
+    await process.communicate("\n".join([*lines, ""]).encode())
+
+
 async def play(commands: list[str], turns: int, folder: Path) -> list[Request]:
     workload = Workload(SIZES["M"])
     setup = [typed(command, options, folder) for command, options in workload.commands()]
@@ -93,39 +99,38 @@ async def play(commands: list[str], turns: int, folder: Path) -> list[Request]:
         llm.responder = lambda request: AtOnce(next(replies) if is_writers(request) else answer_task(request))
         connection = {"url": llm.api_url, "model": llm.model, "context": CONTEXT}
         settings = {"connections": {"default": connection}, "recall": {"embeddings": "off"}}
-        (config := folder / "innkeep.toml").write_text(tomli_w.dumps(settings))
-        pipes = {"stdin": asyncio.subprocess.PIPE, "stdout": asyncio.subprocess.DEVNULL}
-        process = await asyncio.create_subprocess_exec(
-            sys.executable, "-m", "innkeep", "chat", "--config", config, **pipes
-        )
-        await process.communicate("\n".join([*setup, *commands, *lines, ""]).encode())
+        await chat(settings, [*setup, *commands, *lines], folder)
     if len(written := [*filter(is_writers, llm.requests)]) != len(lines):
         sys.exit(f"{len(written)} replies were asked for in {len(lines)} turns.")
     return written[warm_up - 1 :]
 
 
 def reading(before: Request, request: Request) -> Reading:
-    shared = len(os.path.commonprefix([before.prompt, request.prompt]))
-    left = len(request.body["messages"]) < len(before.body["messages"]) - 10
-    return Reading(len(request.prompt), len(request.prompt) - shared, left)
+    return Reading(
+        len(request.prompt), len(request.prompt) - len(os.path.commonprefix([before.prompt, request.prompt]))
+    )
 
 
 def whole_blocks(readings: list[Reading]) -> list[Reading]:
-    moves = [turn for turn, each in enumerate(readings) if each.history_left]
+    """History has left where a prompt is much shorter than the one before."""
+    moves = [turn for turn in range(1, len(readings)) if readings[turn].length < readings[turn - 1].length * 0.87]
     if len(moves) < 2:
         sys.exit("History did not leave twice: play more turns.")
     return readings[moves[0] : moves[-1]]
 
 
+def summary(counted: list[Reading]) -> str:
+    """The last cells of a row."""
+    length, again = fmean(each.length for each in counted), fmean(each.again for each in counted)
+    return f"{len(counted)} | {length:,.0f} | {again:,.0f} | {again / length:.1%}"
+
+
 async def rows(title: str, turns: int) -> str:
     with tempfile.TemporaryDirectory() as folder:
         requests = await play(SETTINGS[title], turns, Path(folder))
-    readings, lines = [*itertools.starmap(reading, itertools.pairwise(requests))], []
-    for number, kind in enumerate(KINDS):
-        counted = whole_blocks(readings[number * turns : (number + 1) * turns])
-        length, again = fmean(each.length for each in counted), fmean(each.again for each in counted)
-        lines.append(f"| {title} | {kind} | {len(counted)} | {length:,.0f} | {again:,.0f} | {again / length:.1%} |")
-    return "\n".join(lines)
+    readings = [*itertools.starmap(reading, itertools.pairwise(requests))]
+    halves = zip(KINDS, (readings[:turns], readings[turns:]), strict=True)
+    return "\n".join(f"| {title} | {kind} | {summary(whole_blocks(half))} |" for kind, half in halves)
 
 
 async def measure(turns: int) -> None:
