@@ -130,7 +130,7 @@ def test_nonsense_is_dropped_or_refused_and_what_is_kept_adds_up():
             continue
         stored = json.dumps(dump_operations(operations), ensure_ascii=False).encode()
         assert b"\\u0000" not in stored and len(stored) < 30_000
-        entries.append(read(number, *load_operations(json.loads(stored))))
+        entries.append(read(number, *load_operations(stored)))
     graph = Tally(entries).graph
     assert {name for node in graph.nodes.values() if node.type == PERSON for name in node.names} == {"Tobin", "Fox"}
 

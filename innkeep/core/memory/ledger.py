@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from cachetools import LRUCache
-from sqlalchemy import Row, bindparam, func, select
+from sqlalchemy import Row, Text, bindparam, cast, func, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from innkeep.core.chats.witnesses import ALOUD, Viewpoint
@@ -26,7 +26,11 @@ _OF_CHAT = MemoryEntry.chat_id == bindparam("chat")
 # Rows never change and ids are never reused, so this differs whenever anything does, whichever process did it.
 _STATE = select(func.count(), func.coalesce(func.sum(MemoryEntry.id), 0)).where(_OF_CHAT)
 _IDS = select(MemoryEntry.id).where(_OF_CHAT)
-_FROM = select(MemoryEntry.__table__).where(_OF_CHAT, MemoryEntry.id >= bindparam("least")).order_by(MemoryEntry.id)
+# The operations come as text, to be read off the event loop.
+_FROM = select(
+    *MemoryEntry.__table__.c["id", "origin", "first", "last", "witnesses"], cast(MemoryEntry.operations, Text)
+)
+_FROM = _FROM.where(_OF_CHAT, MemoryEntry.id >= bindparam("least")).order_by(MemoryEntry.id)
 
 
 def audience(*viewpoints: Viewpoint) -> Audience:
@@ -107,15 +111,10 @@ class Graphs:
         return await (await self.ledger(chat_id)).graph(audience(viewpoint), below)
 
 
-def _entries(rows: Iterable[Row[Any]]) -> list[Entry]:
+def _entries(rows: Iterable[Row[*tuple[Any, ...]]]) -> list[Entry]:
     return [
-        Entry(
-            row.id,
-            row.origin,
-            Source(row.first, row.last, None if row.witnesses is None else tuple(row.witnesses)),
-            load_operations(row.operations),
-        )
-        for row in rows
+        Entry(key, origin, Source(first, last, None if seats is None else tuple(seats)), load_operations(operations))
+        for key, origin, first, last, seats, operations in rows
     ]
 
 

@@ -77,8 +77,8 @@ class Entry(NamedTuple):
     operations: Sequence[Operation]
 
 
-def load_operations(stored: list[Json]) -> list[Operation]:
-    return _OPERATIONS.validate_python(stored)
+def load_operations(spelled: str) -> list[Operation]:
+    return _OPERATIONS.validate_json(spelled)
 
 
 def dump_operations(operations: Sequence[Operation]) -> list[Json]:
