@@ -16,14 +16,14 @@ from pathlib import Path
 from PIL import Image
 from sqlalchemy import Connection, create_engine, insert
 
-from benchmarks.library import WORDS, create_database
+from benchmarks.library import WORDS
 from innkeep.bot.access import OWNERS_SPACE
 from innkeep.core.library.documents import fold
 from innkeep.core.library.entries import lift_entries
 from innkeep.core.memory.graph import Source, name_id
 from innkeep.core.memory.ledger import entry_row
 from innkeep.core.memory.operations import Link, Write
-from innkeep.core.store.database import FILE_NAME
+from innkeep.core.store.database import FILE_NAME, open_database
 from innkeep.core.store.tables import Blob, CastMember, Chat, Document, Entry, Kind, Original
 from innkeep.core.store.tables.memory import MemoryEntry, Origin
 from tests.samples import card_json
@@ -81,7 +81,7 @@ class Stock:
     def database(self) -> Path:
         """It is made again whenever the tables or this file have changed."""
         with tempfile.TemporaryDirectory() as folder:
-            asyncio.run(create_database(Path(folder)))
+            asyncio.run(_create_tables(Path(folder)))
             with closing(sqlite3.connect(made := Path(folder) / FILE_NAME)) as connection:
                 tables = repr(sorted(connection.execute("SELECT name, sql FROM sqlite_master")))
             version = hashlib.sha256(tables.encode() + Path(__file__).read_bytes()).hexdigest()[:12]
@@ -171,3 +171,8 @@ class Stock:
             event = Write(id=f"event{first}", type="event", fields={"summary": self.text(2), "status": "resolved"})
             link = Link(source=who, relation="involved_in", target=event.id)
             yield entry_row(1, Origin.EXTRACTION, Source(first, first + 7), [person, event, link])
+
+
+async def _create_tables(folder: Path) -> None:
+    async with open_database(folder):
+        pass

@@ -1,9 +1,11 @@
 """The command line. Each subcommand is a module with `main(arguments)`, imported only when it runs."""
 
 import argparse
+import gc
 import importlib
 import sys
 from pathlib import Path
+from types import ModuleType
 
 from innkeep.bot.locales import PROGRAM, environment_locale, speaking, words
 from innkeep.errors import StorageError, UserError
@@ -54,9 +56,18 @@ def main() -> None:
         _run(_parser().parse_args())
 
 
+def _load(subcommand: str) -> ModuleType:
+    """Loading makes next to no garbage, and looking for some would take a sixth of the time."""
+    gc.disable()
+    module = importlib.import_module(f"{__name__}.{subcommand}")
+    gc.freeze()
+    gc.enable()
+    return module
+
+
 def _run(arguments: argparse.Namespace) -> None:
     try:
-        importlib.import_module(f"{__name__}.{arguments.subcommand}").main(arguments)
+        _load(arguments.subcommand).main(arguments)
     except UserError as error:
         sys.exit(words(error.key, **error.details))
     except StorageError as error:

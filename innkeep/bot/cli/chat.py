@@ -10,7 +10,7 @@ from pathlib import Path
 
 from innkeep.adapters.terminal.adapter import PERSON_ID, TerminalAdapter
 from innkeep.bot.cli.models import any_model, at_the_keyboard, embedded, model_problem, with_model_file
-from innkeep.bot.cli.process import run_until_stopped
+from innkeep.bot.cli.process import run_until_stopped, settle_in
 from innkeep.bot.config import Config, load_config
 from innkeep.bot.control.reloading import Reread
 from innkeep.bot.host import Innkeeper
@@ -49,6 +49,7 @@ async def _chat(config: Config, reread: Reread) -> None:
         if problem := await model_problem(inn.models[DEFAULT]):
             print(problem, file=sys.stderr)
         host, name = Innkeeper(inn), config.terminal.name or _login_name()
+        settle_in()
         await host.serve(
             TerminalAdapter(host, name, "chat open", interactive=at_the_keyboard(), locale=environment_locale())
         )
