@@ -31,7 +31,7 @@ def settle_in() -> None:
     """Set the interpreter up for serving many chats, once everything is loaded."""
     gc.collect()
     gc.freeze()  # What is loaded stays for good, and each search through it for garbage would stall every chat.
-    gc.set_threshold(20_000)
+    gc.set_threshold(5000, 10, 20)  # With more, one search takes tens of milliseconds; with fewer, they add up.
     sys.setswitchinterval(0.0001)  # A reply waits this long for a busy thread after each of some hundred system calls.
 
 
