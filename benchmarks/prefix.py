@@ -1,12 +1,12 @@
 """How much of each prompt llama-server reads again once the context is full, in tokens, by its own counters.
 
     llama-server --model MODEL.gguf --ctx-size 4096 --parallel 1 --port 8080 &
-    python -m benchmarks.prefix http://127.0.0.1:8080 [--turns 26] [--mode text]
+    python -m benchmarks.prefix http://127.0.0.1:8080 [--turns 20] [--mode text]
 
 Plays an imported story under the built-in preset through a real `innkeep chat`, once in each layout. Every line of the
 player's fires a lore entry. A relay between the two notes the server's `timings`: `cache_n` tokens were reused, and
-`prompt_n` had to be read. Under `stable` only whole blocks are counted, from one turn on which history leaves to another.
-Under `exact` every turn is alike, and slow, so a few are played.
+`prompt_n` had to be read. Under `stable` only whole blocks are counted, from one turn on which history leaves to
+another. Under `exact` every turn is alike, and slow, so a few are played.
 """
 
 import argparse
@@ -86,7 +86,7 @@ async def play(layout: str, turns: int, options: argparse.Namespace) -> list[Rea
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("url", help="llama-server's address, without /v1")
-    parser.add_argument("--turns", type=int, default=26)
+    parser.add_argument("--turns", type=int, default=20)
     parser.add_argument("--reply", type=int, default=30, help="tokens in a reply")
     parser.add_argument("--mode", choices=("chat", "text"), default="chat")
     options = parser.parse_args()
