@@ -6,8 +6,9 @@ import signal
 import pytest
 
 from tests.process.conftest import linux_only, run
+from tests.process.seats import Seat
 from tests.rig import FakeDiscord, FakeTelegram, Reply, innkeep
-from tests.samples import GREETING, card
+from tests.samples import GREETING
 
 PATIENCE = 90
 
@@ -26,12 +27,7 @@ async def test_one_process_serves_both_platforms_and_a_kill_loses_nothing(llm, t
             await both_ready()
             said = {}
             for fake, user, room in seats:
-                sent = await fake.slash(user, room, "card import", file=card())
-                await fake.wait_for(
-                    lambda room=room, sent=sent: room.replies() or getattr(sent, "messages", None), PATIENCE
-                )
-                await fake.slash(user, room, "chat start", card="Mira")
-                await fake.wait_reply(room, GREETING, timeout=PATIENCE)
+                await Seat(fake, user, room).start()
                 said[fake] = await fake.say(user, room, "A tale, please")
                 await fake.wait_for(
                     lambda room=room: room.drafts or "Half of a tale" in room.replies()[-1].text, PATIENCE
@@ -70,7 +66,8 @@ async def test_one_process_serves_both_platforms_and_a_kill_loses_nothing(llm, t
 )
 async def test_what_the_operator_must_fix_is_one_sentence(llm, tmp_path, make, fault, advice):
     async with make() as fake:
-        bot = innkeep(tmp_path, llm, owners=["discord:1"], **{make.__name__.removeprefix("Fake").lower(): fake})
+        platform = make.__name__.removeprefix("Fake").lower()
+        bot = innkeep(tmp_path, llm, owners=[f"{platform}:1"], **{platform: fake})
         if fault == "token":
             fake.token += "x"
         else:
