@@ -19,7 +19,7 @@ class Person:
 
 @dataclass(frozen=True)
 class Said:
-    """A message. The same one may come twice. Its text is empty only if something is enclosed."""
+    """A message. The same one may come twice. Its text is empty only if something is enclosed, or it has documents."""
 
     room: Room
     person: Person
@@ -30,6 +30,7 @@ class Said:
     calls_bot: bool = False  # It mentions the bot.
     only_text: bool = False  # It is known to hold no file, sticker or poll.
     enclosed: Enclosures = field(default_factory=Enclosures)
+    documents: tuple[Attachment, ...] = ()  # Files of data, which are no part of what is said.
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from innkeep.adapters.commands import Attachment
 
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".avif")
 SOUND_SUFFIXES = (".ogg", ".mp3", ".m4a", ".wav", ".flac")
+DOCUMENT_SUFFIXES = (".json", ".jsonl", ".yaml", ".yml", ".charx", ".byaf")
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,15 @@ Media = Picture | VoiceNote
 
 
 def pictures_among(files: Iterable[Attachment]) -> tuple[Attachment, ...]:
-    return tuple(file for file in files if PurePath(file.name).suffix.lower() in PICTURE_SUFFIXES)
+    return named_like(files, *PICTURE_SUFFIXES)
+
+
+def documents_among(files: Iterable[Attachment]) -> tuple[Attachment, ...]:
+    return named_like(files, *DOCUMENT_SUFFIXES)
+
+
+def named_like(files: Iterable[Attachment], *suffixes: str) -> tuple[Attachment, ...]:
+    return tuple(file for file in files if PurePath(file.name).suffix.lower() in suffixes)
 
 
 def as_file(media: Media) -> tuple[str, bytes]:

@@ -11,6 +11,7 @@ from innkeep.adapters.adapter import Adapter
 from innkeep.adapters.commands import Choice, Menu
 from innkeep.adapters.events import Admitted, Command, Deleted, Edited, Event, Moved, Person, Proxied, Said, Typing
 from innkeep.adapters.markup import parse
+from innkeep.adapters.media import named_like
 from innkeep.adapters.room import DeliveryError, Post, Room
 from innkeep.bot.access import Level
 from innkeep.bot.commands import dispatch, menu
@@ -21,6 +22,7 @@ from innkeep.bot.hearing import Hearing
 from innkeep.bot.inn import Inn
 from innkeep.bot.locales import ENGLISH, english, speaking, words
 from innkeep.bot.outage import WaitingRoom
+from innkeep.bot.stray_files import offer_import
 from innkeep.bot.wording import say
 from innkeep.core.chats.bookmarks import Bookmarks
 from innkeep.core.store.leases import DEPARTED, TAKEN
@@ -165,10 +167,15 @@ class Innkeeper:
 
     async def _hear(self, said: Said) -> None:
         inn, room = self._inn, said.room
-        heard = await self._hearing.said(said)
-        if heard:
+        speaks = bool(said.text or said.enclosed)
+        if heard := speaks and await self._hearing.said(said):
             self._waiting.in_play[room.key] = True
-        if not heard and room.space is None and room.key not in self._guided:  # In a shared room, they just talk.
+        lost = speaks and not heard and room.space is None  # In a shared room, they just talk.
+        # A story looks into its pictures anyway, and finds the cards among them.
+        strays = said.documents + (named_like(said.enclosed.pictures, ".png") if lost else ())
+        if strays and inn.access.standing(room, said.person).level:
+            self._hearing.background.spawn(offer_import(inn, said, strays))
+        elif lost and room.key not in self._guided:
             self._guided[room.key] = True
             inn.director.aside(dispatch.run(inn, Command(room, said.person, "start", said.responder)))
 

@@ -21,8 +21,10 @@ from innkeep.bot.features.speech import Speech
 from innkeep.bot.inn import Inn
 from innkeep.bot.play.extras import Extra
 from innkeep.bot.play.notices import quietly
+from innkeep.bot.stray_files import offer_import
 from innkeep.bot.wording import explain, say
 from innkeep.core.chats.pictures import keep_pictures
+from innkeep.core.formats.card_files import has_card
 from innkeep.core.formats.pictures import PICTURE_MEGABYTES, fitted
 from innkeep.core.llm.queue import Ticket
 from innkeep.core.speech import transcriber
@@ -35,6 +37,11 @@ SHOWS, MUMBLES = "*shows a picture*", "*says something that cannot be made out*"
 
 def story_text(said: Said) -> str:
     return said.text or (SHOWS if said.enclosed.pictures else MUMBLES)
+
+
+def _examine(picture: bytes) -> tuple[bytes, bool]:
+    """The picture as it is kept, and whether a card is hidden in it."""
+    return fitted(picture, STORED_PIXELS), has_card(picture)
 
 
 class Senses:
@@ -83,13 +90,19 @@ class Senses:
             return await session.scalar(select(Message.status).filter_by(id=message.id)) in (None, Status.REMOVED)
 
     async def _look(self, said: Said, message: Message, troubles: list[str]) -> bool:
-        files, jpegs = said.enclosed.pictures, []
+        files, jpegs, cards = said.enclosed.pictures, [], []
         troubles += [say("picture-too-many", limit=MOST_PICTURES)] if len(files) > MOST_PICTURES else []
         for file in files[:MOST_PICTURES]:
             try:
-                jpegs.append(await asyncio.to_thread(fitted, await download(file, PICTURE_MEGABYTES), STORED_PIXELS))
+                jpeg, is_card = await asyncio.to_thread(_examine, await download(file, PICTURE_MEGABYTES))
+                jpegs.append(jpeg)
+                cards += [file] * is_card
             except UserError as error:
                 troubles.append(f"{say('picture-left-out', name=file.name)} {explain(error)}")
+        only_cards = len(cards) == len(files) and not said.text
+        news = "file-stray-card-alone" if only_cards else "file-stray-card"
+        if cards and await offer_import(self._inn, said, cards, news) and only_cards:
+            return False
         try:
             if jpegs:
                 await self._keep(said, message, jpegs)

@@ -14,6 +14,7 @@ async def test_init_checks_asks_again_and_adds_a_second_platform(llm, tmp_path, 
         answers = ["wrong.token", discord.token, llm.api_url, "wrong", llm.api_url, "right", "", "16384"]
         status, output = await run(tmp_path, "init", typed="\n".join(answers) + "\n")
         assert status == 0 and "Discord refused the token" in output and "refused the API key" in output
+        assert "discord.token" not in output and "connections." not in output
         assert f"client_id={discord.bot.id}" in output and len(llm.requests) == 1
 
         status, output = await run(tmp_path, "init", typed=telegram.token + "\n")

@@ -13,7 +13,7 @@ from tests.rig.fake_discord.model import Perm
 from tests.rig.search_engines import FakeDuckDuckGo
 from tests.samples import card
 from tests.scenarios.assisting import MIRA, at_once, calling, contents, enter, exported, fields, results, tell
-from tests.scenarios.conftest import on
+from tests.scenarios.conftest import SHARED, on
 
 RESERVED = calling("update_field", field="personality", text="Quiet and watchful.")
 MAGIC = calling("add_entry", title="Magic", keys=["magic", "spell"], content="A spell costs a memory.")
@@ -270,3 +270,10 @@ async def test_it_goes_on_listening_after_a_restart_until_its_button_is_pressed(
     await desk.click(said, "Leave the assistant")
     await desk.exchange("Hello", "Evening")
     assert await desk.stored() == ["Welcome in", "Hello", "Evening"]
+
+
+@on(*SHARED)
+async def test_closing_in_a_shared_room_is_private_and_ends_the_conversation(desk):
+    closed = await desk.command("assistant close")
+    assert closed.private and closed.text == "The conversation with the assistant is over."
+    assert "not talking to the assistant" in (await desk.command("assistant close")).text

@@ -1,7 +1,15 @@
 """A slip of the finger costs one press, and tells the story nothing."""
 
-from tests.samples import GREETING, card
+from tests.rig import File
+from tests.samples import GREETING, card, png, png_card
 from tests.scenarios.conftest import SHARED, on
+from tests.scenarios.senses import send
+
+
+def offers(table):
+    if table.platform == "terminal":
+        return [table._seen(block) for block in table.room.blocks.values() if "can import" in block.plain]
+    return [each for each in table.notices() if "can import" in each.text]
 
 
 @on(*SHARED)
@@ -49,3 +57,50 @@ async def test_a_character_goes_by_the_name_before_the_comma_and_a_bare_persona_
     await table.fill("A wandering bard")
     await table.command("whisper", card="Gloria", text="I hid the key")
     assert "I hid the key" in table.prompt and "A wandering bard" in table.prompt
+
+
+@on("discord-dm", "telegram-dm", "terminal")
+async def test_a_file_without_its_command_is_imported_by_button_and_enters_no_story(table):
+    await send(table, "", png_card("Mira"), kind="document")
+    await table.click(offers(table)[-1], "Import card.png")
+    await table.command("chat start", card="Mira")
+    for name, file in {"Tobin": card("Tobin"), "Nott": png_card("Nott")}.items():
+        await send(table, "", file, kind="document")
+        assert name in (await table.click(offers(table)[-1], f"Import {file.name}")).text
+    assert await table.stored() == [GREETING] and not table.llm.requests
+
+
+@on("discord-channel")
+async def test_a_shared_room_is_offered_an_import_once_and_only_for_a_game_master(table):
+    await table.start()
+    for sender in (table.stranger, table.player):
+        await send(table, "", card("Tobin"), by=sender)
+    await send(table, "", File("view.png", png()), by=table.host)
+    assert not offers(table) and len(table.llm.requests) == 1
+    for _ in range(2):
+        await send(table, "", card("Tobin"), by=table.host)
+    assert len(offers(table)) == 1 and len(table.llm.requests) == 1
+
+
+async def test_a_number_without_its_mark_edits_nothing_until_they_say_which_message(table):
+    await table.start()
+    await table.exchange("Hello", "Evening")
+    await table.click(await table.command("edit", text="1 Come in"), "Message #1")
+    await table.click(await table.command("edit", text="2 guards look up"), "The last message")
+    assert await table.stored() == ["Come in", "Hello", "2 guards look up"]
+
+
+async def test_a_description_that_ran_into_a_personas_name_is_split_off_by_button(table):
+    await table.start()
+    assert len((await table.command("persona new", name="Ash Grey")).buttons) == 2
+    await table.click(await table.command("persona new", name="Lyra Vale a bard"), "Only “Lyra Vale” is the name")
+    await table.exchange("Hello", "Evening", by=table.host)
+    assert (await table.export())[1]["name"] == "Lyra Vale" and "a bard" in table.prompt
+
+
+@on("terminal")
+async def test_a_misspelled_row_of_memory_is_guessed(table):
+    await table.start()
+    await table.command("memory add", type="character", name="Tobin")
+    await table.click(await table.command("memory forget", row="Tobn"), "Tobin")
+    assert "Tobin" not in (await table.command("memory list")).text

@@ -18,7 +18,7 @@ from innkeep.adapters.discord.people import fetch_roles, person
 from innkeep.adapters.discord.responders import InteractionResponder, MessageResponder
 from innkeep.adapters.discord.room import DiscordRoom, Shared
 from innkeep.adapters.events import Command, Deleted, Edited, Person, Proxied, Said, Typing
-from innkeep.adapters.media import Enclosures, pictures_among
+from innkeep.adapters.media import Enclosures, documents_among, pictures_among
 from innkeep.adapters.pacing import Priority, paced
 from innkeep.adapters.typed import TypedInput
 from innkeep.background import Background
@@ -115,13 +115,14 @@ class DiscordAdapter(Adapter):
             await self._host.handle(Proxied(room, str(message.id), message.author.name, text, enclosed))
         if message.author.bot or message.type not in SPEECH:
             return
-        if not ((text := message.clean_content.strip()) or enclosed) or proxies.COMMAND.match(text):
+        text, documents = message.clean_content.strip(), documents_among(self._files(message))
+        if not (text or enclosed or documents) or proxies.COMMAND.match(text):
             return
         event = self._read(message, text)
         if isinstance(event, Said):
             calls_bot = bool(self._client.user and self._client.user.id in message.raw_mentions)
             only_text = not (message.attachments or message.stickers or message.poll)
-            event = replace(event, calls_bot=calls_bot, only_text=only_text, enclosed=enclosed)
+            event = replace(event, calls_bot=calls_bot, only_text=only_text, enclosed=enclosed, documents=documents)
         elif isinstance(event, Command):
             event = self._with_context(event, message)
         await (self._host.handle(event) if isinstance(event, Said | Command) else event)

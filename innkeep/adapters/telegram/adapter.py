@@ -28,7 +28,7 @@ from cachetools import LRUCache
 from innkeep.adapters.adapter import Adapter, Host
 from innkeep.adapters.commands import Attachment, Mention, Menu, unpack_action
 from innkeep.adapters.events import Admitted, Command, Edited, Moved, Said
-from innkeep.adapters.media import Enclosures, pictures_among
+from innkeep.adapters.media import Enclosures, documents_among, pictures_among
 from innkeep.adapters.pacing import Priority, paced
 from innkeep.adapters.room import NEXT, PREVIOUS, STOP
 from innkeep.adapters.telegram.api import Api, connect, delivering
@@ -138,7 +138,8 @@ class TelegramAdapter(Adapter):
         if message.migrate_to_chat_id:
             await self._host.handle(Moved(room, self._room(message.migrate_to_chat_id, 0)))
         text, enclosed = _text(message), self._enclosed(message)
-        if not (user := _human(message)) or not (text or enclosed):
+        documents = documents_among(filter(None, [self._attachment(message)]))
+        if not (user := _human(message)) or not (text or enclosed or documents):
             return None
         if (typed := self._typed.split(text)) and typed[1].lower() not in ("", (self._api.me.username or "").lower()):
             return None  # For another bot.
@@ -152,7 +153,8 @@ class TelegramAdapter(Adapter):
         if asking:
             await self._typed.answered(responder)
         if isinstance(event, Said):
-            await self._host.handle(replace(event, calls_bot=self._calls_bot(message), enclosed=enclosed))
+            said = replace(event, calls_bot=self._calls_bot(message), enclosed=enclosed, documents=documents)
+            await self._host.handle(said)
             return None
         return self._host.handle(self._with_context(event, message)) if isinstance(event, Command) else event
 

@@ -18,7 +18,7 @@ from innkeep.adapters.adapter import Adapter, Host
 from innkeep.adapters.answers import Answer
 from innkeep.adapters.commands import Attachment, OptionKind, unpack_action
 from innkeep.adapters.events import Command, Person, Said
-from innkeep.adapters.media import PICTURE_SUFFIXES, SOUND_SUFFIXES, Enclosures
+from innkeep.adapters.media import DOCUMENT_SUFFIXES, PICTURE_SUFFIXES, SOUND_SUFFIXES, Enclosures
 from innkeep.adapters.terminal.keyboard import Keyboard
 from innkeep.adapters.terminal.render import harmless
 from innkeep.adapters.terminal.room import TerminalResponder, TerminalRoom
@@ -113,11 +113,13 @@ class TerminalAdapter(Adapter):
 
 
 def _with_enclosure(said: Said) -> Said:
-    """A line that opens with the path of a picture or a recording, as drag and drop types it, encloses that file."""
-    if not any(suffix in said.text.lower() for suffix in PICTURE_SUFFIXES + SOUND_SUFFIXES):
+    """A line that opens with the path of a picture, recording or document, as drag and drop types it, sends it."""
+    if not any(suffix in said.text.lower() for suffix in PICTURE_SUFFIXES + SOUND_SUFFIXES + DOCUMENT_SUFFIXES):
         return said
     path, rest = _leading_path(said.text)
     suffix = path.suffix.lower() if os.path.isfile(path) else ""  # noqa: PTH113
+    if suffix in DOCUMENT_SUFFIXES:
+        return replace(said, text=rest, documents=(_attachment(path),))
     if suffix in PICTURE_SUFFIXES:
         return replace(said, text=rest, enclosed=Enclosures((_attachment(path),)))
     return replace(said, text=rest, enclosed=Enclosures((), _attachment(path))) if suffix in SOUND_SUFFIXES else said

@@ -14,7 +14,7 @@ import tomli_w
 from pydantic import SecretStr, ValidationError
 
 from innkeep.bot.accounts import Account
-from innkeep.bot.cli.models import advice_on, choose_download, embedded, model_problem, tell, try_model, with_model_file
+from innkeep.bot.cli.models import advice_on, choose_download, embedded, model_fault, tell, try_model, with_model_file
 from innkeep.bot.config import DEFAULT_PATH, Platform, read_settings
 from innkeep.bot.locales import words
 from innkeep.bot.platforms import invite_link
@@ -30,6 +30,19 @@ SERVICES = {
     "openai": "https://api.openai.com/v1",
     "openrouter": "https://openrouter.ai/api/v1",
     "deepseek": "https://api.deepseek.com/v1",
+}
+# These errors say what to correct in the config. There is none yet, so they give way to what to enter.
+ASKING_AGAIN = {
+    "platform-discord-token": "setup-again-discord",
+    "platform-telegram-token": "setup-again-telegram",
+    "setup-model-unreachable": "setup-again-unreachable",
+    "setup-model-key": "setup-again-key",
+    "setup-model-address": "setup-again-address",
+    "setup-model-none": "setup-again-none",
+    "setup-model-cuts": "setup-again-kind",
+    "setup-model-no-template": "setup-again-template",
+    "model-not-found": "setup-again-name",
+    "model-not-an-api": "setup-again-not-an-api",
 }
 
 Settings = dict[str, Any]
@@ -56,7 +69,7 @@ def _until_it_works(ask: Callable[[], T]) -> T:
         try:
             return ask()
         except UserError as error:
-            tell(error.key, **error.details)
+            tell(ASKING_AGAIN.get(error.key, error.key), **error.details)
         except EOFError:
             raise UserError("setup-unfinished") from None
 
@@ -109,7 +122,8 @@ def _find(address: str) -> Connection:
     try:
         return connection if "kind" in settings else asyncio.run(recognise(connection))
     except ModelError as error:
-        raise UserError("setup-problem", problem=advice_on(error, DEFAULT, connection)) from None
+        advice = advice_on(error, DEFAULT, connection)
+        raise UserError(advice.key, **advice.details) from None
 
 
 def _whole_url(address: str) -> str:
@@ -127,8 +141,8 @@ def _connection(settings: Settings) -> Connection:
 
 async def _list_models(connection: Connection) -> list[str]:
     async with open_model(connection) as model:
-        if problem := await model_problem(model):
-            raise UserError("setup-problem", problem=problem)
+        if fault := await model_fault(model):
+            raise UserError(fault.key, **fault.details)
         return await model.list_models()
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from rich.prompt import Confirm
 
 from innkeep.bot.locales import words
+from innkeep.bot.wording import noticed
 from innkeep.core.formats.presets import Samplers
 from innkeep.core.llm.backend import Facts, ModelError
 from innkeep.core.llm.connection import Connection
@@ -16,6 +17,7 @@ from innkeep.core.llm.embedded.catalogue import BETTER, DOWNLOADS, SMALL, fetch,
 from innkeep.core.llm.models import Model
 from innkeep.core.llm.queue import Ticket
 from innkeep.core.prompt.scene import ChatMessage, Request
+from innkeep.core.text.notices import Notice
 from innkeep.errors import UserError
 
 ADVICE = {"model-bad-key": "setup-model-key", "model-unreachable": "setup-model-unreachable"}
@@ -80,6 +82,10 @@ def _fetch(name: str) -> Path:
 
 async def model_problem(model: Model) -> str | None:
     """What the operator should do about a connection, if it shows a fault without a model call."""
+    return noticed(fault, words) if (fault := await model_fault(model)) else None
+
+
+async def model_fault(model: Model) -> Notice | None:
     connection = model.connection
     try:
         models = await model.list_models()
@@ -88,11 +94,11 @@ async def model_problem(model: Model) -> str | None:
     facts = await model.facts()
     where = {"name": model.name, "host": connection.host}
     if not models and not connection.model:
-        return words("setup-model-none", **where)
+        return Notice("setup-model-none", where)
     if connection.kind == "openai" and facts.server in CUTTING:
-        return words("setup-model-cuts", **where, kind=NATIVE[facts.server])
+        return Notice("setup-model-cuts", where | {"kind": NATIVE[facts.server]})
     if facts.prefers_text and not facts.template:
-        return words("setup-model-no-template", **where)
+        return Notice("setup-model-no-template", where)
     return None
 
 
@@ -108,5 +114,5 @@ async def try_model(model: Model) -> Facts:
     return await model.facts()
 
 
-def advice_on(error: ModelError, name: str, connection: Connection) -> str:
-    return words(ADVICE.get(error.key, "setup-model-address"), name=name, host=connection.host)
+def advice_on(error: ModelError, name: str, connection: Connection) -> Notice:
+    return Notice(ADVICE.get(error.key, "setup-model-address"), {"name": name, "host": connection.host})

@@ -1,5 +1,6 @@
 """/persona"""
 
+import re
 from dataclasses import replace
 from typing import Annotated
 
@@ -8,7 +9,7 @@ from innkeep.adapters.commands import Attachment, Choice
 from innkeep.bot.commands.actions import button
 from innkeep.bot.commands.call import Call, Viewer, answer
 from innkeep.bot.commands.card_assets import CardPersona, personas_on_offer
-from innkeep.bot.commands.documents import avatar_files
+from innkeep.bot.commands.documents import avatar_files, rename_document
 from innkeep.bot.commands.editing import Desk, Seen, change_picture
 from innkeep.bot.commands.finders import PERSONAS, SUGGESTIONS, NamedCard, NamedPersona
 from innkeep.bot.commands.pages import PAGE_SIZE, Flag, Pages
@@ -24,6 +25,7 @@ from innkeep.core.store.tables import Document, Kind
 from innkeep.errors import UserError
 
 MOST_OFFERED = 3  # As buttons, in one row.
+NAME_END = re.compile(r"[,:]\s+|，|\s+[-–—]\s+|\s+")
 
 
 class Wearable(Finder):
@@ -55,7 +57,30 @@ async def new_persona(call: Call, name: str, description: str = "") -> Answer:
         return worn
     describe = button(words("persona-describe-button"), "persona edit", persona=persona, field="description")
     rename = button(words("persona-rename-button"), "persona rename", persona=persona)
-    return Answer(f"{worn.text} {say('persona-nondescript')}", [[describe, rename]])
+    buttons = [[describe, rename]]
+    if parts := _name_and_description(persona.name):
+        buttons.append([button(words("persona-split-button", name=parts[0]), "persona split", persona=persona)])
+    return Answer(f"{worn.text} {say('persona-nondescript')}", buttons)
+
+
+@command("persona split", listed=False)
+async def split_persona(call: Call, persona: NamedPersona) -> Answer:
+    """Move the end of its name into its description, unless it has one by now."""
+    parts = _name_and_description(persona.name)
+    if not parts or PERSONA.read(await call.inn.library.outline(persona), "description"):
+        raise UserError("persona-split-late", name=persona.name)
+    await rename_document(call, persona, parts[0])
+    await edit_persona(call, persona, "description", parts[1])
+    return answer("persona-split", name=parts[0], description=parts[1])
+
+
+def _name_and_description(line: str) -> tuple[str, str] | None:
+    """A guess: the name ends at a mark, or before the first word in lower case, as in "Lyra Vale a bard"."""
+    for gap in NAME_END.finditer(line):
+        name, rest = line[: gap.start()], line[gap.end() :]
+        if name and rest and (gap[0].strip() or rest[0].islower()):
+            return name, rest
+    return None
 
 
 @command("persona use")

@@ -1,11 +1,13 @@
 """Steering the story: swipes, continue, stop, undo, edit and hide."""
 
+import re
 from typing import Annotated, Literal
 
 from innkeep.adapters.answers import Answer, Button, Field, File, Form
-from innkeep.adapters.commands import Attachment, pack_action
+from innkeep.adapters.commands import Attachment, Value, pack_action
 from innkeep.adapters.markup import escape, parse, plain
 from innkeep.adapters.room import NEXT, PREVIOUS, STOP
+from innkeep.bot.commands.actions import button
 from innkeep.bot.commands.call import Call, nod
 from innkeep.bot.commands.files import download_text
 from innkeep.bot.commands.finders import NamedMessage
@@ -26,6 +28,7 @@ from innkeep.core.store.tables import Message, Poster, Role, Status
 from innkeep.errors import UserError
 
 LONGEST_SHOWN = 1500  # Longer reasoning comes as a file.
+LEADING_NUMBER = re.compile(r"(\d{1,7})[.:,]?(?:\s+(?:\| )?|$)", re.ASCII)
 
 
 @command("swipe")
@@ -108,6 +111,8 @@ async def edit(
     version: Annotated[int, HIDDEN] = -1,
 ) -> Answer | Form:
     """`id` and `version` come back with the form, so that it changes the message it showed and no newer text."""
+    if not (message or id or call.target) and (number := LEADING_NUMBER.match(text)):
+        return await _ask_which(call, number, file)
     text = await download_text(file) if file else text
     async with call.reading() as tree:
         chosen = await to_edit(call, tree, message.id if message else id)
@@ -164,6 +169,18 @@ async def lost_summary(tree: Tree, message: Message) -> list[str]:
     """What to say of the summary that goes when this message changes. Ask before changing it."""
     found = await squash_over(tree.session, message)
     return [say("squash-dropped", first=str(found.first + 1), last=str(found.last + 1))] if found else []
+
+
+async def _ask_which(call: Call, number: re.Match[str], file: Attachment | None) -> Answer:
+    """In "/edit 2 guards come in", the number may name a message or begin the text."""
+    async with call.reading() as tree:
+        last = await _pointed_at(call, tree, 0)
+    text, name = number.string, f"#{number[1]}"
+    rest: dict[str, Value] = {"file": file} if file else {"text": text[number.end() :]}
+    buttons = [button(words("story-edit-numbered-button", name=name), "edit", message=name, **rest)]
+    if not file:
+        buttons.append(button(words("story-edit-last-button"), "edit", id=last.id, version=last.version, text=text))
+    return Answer(say("story-edit-which", name=name, text=excerpt(text, 40)), [buttons])
 
 
 async def _set_hidden(call: Call, message: Message | None, *, hidden: bool) -> tuple[Message, list[str]]:

@@ -36,6 +36,14 @@ def json_in_png(chunks: list[png.TextChunk]) -> tuple[object, list[Remark]]:
     raise failure or UserError("file-png-without-card")
 
 
+def has_card(data: bytes) -> bool:
+    """Whether it is a PNG with a chunk for one. Nothing is decoded."""
+    try:
+        return data.startswith(png.SIGNATURE) and any(each.keyword.lower() in KEYWORDS for each in png.split(data)[1])
+    except UserError:
+        return False
+
+
 def json_in_photo(data: bytes) -> object:
     try:
         comment = user_comment(data)

@@ -42,3 +42,7 @@ file-link-refused = { $host } answered with status { $status }. Check the link, 
 file-link-slow = That download took over { $seconds } seconds. Download the file yourself and attach it.
 file-link-redirects = That link redirects more than { $limit } times. Download the file yourself and attach it.
 file-link-page = That link leads to a web page, not a file. Download the file from there and attach it. Pages work for a character or lorebook on chub.ai or characterhub.org, and for a file on Hugging Face.
+file-stray = Is **{ $names }** a card, lorebook, preset or chat? I can import it. `/card import` with the file does that at once.
+file-stray-card = There is a card in **{ $names }**, and I can import it. `/card import` with the file does that at once.
+file-stray-card-alone = There is a card in **{ $names }**, and I can import it. To show it in the story as a picture, send it with a few words.
+file-import-button = Import { $name }

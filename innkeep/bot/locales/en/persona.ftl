@@ -14,3 +14,6 @@ persona-unbound = None of your personas is bound to **{ $card }** now.
 persona-nondescript = That is only a name so far: the characters know nothing else of you.
 persona-describe-button = Describe
 persona-rename-button = Rename
+persona-split-button = Only “{ $name }” is the name
+persona-split = Your persona is now **{ $name }**, described as “{ $description }”.
+persona-split-late = **{ $name }** has been changed since. Use `/persona edit` or `/persona rename`.

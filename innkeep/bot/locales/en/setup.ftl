@@ -38,3 +38,13 @@ setup-done-discord = Wrote { $path }. Invite the bot to your server with this li
     { $link }
 setup-done-telegram = Wrote { $path }. Start the bot with `innkeep run`, then open:
     { $link }
+setup-again-discord = Discord refused the token; press Reset Token under Bot in the Developer Portal, and paste the new one here.
+setup-again-telegram = Telegram refused the token; send /token to @BotFather, and paste the answer here.
+setup-again-unreachable = Nothing answers at { $host }; start the model server, or enter another address.
+setup-again-key = { $host } refused the API key; enter the model again, and then paste the whole key.
+setup-again-address = { $host } did not list its models; wait until it has loaded, or enter another address. An OpenAI-compatible one usually ends in /v1.
+setup-again-none = { $host } has no model loaded; load one there, and enter it again.
+setup-again-kind = { $host } shortens long prompts unseen when it is spoken to as “openai”; enter “{ $kind }”, a space, and its address.
+setup-again-template = The instruct template of the model at { $host } is not one that Innkeep knows; load another model there, or enter another address.
+setup-again-name = The server does not know that model; enter the server again, and then a name from its list.
+setup-again-not-an-api = That address does not answer as a model server does; enter another. An OpenAI-compatible one usually ends in /v1.

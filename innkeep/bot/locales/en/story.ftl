@@ -43,3 +43,6 @@ story-draft-title = Your message
 story-draft-sent = Sent.
 story-draft-gone = That draft has been sent or replaced. `/impersonate` writes a new one.
 story-draft-too-early = The story has not begun, so there is nothing to go on. Write the first message yourself.
+story-edit-which = Nothing is changed yet. Do you mean message { $name }, or should the last message read “{ $text }”?
+story-edit-numbered-button = Message { $name }
+story-edit-last-button = The last message

@@ -14,3 +14,6 @@ persona-unbound = Теперь к карточке **{ $card }** не привя
 persona-nondescript = Пока это только имя: больше персонажи о вас ничего не знают.
 persona-describe-button = Описать
 persona-rename-button = Переименовать
+persona-split-button = Имя — только «{ $name }»
+persona-split = Теперь персону зовут **{ $name }**, а её описание: «{ $description }».
+persona-split-late = Персона **{ $name }** с тех пор изменилась. Используйте `/persona edit` или `/persona rename`.

@@ -47,3 +47,6 @@ story-draft-title = Ваше сообщение
 story-draft-sent = Отправлено.
 story-draft-gone = Этот черновик уже отправлен или заменён. Написать новый: `/impersonate`.
 story-draft-too-early = История ещё не началась, и оттолкнуться не от чего. Первое сообщение напишите сами.
+story-edit-which = Пока ничего не изменено. Вы имеете в виду сообщение { $name }, или последнее сообщение должно стать таким: «{ $text }»?
+story-edit-numbered-button = Сообщение { $name }
+story-edit-last-button = Последнее сообщение

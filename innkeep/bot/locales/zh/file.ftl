@@ -39,3 +39,7 @@ file-link-refused = { $host } 返回了状态码 { $status }。请检查链接�
 file-link-slow = 下载超过了 { $seconds } 秒。请自行下载后附上文件。
 file-link-redirects = 这个链接重定向超过 { $limit } 次。请自行下载后附上文件。
 file-link-page = 这个链接指向网页，而不是文件。请从那里下载后附上文件。支持的页面有：chub.ai 或 characterhub.org 上的角色或世界书，以及 Hugging Face 上的文件。
+file-stray = **{ $names }** 是角色卡、世界书、预设或聊天吗？我可以导入它。随文件发送 `/card import` 即可直接导入。
+file-stray-card = **{ $names }** 里有一张角色卡，我可以导入它。随文件发送 `/card import` 即可直接导入。
+file-stray-card-alone = **{ $names }** 里有一张角色卡，我可以导入它。若想在故事中把它当作图片展示，请附上几句话再发送。
+file-import-button = 导入 { $name }

@@ -14,3 +14,6 @@ persona-unbound = 你已没有绑定到 **{ $card }** 的用户设定。
 persona-nondescript = 目前只有名字，角色们对你别无所知。
 persona-describe-button = 添加描述
 persona-rename-button = 改名
+persona-split-button = 名字只是“{ $name }”
+persona-split = 你的用户设定现在叫 **{ $name }**，描述为“{ $description }”。
+persona-split-late = **{ $name }** 之后已被修改。请使用 `/persona edit` 或 `/persona rename`。

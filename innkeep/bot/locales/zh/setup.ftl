@@ -41,3 +41,13 @@ setup-done-discord =
 setup-done-telegram =
     已写入 { $path }。请用 `innkeep run` 启动机器人，然后打开：
     { $link }
+setup-again-discord = Discord 拒绝了令牌；请在 Developer Portal 的 Bot 页面点击 Reset Token，并把新令牌粘贴到这里。
+setup-again-telegram = Telegram 拒绝了令牌；请向 @BotFather 发送 /token，并把回复粘贴到这里。
+setup-again-unreachable = { $host } 没有响应；请启动模型服务器，或输入其他地址。
+setup-again-key = { $host } 拒绝了 API 密钥；请重新输入模型，然后粘贴完整的密钥。
+setup-again-address = { $host } 没有列出模型；请等它加载完毕，或输入其他地址。兼容 OpenAI 的地址通常以 /v1 结尾。
+setup-again-none = { $host } 没有加载模型；请在那里加载一个，再重新输入地址。
+setup-again-kind = 以“openai”方式访问时，{ $host } 会悄悄截断过长的提示词；请输入“{ $kind }”、一个空格和它的地址。
+setup-again-template = Innkeep 不认识 { $host } 上这个模型的指令模板；请在那里加载其他模型，或输入其他地址。
+setup-again-name = 服务器不认识这个模型；请重新输入服务器，再输入其列表中的名称。
+setup-again-not-an-api = 这个地址的响应不像模型服务器；请输入其他地址。兼容 OpenAI 的地址通常以 /v1 结尾。

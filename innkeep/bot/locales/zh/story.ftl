@@ -43,3 +43,6 @@ story-draft-title = 你的消息
 story-draft-sent = 已发送。
 story-draft-gone = 这份草稿已发送或已被替换。可用 `/impersonate` 再写一份。
 story-draft-too-early = 故事还没开始，没有可参考的内容。请自己写第一条消息。
+story-edit-which = 尚未做任何修改。你是指消息 { $name }，还是要把最后一条消息改成“{ $text }”？
+story-edit-numbered-button = 消息 { $name }
+story-edit-last-button = 最后一条消息
