@@ -138,6 +138,18 @@ class Access:
         listed = not subjects.isdisjoint(self._config.blocked)
         return level is not Level.OWNER and (listed or any(block and level < block.level for block in blocks))
 
+    async def is_shut_out(self, space: str, person: str, *, anew: bool = False) -> bool:
+        """Whether they are known to play there no longer. `anew` asks the platform for the roles that decide it."""
+        shared = {space} if SPACE.fullmatch(space) else set()
+        homes = self._homes(person)
+        if anew and PERSON.fullmatch(person):
+            await self.members.ask(person, homes | (set() if self._level(space, {person, space}) else shared))
+        standing = await self.standing_of(Ticket(space, person=person))
+        if standing.level is Level.OWNER or self.is_blocked(standing):
+            return standing.level is not Level.OWNER
+        known = all(self.members.knows(person, each) for each in homes | shared)  # Not while the platform is failing.
+        return known and (not standing.level or self._lacks_membership(person, standing))
+
     def blocks(self, space: str) -> dict[str, Block]:
         return self._blocked.get(space, {})
 
@@ -218,17 +230,19 @@ class Access:
         return max(levels)
 
     def _bar(self, room: Room, person: Person, standing: Standing) -> str:
-        subjects = standing.subjects
         if self.is_blocked(standing):
             return "access-blocked"
         if not room.space and not self._config.direct_messages:
             return "access-not-in-private"
         if room.space and not self._is_open(room, room.space, standing.level):
             return "access-closed-room"
-        required = {_subject(each) for each in _on_platform(person.id, self._config.require)}
-        if required and subjects.isdisjoint(required) and (standing.level or not room.space):
+        if self._lacks_membership(person.id, standing) and (standing.level or not room.space):
             return "access-not-member"
         return ""
+
+    def _lacks_membership(self, person: str, standing: Standing) -> bool:
+        required = {_subject(each) for each in _on_platform(person, self._config.require)}
+        return bool(required) and standing.subjects.isdisjoint(required)
 
     def _is_open(self, room: Room, space: str, level: Level) -> bool:
         """A space's own list does not bind its game masters, who keep it."""

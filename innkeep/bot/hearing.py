@@ -121,6 +121,8 @@ class Hearing:
         """For a moment both a repost and its original are up, and a long repost has several parts."""
         if room.can.reposts and change.message.persona_id:
             self.background.spawn(self._inn.herald.refresh(room, change.message))
+        if change.withdrawn:  # A round may now wait for its author, or for nobody.
+            self._inn.director.wake(room, change.message.chat_id)
         if lost := change.dropped:
             news = say("squash-dropped-by-change", first=str(lost.first + 1), last=str(lost.last + 1))
             self.background.spawn(quietly(room.post(Post(parse(f"⚠️ {news}")))))

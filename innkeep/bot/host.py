@@ -60,6 +60,7 @@ class Innkeeper:
         finally:
             await self._hearing.background.aclose()
             await self._inn.director.aclose()  # First, because replies speak through the adapters.
+            await self._inn.director.take_down_round_notices()
             await self._inn.extras.background.aclose()
             for task in tasks:
                 task.cancel()
@@ -106,6 +107,8 @@ class Innkeeper:
                 with inn.languages.to_room(room):
                     await _explain_deafness(room)
             case Command():
+                if inn.access.standing(event.room, event.person).level:
+                    self._guided.pop(event.room.key, None)  # They have moved on, and may be lost anew.
                 await inn.languages.prepare(locale := await self._meet(event.room, event.person))
                 with speaking(locale):
                     await dispatch.run(inn, event)

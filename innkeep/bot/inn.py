@@ -91,7 +91,7 @@ async def open_inn(config: Config, reread: Reread | None = None) -> AsyncIterato
             extras=extras,
             models=models,
             quotas=control.quotas,
-            gate=access.check_step,
+            access=access,
             languages=languages,
         )
         director = Director(crew)

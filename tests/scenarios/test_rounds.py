@@ -77,3 +77,39 @@ async def test_a_blocked_players_waiting_message_is_not_answered_and_no_round_wa
     await table.command("access block", who=table.friend)
     await table.exchange("I draw", "The arrow flies")
     assert (await table.stored())[5:] == ["I draw", "The arrow flies"]
+
+
+def hourglasses(table):
+    return [each for each in table.notices() if each.text.startswith("⏳")]
+
+
+@on(*SHARED)
+async def test_one_whom_the_config_has_blocked_meanwhile_is_not_answered(table):
+    await in_rounds(table)
+    await table.say("I burn the inn down", by=table.friend)
+    access = table.inn.config.access
+    table.inn.access.configure(access.model_copy(update={"blocked": [f"{table.platform}:{table.friend.id}"]}))
+    await table.command("leave", by=table.player)
+    await table.until(lambda: not hourglasses(table))
+    assert len(table.llm.requests) == 2 and not timers(table)
+
+
+@DISCORD
+async def test_one_who_has_lost_their_role_meanwhile_is_not_answered(table, monkeypatch):
+    monkeypatch.setattr("innkeep.bot.play.pace.FRESH_SECONDS", 0)
+    await in_rounds(table)
+    await table.say("I burn the inn down", by=table.friend)
+    table.fake.join(table.guild, table.friend)
+    await table.exchange("I draw", "The arrow flies")
+    assert (await table.stored())[5:] == ["I draw", "The arrow flies"]
+
+
+@DISCORD
+async def test_the_notice_of_a_round_outlasts_neither_a_restart_nor_its_last_message(table):
+    await in_rounds(table)
+    said = await table.say("I draw")
+    await table.restart()
+    assert len(hourglasses(table)) == 1
+    async with table.event():
+        await table.fake.delete(said)
+    await table.until(lambda: not hourglasses(table))

@@ -28,6 +28,7 @@ class Told:
 
     notice: tuple[Room, str] | None = None  # The last trouble reported, to be taken down when play goes on.
     owed: Post | None = None  # That notice, which may have yet to arrive.
+    awaiting: bool = False  # That notice names whom a round waits for.
     refused_at: float = 0  # When it was last told of a quota.
     warned: set[str] = field(default_factory=set)  # About its cards, books, scripts and steps.
 
@@ -48,11 +49,15 @@ class Notices:
         notice = Post(parse(f"⏳ {text}"))
         if notice != self._told.owed:
             self.take_down()
-            self._told.owed = notice
+            self._told.owed, self._told.awaiting = notice, True
             await self._tell(notice)
 
+    def stop_awaiting(self) -> None:
+        if self._told.awaiting:
+            self.take_down()
+
     def take_down(self) -> None:
-        self._told.owed = None
+        self._told.owed, self._told.awaiting = None, False
         if self._told.notice:
             (room, post_id), self._told.notice = self._told.notice, None
             self._aside(quietly(room.delete(post_id, voiced=False)))

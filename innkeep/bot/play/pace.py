@@ -8,10 +8,12 @@ from typing import NamedTuple
 from cachetools import LRUCache, TTLCache
 
 from innkeep.adapters.room import Room
+from innkeep.bot.access import Access
 from innkeep.bot.play.notices import Notices
 from innkeep.bot.play.timers import Timers
 from innkeep.bot.wording import say
 from innkeep.core.chats.chats import Chats
+from innkeep.core.chats.dismissing import unseat
 from innkeep.core.chats.group import GroupSettings, TurnTaking
 from innkeep.core.chats.players import persona_of
 from innkeep.core.chats.settings import group_of
@@ -23,6 +25,7 @@ from innkeep.core.store.tables import Chat, Message, Status
 PATIENCE_SECONDS = 30  # The most that typing and further messages add to a quiet spell.
 RECENT_MESSAGES = 30  # A player who wrote none of this many no longer makes the chat wait.
 MOST_ROOMS = 10_000
+FRESH_SECONDS = 60  # The roles that came with a message are trusted for this long.
 
 
 class Typist(NamedTuple):
@@ -37,8 +40,11 @@ def quiet_until(written: Sequence[float], typing: Sequence[float], seconds: floa
 
 
 class Pace:
-    def __init__(self, chats: Chats, scenes: Scenes, timers: Timers, ring: Callable[[Room, int], None]) -> None:
+    def __init__(
+        self, chats: Chats, scenes: Scenes, access: Access, timers: Timers, ring: Callable[[Room, int], None]
+    ) -> None:
         self._chats, self._scenes, self._timers, self._ring = chats, scenes, timers, ring
+        self._access = access
         self._typing: TTLCache[str, dict[str, Typist]] = TTLCache(MOST_ROOMS, PATIENCE_SECONDS)
         self._recent: LRUCache[int, deque[tuple[int, str | None]]] = LRUCache(MOST_ROOMS)
 
@@ -57,18 +63,35 @@ class Pace:
         group, typing = group_of(chat), self._still_typing(room, spoken)
         mode, until, late = await self._mode(room, chat, group, spoken), 0.0, list[str]()
         if not spoken or (mode is TurnTaking.ADDRESSED and not await self._addressed(chat, spoken)):
+            notices.stop_awaiting()
             await self._join_unanswered(chat, waiting)
             return False
         if mode is TurnTaking.QUIET:
             until = quiet_until([message.created_at for message in spoken], typing, group.quiet_seconds)
         elif mode is TurnTaking.ROUNDS and (late := await self._awaited(chat, spoken)):
             until = spoken[0].created_at + group.round_seconds
-        if until <= time.time():
+        if await self._turn_away(chat, spoken, answering=(ripe := until <= time.time())):
+            self._ring(room, chat.id)  # To weigh what is left.
+            return False
+        if ripe:
             return True
         self._timers.set(chat.id, until, lambda: self._ring(room, chat.id), brief=mode is TurnTaking.QUIET)
         if late:
             await notices.awaiting(say("together-round-awaits", names=", ".join(late)))
         return False
+
+    async def _turn_away(self, chat: Chat, spoken: Sequence[Message], *, answering: bool) -> bool:
+        """Drop the messages of any who have been blocked or have lost their role since. Whether there were such."""
+        written, stale = {each.person: each.created_at for each in spoken if each.person}, time.time() - FRESH_SECONDS
+        out = [
+            person
+            for person, latest in written.items()
+            if await self._access.is_shut_out(chat.space, person, anew=answering and latest < stale)
+        ]
+        for person in out:
+            async with self._chats.writing(chat.id) as tree:
+                await unseat(tree.session, chat.id, person)
+        return bool(out)
 
     async def _mode(self, room: Room, chat: Chat, group: GroupSettings, spoken: Sequence[Message]) -> TurnTaking:
         if group.turn_taking is not TurnTaking.AUTO:
@@ -94,7 +117,8 @@ class Pace:
 
     async def _awaited(self, chat: Chat, spoken: Sequence[Message]) -> list[str]:
         async with self._chats.reading(chat.id) as tree:
-            return [(await persona_of(tree.session, player)).name for player in await awaited(tree, spoken)]
+            late = {each.person: (await persona_of(tree.session, each)).name for each in await awaited(tree, spoken)}
+        return [name for person, name in late.items() if not await self._access.is_shut_out(chat.space, person)]
 
     async def _addressed(self, chat: Chat, spoken: Sequence[Message]) -> bool:
         cast = (await self._scenes.setup(chat.id)).cast

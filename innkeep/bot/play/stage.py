@@ -11,6 +11,7 @@ from innkeep.adapters.answers import Button
 from innkeep.adapters.commands import pack_action
 from innkeep.adapters.room import DeliveryError, Room, Voice
 from innkeep.background import Background
+from innkeep.bot.access import Access
 from innkeep.bot.control.quotas import Quotas
 from innkeep.bot.languages import Languages
 from innkeep.bot.locales import words
@@ -35,12 +36,11 @@ from innkeep.core.scenes.setup import Setup
 from innkeep.core.scenes.writing import Turn
 from innkeep.core.store.patience import patiently
 from innkeep.core.store.tables import Chat, Document, Message, Role, Status
-from innkeep.core.tasks.running import Gate
 from innkeep.core.text.notices import Notice
 from innkeep.core.turn import Turns
 from innkeep.errors import StorageError
 
-Due = Callable[[Room, Chat, Sequence[Message], Notices], Awaitable[bool]]  # Whether what waits is to be answered now.
+IsDue = Callable[[Room, Chat, Sequence[Message], Notices], Awaitable[bool]]  # Whether what waits is answered now.
 
 log = logging.getLogger(__name__)
 
@@ -59,7 +59,7 @@ class Crew:
     extras: Extras
     models: Mapping[str, Model]
     quotas: Quotas
-    gate: Gate
+    access: Access
     languages: Languages
     tidying: Background = field(default_factory=Background)  # What the database takes as done already.
 
@@ -92,7 +92,7 @@ class Stage:
         chat_id: int,
         aside: Callable[[Coroutine[Any, Any, None]], None],
         follow: Callable[[Coroutine[Any, Any, None]], object],
-        due: Due,
+        due: IsDue,
     ) -> None:
         self._crew, self._floor, self._aside, self._due = crew, floor, aside, due
         self._follow = follow  # Like `aside`, but the bot lets such work finish before it stops.
@@ -145,6 +145,8 @@ class Stage:
                 speakers = [message.person for message in reversed(spoken_in(waiting))]
                 self.asker = await self._crew.quotas.payer_among(chat.space, speakers)
                 await self.play(Action.REPLY, answering=True)
+        else:
+            self.notices.stop_awaiting()
         if undelivered:
             raise undelivered
 
@@ -269,7 +271,7 @@ class Stage:
         self.notices.take_down()
 
     async def _follow_up(self, turn: Turn) -> None:
-        await self.notices.warn(await run_after(self._crew.after, self._crew.gate, turn, self.room))
+        await self.notices.warn(await run_after(self._crew.after, self._crew.access.check_step, turn, self.room))
 
     def _disarm(self, post_id: str) -> None:
         self._crew.tidying.spawn(quietly(self.room.remove_arrows(post_id)))

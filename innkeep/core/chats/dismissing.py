@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 
 from sqlalchemy import select, true, update
+from sqlalchemy.ext.asyncio import AsyncSession
 
 from innkeep.core.chats.inbox import erase
 from innkeep.core.store.database import Database
@@ -20,7 +21,11 @@ async def dismiss(db: Database, space: str | None, subject: str, is_out: Callabl
     for chat_id, chat_space, person in seats:
         if await is_out(chat_space, person):
             async with db.write(chat_id) as session:
-                await session.execute(update(Player).filter_by(chat_id=chat_id, person=person).values(away=True))
-                theirs = select(Message).filter_by(chat_id=chat_id, person=person).where(*WAITING)
-                for message in (await session.scalars(theirs)).all():
-                    await erase(session, message)
+                await unseat(session, chat_id, person)
+
+
+async def unseat(session: AsyncSession, chat_id: int, person: str) -> None:
+    await session.execute(update(Player).filter_by(chat_id=chat_id, person=person).values(away=True))
+    theirs = select(Message).filter_by(chat_id=chat_id, person=person).where(*WAITING)
+    for message in (await session.scalars(theirs)).all():
+        await erase(session, message)

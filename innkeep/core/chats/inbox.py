@@ -44,6 +44,7 @@ class Receipt(NamedTuple):
 class Change(NamedTuple):
     message: Message
     dropped: Squash | None  # The summary that covered it, and has gone with the change.
+    withdrawn: bool  # It left the inbox unanswered.
 
 
 class Inbox:
@@ -103,7 +104,7 @@ class Inbox:
             if not (post := await session.get(Post, (post_id, room))):
                 return None
             message = await session.get_one(Message, post.slot)
-            summary = await squash_over(session, message)
+            summary, was = await squash_over(session, message), message.status
             if not speech.text:
                 await erase(session, message)
             elif message.status is not Status.REMOVED:
@@ -112,7 +113,7 @@ class Inbox:
                     message.name, message.persona_id = speech.name, speech.persona_id
                     message.voiced = speech.voiced
                     (await _tree(session, message)).rewrite(message, speech.text)
-            return await _changed(session, message, summary)
+            return await _changed(session, message, summary, was)
 
     async def deleted(self, room: str, post_id: str) -> Change | None:
         """A player's message leaves the story, and is returned. Any other stays: only its post is forgotten."""
@@ -125,9 +126,9 @@ class Inbox:
                 await session.delete(post)
             if message.role is not Role.PLAYER or post.part or post.poster is Poster.EXTRA:
                 return None
-            summary = await squash_over(session, message)
+            summary, was = await squash_over(session, message), message.status
             await erase(session, message)
-            return await _changed(session, message, summary)
+            return await _changed(session, message, summary, was)
 
     @asynccontextmanager
     async def _in_room(self, room: str, post_id: str = "") -> AsyncIterator[AsyncSession]:
@@ -169,8 +170,9 @@ async def _store(session: AsyncSession, chat: Chat, room: str, arrival: Arrival,
     return message
 
 
-async def _changed(session: AsyncSession, message: Message, summary: Squash | None) -> Change:
-    return Change(message, summary if summary and not await squash_over(session, message) else None)
+async def _changed(session: AsyncSession, message: Message, summary: Squash | None, was: Status) -> Change:
+    dropped = summary if summary and not await squash_over(session, message) else None
+    return Change(message, dropped, was is Status.INBOX and message.status is Status.REMOVED)
 
 
 async def _tree(session: AsyncSession, message: Message) -> Tree:
