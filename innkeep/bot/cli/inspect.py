@@ -10,10 +10,11 @@ from innkeep.adapters.terminal.render import harmless
 from innkeep.bot.locales import ENGLISH, speaking, words
 from innkeep.core.formats import limits
 from innkeep.core.formats.chatlog import read_chat
-from innkeep.core.formats.contents import Contents, Found, Holds, Remark
+from innkeep.core.formats.contents import Contents, Found, Holds
 from innkeep.core.formats.preset_files import is_chat_preset
 from innkeep.core.formats.reading import read_file
 from innkeep.core.store.kinds import Kind
+from innkeep.core.text.notices import Notice
 from innkeep.errors import UserError
 
 COUNTS = ("entries", "greetings", "messages", "prompts")
@@ -64,7 +65,7 @@ def _facts(found: Found) -> dict[str, Any]:
     return {"kind": kind, "name": found.own_name} | found.counts
 
 
-def _worded(remarks: list[Remark]) -> list[str]:
+def _worded(remarks: list[Notice]) -> list[str]:
     return [words(each.key, **each.details) for each in remarks]
 
 

@@ -11,9 +11,10 @@ from innkeep.bot.commands.finders import kind_word
 from innkeep.bot.commands.pages import rows
 from innkeep.bot.locales import words
 from innkeep.bot.wording import excerpt, say
-from innkeep.core.formats.contents import Contents, Remark
+from innkeep.core.formats.contents import Contents
 from innkeep.core.library.documents import PRESET_KINDS
 from innkeep.core.store.tables import Document, Kind
+from innkeep.core.text.notices import Notice
 from innkeep.core.transfer.documents import Kept, named_book
 
 MOST_LINES = 8
@@ -70,7 +71,7 @@ def _arrival(kept: Kept) -> list[str]:
     return lines
 
 
-def _section(title: str, remarks: Sequence[Remark]) -> list[str]:
+def _section(title: str, remarks: Sequence[Notice]) -> list[str]:
     return [say(title), *(f"• {say(each.key, **each.details)}" for each in remarks)] if remarks else []
 
 

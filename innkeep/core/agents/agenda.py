@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from innkeep.core.agents.briefing import Job
-from innkeep.core.agents.crew import Crew
+from innkeep.core.agents.team import Team
 from innkeep.core.agents.trace import Attempt, Ending, joined
 from innkeep.core.formats.profiles import AgendaProfile
 from innkeep.core.llm.schemas import schema_of
@@ -47,8 +47,8 @@ class Plan(BaseModel):
 
 
 class Agenda:
-    def __init__(self, crew: Crew, profile: AgendaProfile) -> None:
-        self._crew, self._profile, self._todo = crew, profile, ""
+    def __init__(self, team: Team, profile: AgendaProfile) -> None:
+        self._team, self._profile, self._todo = team, profile, ""
         self._agents = {name: each for name, each in profile.agents.items() if name != profile.final} or profile.agents
         self._places = asyncio.Semaphore(profile.limits.at_once)
         self._jobs: list[Attempt] = []
@@ -57,19 +57,19 @@ class Agenda:
     async def run(self) -> None:
         latest: list[Attempt] = []
         for number in range(1, self._profile.limits.rounds + 1):
-            planning = self._crew.enter(f"plan {number}", [each.node for each in latest])
+            planning = self._team.enter(f"plan {number}", [each.node for each in latest])
             plan = await self._plan(planning, self._profile.limits.rounds - number)
             latest = await self._send(planning, plan.dispatch[: self._jobs_left] if plan else []) or [planning]
             if not plan or not plan.dispatch or plan.then == "finalize":
                 break
             if not self._jobs_left:
-                self._crew.fall_short(Ending.LIMIT)
+                self._team.fall_short(Ending.LIMIT)
                 break
         else:
-            self._crew.fall_short(Ending.LIMIT)
-        self._final = [self._crew.enter(self._profile.final, [each.node for each in latest])]
+            self._team.fall_short(Ending.LIMIT)
+        self._final = [self._team.enter(self._profile.final, [each.node for each in latest])]
         job = Job(self._standing, closing=self._todo and FINISH.format(self._todo))
-        await self._crew.write(self._final[0], self._profile.agents[self._profile.final], job)
+        await self._team.write(self._final[0], self._profile.agents[self._profile.final], job)
 
     def guidance(self) -> str:
         return joined(self._final) or joined(self._standing)
@@ -81,7 +81,7 @@ class Agenda:
     @property
     def _jobs_left(self) -> int:
         """Of the operator's limit, two runs are kept: for the planner, and for the last agent."""
-        return max(min(self._profile.limits.runs - len(self._jobs), self._crew.runs_left - 2), 0)
+        return max(min(self._profile.limits.runs - len(self._jobs), self._team.runs_left - 2), 0)
 
     async def _plan(self, attempt: Attempt, rounds: int) -> Plan | None:
         agents = (f"- {name}: {' '.join(each.instructions.split())[:DESCRIBED]}" for name, each in self._agents.items())
@@ -92,7 +92,7 @@ class Agenda:
             "runs": self._jobs_left,
         }
         job = Job(self._standing, closing=PLANNING.format(**state))
-        if plan := await self._crew.ask(attempt, self._profile.planner, job, self._schema(), self._read):
+        if plan := await self._team.ask(attempt, self._profile.planner, job, self._schema(), self._read):
             attempt.output = self._todo = (
                 "\n".join(f"- [{each.status}] {each.item}" for each in plan.todo) or self._todo
             )
@@ -115,7 +115,7 @@ class Agenda:
             for each in dispatches:
                 inputs = [done for done in earlier if done.node in (name.strip("[] ") for name in each.inputs)]
                 reads = [planning.node, *(done.node for done in inputs)]
-                attempt = self._crew.enter(f"{each.agent} #{len(self._jobs) + 1}", reads)
+                attempt = self._team.enter(f"{each.agent} #{len(self._jobs) + 1}", reads)
                 attempt.brief = each.brief
                 self._jobs.append(attempt)
                 sent.append(attempt)
@@ -125,4 +125,4 @@ class Agenda:
     async def _work(self, attempt: Attempt, dispatch: Dispatch, inputs: list[Attempt]) -> None:
         async with self._places:
             job = Job(inputs, closing=BRIEF.format(dispatch.brief))
-            await self._crew.write(attempt, self._agents[dispatch.agent], job)
+            await self._team.write(attempt, self._agents[dispatch.agent], job)

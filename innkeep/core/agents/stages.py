@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from innkeep.core.agents.briefing import Job
-from innkeep.core.agents.crew import Crew
+from innkeep.core.agents.team import Team
 from innkeep.core.agents.trace import Attempt, Ending, Outcome, joined
 from innkeep.core.formats.workflows import Node, Workflow
 from innkeep.core.llm.schemas import schema_of
@@ -22,8 +22,8 @@ class Verdict(BaseModel):
 
 
 class Stages:
-    def __init__(self, crew: Crew, workflow: Workflow) -> None:
-        self._crew, self._workflow, self._reruns = crew, workflow, workflow.reruns
+    def __init__(self, team: Team, workflow: Workflow) -> None:
+        self._team, self._workflow, self._reruns = team, workflow, workflow.reruns
         self._settled: dict[str, Attempt] = {}
         self._running: dict[str, tuple[Attempt, asyncio.Task[None]]] = {}
         self._feedback: dict[str, str] = {}
@@ -50,9 +50,9 @@ class Stages:
             if name in self._settled or name in self._running or not self._settled.keys() >= {*node.reads}:
                 continue
             if self._is_pointless(node):
-                self._settled[name] = self._crew.enter(name, node.reads, Outcome.SKIPPED)
+                self._settled[name] = self._team.enter(name, node.reads, Outcome.SKIPPED)
             else:
-                attempt, work = self._crew.enter(name, node.reads), self._review if node.reviews else self._write
+                attempt, work = self._team.enter(name, node.reads), self._review if node.reviews else self._write
                 self._running[name] = attempt, group.create_task(work(node, attempt))
         return bool(self._running)
 
@@ -71,7 +71,7 @@ class Stages:
         closing = [f"A reviewer adds: {text}" for text in approvals]
         closing += [AGAIN.format(self._feedback[node.name])] if node.name in self._feedback else []
         job = Job(self._standing(self._workers(node)), node.declared, "\n\n".join(closing))
-        await self._crew.write(attempt, node.agent, job)
+        await self._team.write(attempt, node.agent, job)
 
     async def _review(self, node: Node, attempt: Attempt) -> None:
         inputs = self._standing(self._workers(node))
@@ -79,7 +79,7 @@ class Stages:
         rejected = schema["properties"]["rejected"] | {"items": {"type": "string", "enum": names}}
         schema = schema | {"properties": schema["properties"] | {"rejected": rejected}}
         job = Job(inputs, closing=REVIEW)
-        if not (verdict := await self._crew.ask(attempt, node.agent, job, schema, Verdict.model_validate)):
+        if not (verdict := await self._team.ask(attempt, node.agent, job, schema, Verdict.model_validate)):
             return
         attempt.output, attempt.outcome = verdict.feedback.strip(), Outcome.APPROVED
         if verdict.verdict == "reject":  # If it names nobody who is there, it means the latest of the work.
@@ -97,7 +97,7 @@ class Stages:
             self._reruns -= 1
         else:
             self._closed |= {attempt.node, *rejected}
-            self._crew.fall_short(Ending.RERUNS)
+            self._team.fall_short(Ending.RERUNS)
         for name in self._workflow.nodes:
             if name not in self._closed and not {name, *self._workflow.upstream(name)}.isdisjoint(rejected):
                 self._void(name)

@@ -7,8 +7,8 @@ from innkeep.core.agents.agenda import Agenda
 from innkeep.core.agents.briefing import Briefing
 from innkeep.core.agents.choosing import NAME, AgentSettings, choose
 from innkeep.core.agents.config import AgentsConfig
-from innkeep.core.agents.crew import Crew, ToolSets
 from innkeep.core.agents.stages import Stages
+from innkeep.core.agents.team import Team, ToolSets
 from innkeep.core.agents.trace import Ending, Outcome, Run
 from innkeep.core.chats.snapshots import CONFIDED
 from innkeep.core.chats.tree import Tree
@@ -60,25 +60,25 @@ class Agents(ContextStep):
         """It stores nothing. Whatever goes wrong, it returns the guidance that was not rejected."""
         profile, earlier = workflow.profile, await _earlier_guidance(moment)
         briefing = await asyncio.to_thread(Briefing, moment.scene, workflow.agents, profile.recent, earlier)
-        crew = Crew(self._tasks, self._tools, self.config, moment, profile, briefing)
-        mode = Agenda(crew, profile) if isinstance(profile, AgendaProfile) else Stages(crew, workflow)
+        team = Team(self._tasks, self._tools, self.config, moment, profile, briefing)
+        mode = Agenda(team, profile) if isinstance(profile, AgendaProfile) else Stages(team, workflow)
         seconds = min(self.config.seconds, profile.milliseconds / 1000 if profile.milliseconds else self.config.seconds)
         try:
             async with asyncio.timeout(seconds):
                 await mode.run()
         except TimeoutError:
-            crew.fall_short(Ending.DEADLINE)
+            team.fall_short(Ending.DEADLINE)
         run = Run(
             workflow=name,
             speaker=moment.cue.speaker.name,
             thoughts=profile.thoughts,
             placing=profile.placing,
-            attempts=crew.attempts,
-            ending=crew.ending,
-            seconds=crew.now,
+            attempts=team.attempts,
+            ending=team.ending,
+            seconds=team.now,
             guidance=mode.guidance(),
         )
-        return run, crew.notices + _shortfall(run)
+        return run, team.notices + _shortfall(run)
 
 
 def placing_in(chat: Chat, own: Placing) -> Placing:

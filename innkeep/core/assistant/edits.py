@@ -7,11 +7,11 @@ from pydantic import BaseModel
 from innkeep.core.assistant.merging import Clash, merge
 from innkeep.core.formats import limits
 from innkeep.core.formats.cards import card_fields
-from innkeep.core.formats.contents import Remark
 from innkeep.core.formats.loose import dig
 from innkeep.core.library.entries import entry_path, lift_entries, restore_entries
 from innkeep.core.library.patches import END, Patch, difference, pointer
 from innkeep.core.store.tables import Json, Kind
+from innkeep.core.text.notices import Notice
 
 WITH_ENTRIES = (Kind.CARD, Kind.LOREBOOK)
 
@@ -44,7 +44,7 @@ class Change(BaseModel):
     made: Made | None = None  # A new document, as it is before the edits.
     primary: bool = False  # The proposal's book, or none, becomes the card's primary lorebook.
     newer: Newer | None = None
-    notes: list[Remark] = []
+    notes: list[Notice] = []
 
 
 def edit_between(old: Json, new: Json) -> Edit:

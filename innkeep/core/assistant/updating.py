@@ -11,7 +11,6 @@ from innkeep.core.assistant.judging import Decision
 from innkeep.core.assistant.versions import Choice, Entries, compare_books, merge_fields, replace_book
 from innkeep.core.formats import limits
 from innkeep.core.formats.cards import card_fields
-from innkeep.core.formats.contents import Remark, remark
 from innkeep.core.formats.loose import dig, mapping
 from innkeep.core.formats.lorebook_files import BLANK_ENTRY, from_character_book
 from innkeep.core.formats.writing import SNAPSHOTS
@@ -23,6 +22,7 @@ from innkeep.core.library.patches import pointer
 from innkeep.core.library.patching import BLOBS, EDITION, IMAGE
 from innkeep.core.store.tables import Document, Json, Kind, Original
 from innkeep.core.store.tables.assistant import Edition
+from innkeep.core.text.notices import Notice
 from innkeep.errors import UserError
 
 Way = Literal["merge", "replace", "keep", "analyse"]
@@ -65,7 +65,7 @@ async def plan_update(
     fields, choices, edits, notes = await asyncio.to_thread(_compare, versions, way, whole)
     decisions = await _decided(choices, judge, notes, must=whole)
     for choice, decision in zip(choices, decisions, strict=True):
-        notes.append(remark("update-decided", what=_title(choice), take=decision.take, why=decision.why))
+        notes.append(Notice.of("update-decided", what=_title(choice), take=decision.take, why=decision.why))
         if choice.field:
             side = choice.newer if decision.take == "newer" else choice.mine
             CARD.write(
@@ -97,14 +97,14 @@ async def _base_of(library: Library, card: Document, book: Document | None) -> t
         return (await session.get_one(Original, card.id)).body, bool(card.digest) and not book
 
 
-def _compare(versions: _Versions, way: Way, whole: bool) -> tuple[Json, list[Choice], list[Edit], list[Remark]]:
+def _compare(versions: _Versions, way: Way, whole: bool) -> tuple[Json, list[Choice], list[Edit], list[Notice]]:
     """The card's merged fields, what is left to choose, the edits that need no choice, and what to tell the keeper."""
     own_book = way != "keep" and versions.book is versions.mine
     base, mine, newer = (
         _fields(each, versions.mine, own_book) for each in (versions.base, versions.mine, versions.newer)
     )
     fields, choices, settings = merge_fields(base, mine, newer, whole=whole, pristine=versions.pristine)
-    notes = [remark("update-decided", what=" › ".join(at), take="mine", why="") for at in settings]
+    notes = [Notice.of("update-decided", what=" › ".join(at), take="mine", why="") for at in settings]
     sheet, entries, theirs = versions.sheet, versions.book.entries, versions.entries(versions.newer)
     if way in ("keep", "replace"):
         return copy.deepcopy(fields), choices, replace_book(sheet, entries, theirs) if way == "replace" else [], notes
@@ -132,7 +132,7 @@ def _with_spec(mine: Json, merged: Json, newer: Json) -> Json:
     return merged if card_fields(mine) is mine else mine | spec | {"data": merged}
 
 
-async def _decided(choices: Sequence[Choice], judge: Judge, notes: list[Remark], *, must: bool) -> list[Decision]:
+async def _decided(choices: Sequence[Choice], judge: Judge, notes: list[Notice], *, must: bool) -> list[Decision]:
     """Without a model, a merge can still be offered with the keeper's side of each clash; an analysis cannot."""
     try:
         if len(choices) > MOST_CHOICES:
@@ -141,7 +141,7 @@ async def _decided(choices: Sequence[Choice], judge: Judge, notes: list[Remark],
     except UserError as error:
         if must:
             raise
-        notes += [remark("update-unjudged"), Remark(error.key, error.details)]
+        notes += [Notice.of("update-unjudged"), Notice(error.key, error.details)]
         return [Decision(item=number, take="mine") for number in range(len(choices))]
 
 

@@ -8,11 +8,12 @@ from innkeep.core.formats import limits
 from innkeep.core.formats.archives import Archive
 from innkeep.core.formats.card_files import illustrated
 from innkeep.core.formats.card_json import converted_card
-from innkeep.core.formats.contents import Contents, remark
+from innkeep.core.formats.contents import Contents
 from innkeep.core.formats.decoding import read_json
 from innkeep.core.formats.loose import at, keywords, mapping, members, objects, text, texts
 from innkeep.core.formats.lorebook_files import card_entry
 from innkeep.core.store.kinds import Json
+from innkeep.core.text.notices import Notice
 from innkeep.errors import UserError
 
 MANIFEST = "manifest.json"
@@ -28,7 +29,7 @@ def read_byaf(archive: Archive, stem: str) -> Contents:
     character, scenarios = _json(archive, paths[0]), [_scenario(_json(archive, path)) for path in scenario_paths]
     contents = converted_card("byaf", _fields(manifest, character, scenarios or [_scenario({})]), stem)
     if played := sum(scenario["played"] for scenario in scenarios):
-        contents.unused.append(remark("file-byaf-chats", count=played))
+        contents.unused.append(Notice.of("file-byaf-chats", count=played))
     folder = posixpath.dirname(paths[0])
     images = (posixpath.normpath(f"{folder}/{text(each.get('path'))}") for each in objects(character.get("images")))
     return illustrated(contents, next((archive.read(path) for path in images if path in archive), None))

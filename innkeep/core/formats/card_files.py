@@ -8,11 +8,12 @@ from contextlib import suppress
 from dataclasses import replace
 
 from innkeep.core.formats import archives, limits, png
-from innkeep.core.formats.contents import Contents, Remark, Stored, remark
+from innkeep.core.formats.contents import Contents, Stored
 from innkeep.core.formats.decoding import read_json, write_json
 from innkeep.core.formats.loose import text
 from innkeep.core.formats.pictures import blank_portrait, read_picture, user_comment
 from innkeep.core.store.kinds import Json, Kind
+from innkeep.core.text.notices import Notice
 from innkeep.errors import UserError
 
 KEYWORDS = ("ccv3", "chara", "naidata")  # In order of precedence. The last is a NovelAI lorebook.
@@ -21,7 +22,7 @@ CARD_IN_ARCHIVE = "card.json"
 BYTE_LIST = re.compile(rb"\d[\d,]*")
 
 
-def json_in_png(chunks: list[png.TextChunk]) -> tuple[object, list[Remark]]:
+def json_in_png(chunks: list[png.TextChunk]) -> tuple[object, list[Notice]]:
     """The JSON of the best chunk that can be read, and what was unusual about it."""
     firsts = (next((chunk for chunk in chunks if chunk.keyword.lower() == key), None) for key in KEYWORDS)
     failure = None
@@ -32,7 +33,7 @@ def json_in_png(chunks: list[png.TextChunk]) -> tuple[object, list[Remark]]:
             failure = failure or error
             continue
         unusual = {"file-other-chunk": failure is not None, "file-unusual-chunk": chunk.type != b"tEXt"}
-        return value, [remark(key) for key, applies in unusual.items() if applies]
+        return value, [Notice.of(key) for key, applies in unusual.items() if applies]
     raise failure or UserError("file-png-without-card")
 
 
@@ -79,7 +80,7 @@ def illustrated(contents: Contents, picture: bytes | None, assets: bytes | None 
     except UserError as error:
         if error.key == "file-image-too-large":
             raise
-        contents.repairs.append(remark("file-picture-dropped"))
+        contents.repairs.append(Notice.of("file-picture-dropped"))
     return replace(contents, documents=[card])
 
 

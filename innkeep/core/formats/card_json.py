@@ -1,13 +1,14 @@
 """A card's JSON. Every other tool's becomes a V2 card."""
 
 from innkeep.core.formats.cards import card_fields, card_view
-from innkeep.core.formats.contents import Contents, Found, remark
+from innkeep.core.formats.contents import Contents, Found
 from innkeep.core.formats.loose import at, mapping, members, name_in, objects, text, texts
 from innkeep.core.formats.lorebook_files import agnai_character_book, check_entries
 from innkeep.core.formats.preset_files import connection_remarks, empty_connection
 from innkeep.core.formats.review import card_repairs, scripted_text, unused_extensions
 from innkeep.core.formats.workflow_files import card_remarks
 from innkeep.core.store.kinds import Json, Kind
+from innkeep.core.text.notices import Notice
 
 V1_FIELDS = ("description", "personality", "scenario", "first_mes", "mes_example")
 V2_TEXTS = ("creator_notes", "system_prompt", "post_history_instructions", "creator", "character_version")
@@ -49,7 +50,7 @@ def read_card(body: Json, stem: str) -> Contents | None:
 
 def converted_card(form: str, fields: Json, stem: str) -> Contents:
     contents = card_contents(form, v2_card(fields), stem)
-    contents.repairs.insert(0, remark("file-converted-card"))
+    contents.repairs.insert(0, Notice.of("file-converted-card"))
     return contents
 
 
@@ -64,7 +65,7 @@ def card_contents(form: str, body: Json, stem: str) -> Contents:
     name, repairs = name_in(fields) or name_in(body), card_repairs(fields)
     if not name_in(fields):
         fields["name"] = name or stem
-        repairs.append(remark("file-card-unnamed", name=fields["name"]))
+        repairs.append(Notice.of("file-card-unnamed", name=fields["name"]))
     entries, extensions = at(fields, "character_book", "entries"), mapping(fields.get("extensions"))
     check_entries(entries)
     view = card_view(body)

@@ -7,12 +7,13 @@ from innkeep.core.formats.archives import Archive, safe_path, write_zip
 from innkeep.core.formats.card_files import CARD_IN_ARCHIVE, asset_files, files_beside_card, illustrated
 from innkeep.core.formats.card_json import has_card_spec, read_card, v2_card
 from innkeep.core.formats.cards import card_fields
-from innkeep.core.formats.contents import Contents, Stored, remark
+from innkeep.core.formats.contents import Contents, Stored
 from innkeep.core.formats.decoding import check_nesting, read_json, write_json
 from innkeep.core.formats.gallery import unshown_assets
 from innkeep.core.formats.loose import mapping, objects, text
 from innkeep.core.formats.pictures import PHOTO_SIGNATURES, read_picture
 from innkeep.core.store.kinds import Json
+from innkeep.core.text.notices import Notice
 from innkeep.errors import UserError
 
 EMBEDDED = re.compile(r"(?:embedd?ed://|__asset:)/*(.+)", re.IGNORECASE)
@@ -26,10 +27,10 @@ def read_charx(archive: Archive, data: bytes, stem: str) -> Contents:
         raise UserError("file-unknown-json")
     assets = objects(card_fields(body).get("assets"))
     if missing := [path for path in map(_path, assets) if path and path not in archive]:
-        contents.repairs.append(remark("file-missing-assets", count=len(missing)))
+        contents.repairs.append(Notice.of("file-missing-assets", count=len(missing)))
     contents.unused.extend(unshown_assets(body))
     if "module.risum" in archive:
-        contents.unused.append(remark("file-code-kept", fields="module.risum"))
+        contents.unused.append(Notice.of("file-code-kept", fields="module.risum"))
     icon = _path(_icon(assets))
     cover = data if data.startswith(PHOTO_SIGNATURES) else None
     picture = archive.read(icon) if icon in archive else cover

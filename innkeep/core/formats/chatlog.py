@@ -11,11 +11,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from innkeep.core.formats.contents import Remark, remark
 from innkeep.core.formats.dates import read_date, write_date
 from innkeep.core.formats.decoding import read_json, read_text
 from innkeep.core.formats.loose import mapping
 from innkeep.core.store.kinds import Json
+from innkeep.core.text.notices import Notice
 from innkeep.errors import UserError
 from innkeep.priority import politely
 
@@ -69,9 +69,9 @@ class ChatLog:
         return mapping((self.header or {}).get("chat_metadata"))
 
     @property
-    def repairs(self) -> list[Remark]:
+    def repairs(self) -> list[Notice]:
         lines = ", ".join(map(str, self.damaged[:MOST_LISTED])) + "…" * (len(self.damaged) > MOST_LISTED)
-        return [remark("chat-file-damaged", count=len(self.damaged), lines=lines)] if self.damaged else []
+        return [Notice.of("chat-file-damaged", count=len(self.damaged), lines=lines)] if self.damaged else []
 
     def _named(self, key: str) -> str | None:
         name = (self.header or {}).get(key)

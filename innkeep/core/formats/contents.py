@@ -4,18 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from innkeep.core.store.kinds import Json, Kind
-
-
-@dataclass(frozen=True)
-class Remark:
-    """A line of the receipt: a catalogue key and its details."""
-
-    key: str
-    details: dict[str, str | int] = field(default_factory=dict)
-
-
-def remark(key: str, /, **details: str | int) -> Remark:
-    return Remark(key, details)
+from innkeep.core.text.notices import Notice
 
 
 @dataclass(frozen=True)
@@ -43,8 +32,8 @@ class Holds(StrEnum):
 class Contents:
     format: str
     documents: list[Found] = field(default_factory=list)
-    repairs: list[Remark] = field(default_factory=list)
-    unused: list[Remark] = field(default_factory=list)  # What will not run here.
+    repairs: list[Notice] = field(default_factory=list)
+    unused: list[Notice] = field(default_factory=list)  # What will not run here.
     holds: Holds = Holds.DOCUMENTS
 
 

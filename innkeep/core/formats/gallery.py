@@ -10,9 +10,9 @@ from pathlib import PurePosixPath
 from typing import Self
 
 from innkeep.core.formats.cards import card_fields
-from innkeep.core.formats.contents import Remark, remark
 from innkeep.core.formats.loose import mapping, objects, text
 from innkeep.core.store.kinds import Json
+from innkeep.core.text.notices import Notice
 from innkeep.errors import UserError
 
 SUFFIXES = ("png", "jpg", "jpeg", "webp", "gif", "avif")
@@ -56,10 +56,10 @@ class Gallery:
         ).strip()
 
 
-def unshown_assets(body: Json) -> list[Remark]:
+def unshown_assets(body: Json) -> list[Notice]:
     """The remark, if there is cause for one, on a card's sounds, videos and fonts."""
     count = sum(not _is_picture(text(uri), kind) and uri != PORTRAIT for _, uri, *kind in _assets(body))
-    return [remark("file-assets-kept", count=count)] if count else []
+    return [Notice.of("file-assets-kept", count=count)] if count else []
 
 
 def inline_picture(uri: str) -> bytes | None:

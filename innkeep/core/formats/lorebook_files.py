@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from innkeep.core.formats import limits
-from innkeep.core.formats.contents import Contents, Found, remark
+from innkeep.core.formats.contents import Contents, Found
 from innkeep.core.formats.loose import at, keywords, mapping, members, name_in, objects, text
 from innkeep.core.formats.lorebooks import as_world_info
 from innkeep.core.formats.review import entry_repairs, scripted_text
 from innkeep.core.store.kinds import Json, Kind
+from innkeep.core.text.notices import Notice
 from innkeep.errors import UserError
 
 RESPELLED = {"id", "keys", "secondary_keys", "insertion_order", "enabled"}
@@ -72,7 +73,7 @@ def _converted(form: str, book: Json, stem: str, respell: Callable[[Json], Json]
     kept = {key: value for key, value in book.items() if key not in (under, "lorebookVersion", "kind", "type")}
     entries = objects(book.get(under))
     contents = _contents(form, kept | {"entries": _numbered(map(respell, entries))}, stem)
-    contents.repairs.insert(0, remark("file-converted-book"))
+    contents.repairs.insert(0, Notice.of("file-converted-book"))
     if respell is from_character_book:
         contents.repairs.extend(entry_repairs(entries, in_card=True))
     return contents

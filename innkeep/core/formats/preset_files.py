@@ -4,11 +4,12 @@ import re
 from typing import Any
 
 from innkeep.core.formats import limits
-from innkeep.core.formats.contents import Contents, Found, Remark, remark
+from innkeep.core.formats.contents import Contents, Found
 from innkeep.core.formats.loose import at, mapping, members, name_in, objects, text
 from innkeep.core.formats.presets import PROMPT_ORDER_ID
 from innkeep.core.formats.review import page_scripts, scripted_text, unused_extensions
 from innkeep.core.store.kinds import Json, Kind
+from innkeep.core.text.notices import Notice
 
 MASTER_PARTS = (Kind.PRESET, Kind.INSTRUCT, Kind.CONTEXT, Kind.SYSPROMPT, Kind.REASONING)
 SAMPLERS = {"temp", "temperature", "top_k", "top_p", "min_p", "rep_pen", "repetition_penalty"}
@@ -27,7 +28,7 @@ def is_chat_preset(body: Json) -> bool:
 def read_preset(body: Json, stem: str) -> Contents | None:
     if "prompts" in mapping(body.get("data")):
         contents = _contents("prompts", {Kind.PRESET: _from_prompts_export(body["data"])}, stem)
-        contents.repairs.append(remark("file-prompts-only"))
+        contents.repairs.append(Notice.of("file-prompts-only"))
         return contents
     if kind := _kind(body):
         return _contents("json", {kind: body}, stem)
@@ -35,7 +36,7 @@ def read_preset(body: Json, stem: str) -> Contents | None:
         return None
     contents = _contents("master", parts, stem)
     if at(body, "srw", "value"):
-        contents.unused.append(remark("file-reply-start"))
+        contents.unused.append(Notice.of("file-reply-start"))
     return contents
 
 
@@ -57,8 +58,8 @@ def empty_connection(preset: Json) -> list[str]:
     return filled
 
 
-def connection_remarks(fields: list[str]) -> list[Remark]:
-    return [remark("file-connection-dropped", fields=", ".join(dict.fromkeys(fields)))] if fields else []
+def connection_remarks(fields: list[str]) -> list[Notice]:
+    return [Notice.of("file-connection-dropped", fields=", ".join(dict.fromkeys(fields)))] if fields else []
 
 
 def _kind(body: Json) -> Kind | None:
@@ -89,13 +90,13 @@ def _contents(form: str, parts: dict[Kind, Json], stem: str) -> Contents:
     return contents
 
 
-def _order_repairs(body: Json, prompts: list[Json]) -> list[Remark]:
+def _order_repairs(body: Json, prompts: list[Json]) -> list[Notice]:
     orders = [
         each for each in objects(body.get("prompt_order")) if text(each.get("character_id")) == str(PROMPT_ORDER_ID)
     ]
     named = {text(item.get("identifier")) for each in orders for item in objects(each.get("order"))}
     absent = named - {text(prompt.get("identifier")) for prompt in prompts}
-    return [remark("file-absent-prompts", count=len(absent))] if absent else []
+    return [Notice.of("file-absent-prompts", count=len(absent))] if absent else []
 
 
 def _from_prompts_export(data: Json) -> Json:

@@ -11,7 +11,7 @@ from innkeep.core.formats import archives, byaf, card_files, limits, png
 from innkeep.core.formats.card_json import has_card_spec, read_card
 from innkeep.core.formats.charx import read_charx
 from innkeep.core.formats.chatlog import is_chat
-from innkeep.core.formats.contents import Contents, Found, Holds, remark
+from innkeep.core.formats.contents import Contents, Found, Holds
 from innkeep.core.formats.decoding import check_nesting, read_json, read_yaml
 from innkeep.core.formats.gallery import unshown_assets
 from innkeep.core.formats.loose import mapping, name_in
@@ -22,6 +22,7 @@ from innkeep.core.formats.pictures import PHOTO_SIGNATURES
 from innkeep.core.formats.preset_files import read_preset, read_scripts
 from innkeep.core.formats.workflow_files import read_workflow
 from innkeep.core.store.kinds import Json, Kind
+from innkeep.core.text.notices import Notice
 from innkeep.errors import UserError
 
 HEAD_BYTES = 1 << 20
@@ -107,7 +108,7 @@ def _read_zip(data: bytes, stem: str) -> Contents:
         else:
             raise UserError("file-unknown-zip")
         if archive.unsafe:
-            contents.repairs.append(remark("file-unsafe-paths", count=len(archive.unsafe)))
+            contents.repairs.append(Notice.of("file-unsafe-paths", count=len(archive.unsafe)))
         return contents
 
 

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from innkeep.core.formats.contents import Found, Remark, remark
+from innkeep.core.formats.contents import Found
 from innkeep.core.formats.loose import at, mapping, objects, text, texts
 from innkeep.core.formats.persona_files import read_personas
 from innkeep.core.formats.preset_files import read_scripts
 from innkeep.core.store.kinds import Json
+from innkeep.core.text.notices import Notice
 
 MARKS = ("power_user", "world_info_settings", "extension_settings", "oai_settings", "main_api")
 LORE_NAMES = (
@@ -35,7 +36,7 @@ class TavernSettings:
     global_books: list[str] = field(default_factory=list)
     card_books: dict[str, list[str]] = field(default_factory=dict)  # By the stem of the card's file.
     carried: Json = field(default_factory=dict)
-    unused: list[Remark] = field(default_factory=list)
+    unused: list[Notice] = field(default_factory=list)
 
 
 def read_settings(body: Any) -> TavernSettings | None:
@@ -75,11 +76,11 @@ def write_settings(settings: TavernSettings, personas: Json, scripts: Sequence[J
     }
 
 
-def _unused(card_notes: list[Json], variables: Json) -> list[Remark]:
+def _unused(card_notes: list[Json], variables: Json) -> list[Notice]:
     """Global variables are not even carried, since people's scripts keep keys in them."""
     names = ", ".join(text(each.get("name")) for each in card_notes)
-    notes = [remark("moving-card-notes", names=names)] if card_notes else []
-    return notes + ([remark("moving-global-variables", count=len(variables))] if variables else [])
+    notes = [Notice.of("moving-card-notes", names=names)] if card_notes else []
+    return notes + ([Notice.of("moving-global-variables", count=len(variables))] if variables else [])
 
 
 def _personas(body: Json, power: Json) -> list[Found]:

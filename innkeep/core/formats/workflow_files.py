@@ -1,10 +1,11 @@
 """Workflows in files of their own and inside cards, under Luker's keys."""
 
 from innkeep.core.formats.cards import card_fields
-from innkeep.core.formats.contents import Contents, Found, Remark, remark
+from innkeep.core.formats.contents import Contents, Found
 from innkeep.core.formats.loose import at, mapping, name_in, text
 from innkeep.core.formats.workflows import FORMATS, compile_workflow, envelope, mode_of
 from innkeep.core.store.kinds import Json, Kind
+from innkeep.core.text.notices import Notice
 from innkeep.errors import UserError
 
 KEY = "orchestrator"  # Among a card's extensions.
@@ -38,13 +39,13 @@ def card_workflow(card: Json) -> Json | None:
     return None
 
 
-def card_remarks(card: Json) -> list[Remark]:
+def card_remarks(card: Json) -> list[Notice]:
     """What the receipt says of a card's workflow that cannot run."""
     try:
         if body := card_workflow(card):
             compile_workflow(body)
     except UserError as error:
-        return [remark(error.key, **error.details)]
+        return [Notice.of(error.key, **error.details)]
     return []
 
 
@@ -78,9 +79,9 @@ def _older(held: Json, mode: str) -> Json:
     return {} if profile.get("enabled") is False else profile
 
 
-def _unused(profile: Json) -> list[Remark]:
+def _unused(profile: Json) -> list[Notice]:
     def filled(value: object) -> bool:
         return any(value.values()) if isinstance(value, dict) else bool(value)
 
     fields = [name for name in UNUSED if filled(profile.get(name)) or filled(at(profile, "spec", name))]
-    return [remark("workflow-unused", fields=", ".join(fields))] if fields else []
+    return [Notice.of("workflow-unused", fields=", ".join(fields))] if fields else []

@@ -14,13 +14,14 @@ from sqlalchemy.exc import DataError
 from innkeep.core.chats.importing import PackedChat, recast
 from innkeep.core.chats.players import Author
 from innkeep.core.chats.roster import Known
-from innkeep.core.formats.contents import Contents, Found, Remark, remark
+from innkeep.core.formats.contents import Contents, Found
 from innkeep.core.formats.pictures import Picture
 from innkeep.core.formats.tavern_settings import TavernSettings
 from innkeep.core.library.documents import PRESET_KINDS, READ_ONLY, SHARED, Library
 from innkeep.core.store.courtesy import courteous
 from innkeep.core.store.database import Database
 from innkeep.core.store.tables import CastMember, Chat, Kind
+from innkeep.core.text.notices import Notice
 from innkeep.core.transfer import layout
 from innkeep.core.transfer.chats import Group, Shelf, arrive, load_shelf, settle
 from innkeep.core.transfer.documents import SLICE_DOCUMENTS, Kept, store
@@ -111,7 +112,7 @@ class Import:
         return chats
 
     async def _take(self, item: Item, parsed: Parsed) -> None:
-        if isinstance(parsed, Remark):
+        if isinstance(parsed, Notice):
             self._receipt.failures.append((item.label, parsed))
         elif isinstance(parsed, Contents):
             self._receipt.repairs += [(item.label, each) for each in parsed.repairs]
@@ -211,7 +212,7 @@ class Import:
             twin.has_cast = True
         tally.update({CHAT: 1, MESSAGE: packed.length})
         if not twin.has_cast:
-            self._receipt.unused.append((item.label, remark("moving-no-card")))
+            self._receipt.unused.append((item.label, Notice.of("moving-no-card")))
 
 
 async def _known_chats(db: Database, space: str) -> KnownChats:

@@ -9,12 +9,12 @@ from sqlalchemy import select
 from innkeep.core.chats.importing import PackedChat, importing
 from innkeep.core.chats.players import Author
 from innkeep.core.chats.roster import Cast, Known, Roster, load_roster
-from innkeep.core.formats.contents import Remark, remark
 from innkeep.core.formats.loose import at, mapping, text, texts
 from innkeep.core.formats.reading import stem_of
 from innkeep.core.library.documents import MAX_NAME, fold
 from innkeep.core.store.database import Database
 from innkeep.core.store.tables import Binding, Chat, Document, Json, Kind, Player
+from innkeep.core.text.notices import Notice
 
 DATED = re.compile(r"(.* - )?\d{4}-\d\d?-\d\d? ?@[\dhms ]+(imported)?|\d+")  # A name that nobody chose.
 
@@ -66,9 +66,9 @@ class Arrival:
         return (name if DATED.fullmatch(stem) else f"{name} - {stem}")[:MAX_NAME]
 
     @property
-    def remarks(self) -> list[Remark]:
+    def remarks(self) -> list[Notice]:
         remarks, missing = self.packed.outline.repairs, self.cast.missing
-        return remarks + ([remark("chat-file-missing-members", names=", ".join(missing))] if missing else [])
+        return remarks + ([Notice.of("chat-file-missing-members", names=", ".join(missing))] if missing else [])
 
 
 async def load_shelf(db: Database, spaces: Sequence[str], own_space: str) -> Shelf:

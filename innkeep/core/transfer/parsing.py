@@ -13,11 +13,12 @@ from pathlib import Path
 
 from innkeep.core.chats.importing import PackedChat, pack_chat
 from innkeep.core.formats import archives, limits
-from innkeep.core.formats.contents import Contents, Holds, Remark, remark
+from innkeep.core.formats.contents import Contents, Holds
 from innkeep.core.formats.decoding import read_json
 from innkeep.core.formats.pictures import Picture, read_picture
 from innkeep.core.formats.reading import read_file
 from innkeep.core.formats.tavern_settings import TavernSettings, read_settings
+from innkeep.core.text.notices import Notice
 from innkeep.core.transfer.layout import SECRETS, Part
 from innkeep.core.transfer.sources import Item, trouble
 from innkeep.errors import UserError
@@ -27,7 +28,7 @@ WORKERS = 2  # The database has one writer, and two keep it busy.
 AHEAD = 6
 
 
-Parsed = Contents | PackedChat | TavernSettings | Picture | Remark  # A remark says why the file was not read.
+Parsed = Contents | PackedChat | TavernSettings | Picture | Notice  # A notice says why the file was not read.
 
 
 class Workers:
@@ -66,7 +67,7 @@ class Workers:
                 try:
                     return await loop.run_in_executor(pool, parse, item)
                 except BrokenExecutor:
-                    return remark("moving-crashed")
+                    return Notice.of("moving-crashed")
 
 
 def parse(item: Item) -> Parsed:

@@ -3,11 +3,11 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from innkeep.core.formats.contents import Remark
+from innkeep.core.text.notices import Notice
 
 CHAT, MESSAGE, MEMORY, SETTINGS = "chat", "message", "memory", "settings"  # Counted beside the kinds of document.
 
-Note = tuple[str, Remark]  # With the file that it is about.
+Note = tuple[str, Notice]  # With the file that it is about.
 
 
 @dataclass

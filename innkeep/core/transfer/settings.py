@@ -8,19 +8,19 @@ from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from innkeep.core.chats.roster import Known, Roster
-from innkeep.core.formats.contents import Remark, remark
 from innkeep.core.formats.loose import objects, text
 from innkeep.core.formats.tavern_settings import TavernSettings
 from innkeep.core.library.bindings import Scope, bind
 from innkeep.core.library.settings import change_setting, space_settings
 from innkeep.core.store.tables import DefaultPersona, Document, Json, Kind, Setting
+from innkeep.core.text.notices import Notice
 
 RECORD = "sillytavern"  # A setting of the space: which settings files it has taken, and what it carries for them.
 
 
 async def take_settings(
     session: AsyncSession, space: str, settings: TavernSettings, rosters: dict[Kind, Roster], fresh: set[int]
-) -> tuple[bool, list[Remark]]:
+) -> tuple[bool, list[Notice]]:
     """Returns whether these settings are new. If not, only `fresh` documents are bound, so later choices stand."""
     record = await _record(session, space)
     digest = hashlib.sha256(repr((replace(settings, documents=[]), _connections(settings))).encode()).hexdigest()
@@ -37,7 +37,7 @@ async def take_settings(
     worn = rosters[Kind.PERSONA].find(settings.worn)
     if new and worn and not await session.get(DefaultPersona, (space, space)):
         session.add(DefaultPersona(space=space, person=space, persona_id=worn.id))
-    return new, [remark("moving-missing-book", name=name) for name in dict.fromkeys(missing)]
+    return new, [Notice.of("moving-missing-book", name=name) for name in dict.fromkeys(missing)]
 
 
 async def plain_settings(session: AsyncSession, space: str) -> TavernSettings:

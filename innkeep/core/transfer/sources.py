@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from innkeep.core.formats import archives, byaf, card_files
-from innkeep.core.formats.contents import Remark, remark
+from innkeep.core.text.notices import Notice
 from innkeep.core.transfer.layout import SECRETS, Part, is_clutter, part_of, root_of, sort_out
 from innkeep.errors import UserError
 
@@ -35,7 +35,7 @@ class Item:
 class Survey:
     items: list[Item] = field(default_factory=list)
     left_out: set[str] = field(default_factory=set)
-    failures: list[tuple[str, Remark]] = field(default_factory=list)
+    failures: list[tuple[str, Notice]] = field(default_factory=list)
 
 
 def survey(paths: Sequence[Path]) -> Survey:
@@ -48,13 +48,13 @@ def survey(paths: Sequence[Path]) -> Survey:
     return found
 
 
-def trouble(error: Exception) -> Remark:
+def trouble(error: Exception) -> Notice:
     """Why a file was not taken. A fault's own text could hold anything, so only its kind is told."""
     if isinstance(error, UserError):
-        return Remark(error.key, error.details)
+        return Notice(error.key, error.details)
     if isinstance(error, OSError):
-        return remark("moving-unreadable", reason=error.strerror or type(error).__name__)
-    return remark("moving-fault", reason=type(error).__name__)
+        return Notice.of("moving-unreadable", reason=error.strerror or type(error).__name__)
+    return Notice.of("moving-fault", reason=type(error).__name__)
 
 
 def printable(name: str) -> str:
@@ -111,5 +111,5 @@ def _library_in_zip(path: Path, found: Survey) -> list[str] | None:
         if is_byaf or card_files.CARD_IN_ARCHIVE in archive:
             return None
         if archive.unsafe:
-            found.failures.append((printable(str(path)), remark("file-unsafe-paths", count=len(archive.unsafe))))
+            found.failures.append((printable(str(path)), Notice.of("file-unsafe-paths", count=len(archive.unsafe))))
         return names

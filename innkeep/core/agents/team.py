@@ -36,7 +36,7 @@ class Notes(BaseModel):
 NOTES = schema_of(Notes)
 
 
-class Crew:
+class Team:
     def __init__(
         self, tasks: Tasks, tools: ToolSets, config: AgentsConfig, moment: Moment, profile: Profile, briefing: Briefing
     ) -> None:
