@@ -13,6 +13,7 @@ from tests.rig import FakeLLM
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 NOT_OURS = {"newbot", "setprivacy", "health", "metrics", "omens"}  # BotFather's, two addresses, and a plugin's.
+NOT_OURS |= {"me", "wisper"}  # An emote, and an example of a slip.
 
 
 def blocks(page, language):
