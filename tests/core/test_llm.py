@@ -1,6 +1,7 @@
 import asyncio
 import random
 from dataclasses import replace
+from unittest.mock import Mock
 
 import httpx
 import pytest
@@ -18,6 +19,7 @@ from innkeep.core.llm.queue import FairQueue, Ticket
 from innkeep.core.llm.templates import detect_template
 from innkeep.core.prompt.scene import ChatMessage, Request
 from innkeep.core.text.tokens import TokenCounter
+from innkeep.errors import StorageError
 from tests.core.test_backends import CHAT, OPEN, TEXT, collect, text_of
 from tests.rig import FakeDiscord, FakeLLM, Reply
 from tests.rig.base import respond
@@ -301,6 +303,13 @@ async def test_a_fit_is_shared_through_the_database_and_belongs_to_one_model(llm
         await collect(model, Request([ChatMessage("user", "word " * 2000)], 50, Samplers()))
         assert (await model.facts()).count_tokens == fitted == TokenCounter(plain=0.22)
         assert (await model.facts("another")).count_tokens == TokenCounter()
+
+
+async def test_a_model_is_asked_even_while_its_fit_cannot_be_read(llm, db, monkeypatch):
+    monkeypatch.setattr(db, "read", Mock(side_effect=StorageError("storage-away")))
+    async with open_model(Connection(url=llm.api_url, model=llm.model), fits=StoredFits(db)) as model:
+        await collect(model, Request([ChatMessage("user", "Hello")], 50, Samplers()))
+    assert len(llm.requests) == 1
 
 
 async def test_discovery_passes_over_what_is_no_model_server(llm):

@@ -25,9 +25,11 @@ class StoredFits(Fits):
         self._db = db
 
     async def load(self, connection: str, model: str) -> TokenCounter | None:
-        async with self._db.read() as session:
-            row = await session.get(Setting, (SPACE, f"{connection}/{model}"))
-        return TokenCounter(**row.value) if row else None
+        with suppress(StorageError):  # A reply that is under way goes on without the database.
+            async with self._db.read() as session:
+                if row := await session.get(Setting, (SPACE, f"{connection}/{model}")):
+                    return TokenCounter(**row.value)
+        return None
 
     async def save(self, connection: str, model: str, counter: TokenCounter) -> None:
         with suppress(StorageError):  # It can be learnt again.
