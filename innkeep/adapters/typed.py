@@ -63,6 +63,9 @@ class TypedInput:
             return replace(command, name=interview.command, values=interview.values, line="")
         return command if name else Said(room, person, post_id, text, responder, target)
 
+    def is_asking(self, room: Room, person: Person) -> bool:
+        return (room.key, person.id) in self._interviews
+
     async def open_form(self, responder: "TypedResponder", form: Form) -> None:
         await self._ask_next(responder, Interview(*unpack_action(form.action), list(form.fields)), form.title)
 

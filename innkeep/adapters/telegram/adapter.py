@@ -148,7 +148,7 @@ class TelegramAdapter(Adapter):
         source = str(message.message_id) if message.message_id else None
         post_id = source or f"{user.id}:{message.ephemeral_message_id}:{message.date.timestamp():.0f}"
         responder = MessageResponder(self._typed, room, user, source)
-        asking = self._typed.is_asking(responder)
+        asking = self._typed.is_asking(room, responder.person)
         event = self._typed.read(responder, post_id, text, target)
         if asking:
             await self._typed.answered(responder)

@@ -17,9 +17,6 @@ class SharedInput(TypedInput):
         super().__init__(host)
         host.peers.on(TOPIC, self._told)
 
-    def is_asking(self, responder: TypedResponder) -> bool:
-        return _key(responder) in self._interviews
-
     async def answered(self, responder: TypedResponder) -> None:
         await self._tell(responder, None)
 
@@ -29,7 +26,7 @@ class SharedInput(TypedInput):
 
     async def _tell(self, responder: TypedResponder, interview: dict[str, Any] | None) -> None:
         with suppress(StorageError):  # The form's command will say so.
-            await self.host.peers.tell(TOPIC, [*_key(responder), interview])
+            await self.host.peers.tell(TOPIC, [responder.room.key, responder.person.id, interview])
 
     async def _told(self, message: list[Any]) -> None:
         room, person, told = message
@@ -37,7 +34,3 @@ class SharedInput(TypedInput):
         if told:
             fields = [Field(**each) for each in told["fields"]]
             self._interviews[room, person] = Interview(told["command"], told["values"], fields)
-
-
-def _key(responder: TypedResponder) -> tuple[str, str]:
-    return responder.room.key, responder.person.id

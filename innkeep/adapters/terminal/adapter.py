@@ -88,8 +88,9 @@ class TerminalAdapter(Adapter):
         post_id = uuid.uuid4().hex
         event = self._typed.read(self._responder, post_id, line)
         if isinstance(event, Said):
-            self._room.echo(post_id, self._person.name, line)
             event = _with_enclosure(event)
+        if isinstance(event, Said) and (event.text or event.enclosed):
+            self._room.echo(post_id, self._person.name, line)
         elif line.startswith("/"):
             self._room.notice(Styled(f"> {harmless(line)}", "dim"))
         if isinstance(event, Command):

@@ -29,6 +29,7 @@ class Keyboard:
     def __init__(self, typed: TypedInput, room: TerminalRoom, person: Person, run: Callable[[str], None]) -> None:
         """`run` is called with the name of the command that a key stands for."""
         self._room, self._words = room, functools.partial(typed.host.words, room, person)
+        self._asking = functools.partial(typed.is_asking, room, person)
         self._session: PromptSession[str] = PromptSession(
             self._above,
             completer=_Completer(typed, room, person),
@@ -71,6 +72,8 @@ class Keyboard:
             if self._busy():
                 self._room.typing_until = 0
                 run(STOP)
+            elif self._asking():  # Or their next line of story would be taken for the answer.
+                event.app.exit(result="/cancel")
             elif event.current_buffer.text:
                 event.current_buffer.reset()
             else:
