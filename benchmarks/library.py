@@ -96,7 +96,9 @@ def resident_megabytes(pid: int) -> float:
 
 def measure(label: str, *arguments: object) -> None:
     started, before, peak = time.monotonic(), resource.getrusage(resource.RUSAGE_CHILDREN), 0.0
-    with subprocess.Popen([sys.executable, "-m", "innkeep", *map(str, arguments)]) as process:
+    with subprocess.Popen(
+        [sys.executable, "-m", "innkeep", *map(str, arguments)], stdout=subprocess.DEVNULL
+    ) as process:
         while process.poll() is None:
             peak = max(peak, resident_megabytes(process.pid))
             time.sleep(0.05)
@@ -104,7 +106,7 @@ def measure(label: str, *arguments: object) -> None:
         sys.exit(f"{label} failed")
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-    print(f"== {label}: {time.monotonic() - started:.1f} s, {cpu:.1f} s of CPU, {peak:.0f} MB", flush=True)
+    print(f"| {label} | {time.monotonic() - started:.1f} | {cpu:.1f} | {peak:.0f} |", flush=True)
 
 
 def main() -> None:
@@ -118,7 +120,8 @@ def main() -> None:
         source, config = home / "default-user", ("--config", home / "innkeep.toml")
         config[1].touch()
         generate(source, options.cards, options.books, options.chats, options.messages)
-        print(f"== generated {sum(file.stat().st_size for file in source.rglob('*.*')) >> 20} MB", flush=True)
+        size = sum(file.stat().st_size for file in source.rglob("*.*")) >> 20
+        print(f"| A library of {size} MB | Seconds | CPU seconds | Memory, MB |\n|---|--:|--:|--:|", flush=True)
         source = Path(shutil.make_archive(str(source), "zip", source)) if options.zip else source
         measure("import", "import", source, *config)
         measure("import again", "import", source, *config)
