@@ -35,7 +35,7 @@ Runs = dict[tuple[Size, str], list[Timing]]
 
 
 def script(platform: str, whole: bool) -> Iterator[str]:
-    wanted = {"shared": platform != "terminal", "whole": whole}
+    wanted = {"shared": platform != "terminal", "long": whole or platform == "terminal", "whole": whole}
     for line in Path(__file__).with_suffix(".txt").read_text().splitlines():
         condition, _, rest = line.partition(": ")
         if line and not line.startswith("#") and wanted.get(condition, True):
@@ -106,7 +106,7 @@ def print_gaps(runs: Runs) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--whole", action="store_true", help="also export and erase all of the large library")
+    parser.add_argument("--whole", action="store_true", help="leave nothing out on the large library")
     parser.add_argument("--all", action="store_true", help="list all that take over 200 ms, not only ten")
     parser.add_argument("--seed", type=int, default=random.randrange(10**6))
     arguments = parser.parse_args()

@@ -63,8 +63,9 @@ async def on_library(home: Path, size: Size, whole: bool) -> AsyncIterator[tuple
         yield "--help", await measure(home, "--help")
         answers = f"{discord.token}\n{llm.api_url}\n\n\n\n"
         yield "init", await measure(home, "init", answers, INNKEEP_DISCORD__API_URL=discord.api_url)
-        innkeep(home, llm, telegram=telegram, owners=["telegram:1"], extra=SETTINGS)
-        yield "run, until Telegram is polled", await measure(home, "run", until=lambda: telegram.polls)
+        if size == SMALL:  # It differs from the next only by the SDK that it loads.
+            innkeep(home, llm, telegram=telegram, owners=["telegram:1"], extra=SETTINGS)
+            yield "run, until Telegram is polled", await measure(home, "run", until=lambda: telegram.polls)
         innkeep(home, llm, discord, owners=["discord:1"], extra=SETTINGS)
         yield "run, until Discord is ready", await measure(home, "run", until=lambda: discord.gateway.ready)
         innkeep(home, llm, extra=SETTINGS)
@@ -104,7 +105,7 @@ def report(whole: bool) -> None:
         asyncio.run(fill(size))
     print("| innkeep | 100 cards, 10,000 messages | 10 times that | 100 times that |\n|---|---|---|---|")
     for name, figures in rows.items():
-        print(f"| {name} | {' | '.join([*figures, ''][:3])} |")
+        print(f"| {name} | {' | '.join([*figures, '', ''][:3])} |")
 
 
 if __name__ == "__main__":
