@@ -14,6 +14,7 @@ import asyncio
 import json
 import random
 import re
+import secrets
 import tempfile
 from pathlib import Path
 
@@ -51,12 +52,13 @@ def script(layout: str, turns: int, folder: Path) -> list[str]:
     def prose(sentences: int) -> str:
         return " ".join(f"{chance.choice(DEEDS)} {chance.choice(THINGS)}." for _ in range(sentences))
 
+    description = f"Room {secrets.randbelow(10**6)}. {prose(20)}"  # The server remembers earlier runs' prompts.
     entries = [{"keys": [f"Place{n}"], "content": prose(8), "enabled": True} for n in range(PLACES)]
     told = [{"name": "Ann" if n % 2 else "Mira", "is_user": bool(n % 2), "mes": prose(8)} for n in range(MESSAGES + 1)]
     story = File("story.jsonl", "\n".join(map(json.dumps, [{"user_name": "Ann"}, *told])).encode())
     return [
         typed(
-            "card import", {"file": card("Mira", description=prose(20), character_book={"entries": entries})}, folder
+            "card import", {"file": card("Mira", description=description, character_book={"entries": entries})}, folder
         ),
         typed("chat import", {"file": story, "card": "Mira"}, folder),
         "/memory off",
