@@ -105,6 +105,15 @@ async def test_one_who_has_lost_their_role_meanwhile_is_not_answered(table, monk
 
 
 @DISCORD
+async def test_no_message_is_dropped_on_what_this_process_knew_before_another_let_it_in(table):
+    await in_rounds(table)
+    await table.say("I duck", by=table.friend)
+    table.inn.access.members.saw(f"discord:{table.friend.id}", f"discord:guild:{table.guild.id}", frozenset())
+    await table.exchange("I draw", "The arrow flies")
+    assert (await table.stored())[5:] == ["I duck", "I draw", "The arrow flies"]
+
+
+@DISCORD
 async def test_the_notice_of_a_round_outlasts_neither_a_restart_nor_its_last_message(table):
     await in_rounds(table)
     said = await table.say("I draw")

@@ -83,11 +83,13 @@ class Pace:
     async def _turn_away(self, chat: Chat, spoken: Sequence[Message], *, answering: bool) -> bool:
         """Drop the messages of any who have been blocked or have lost their role since. Whether there were such."""
         written, stale = {each.person: each.created_at for each in spoken if each.person}, time.time() - FRESH_SECONDS
-        out = [
+        doubtful = [
             person
             for person, latest in written.items()
-            if await self._access.is_shut_out(chat.space, person, anew=answering and latest < stale)
+            if (answering and latest < stale) or await self._access.is_shut_out(chat.space, person)
         ]
+        # The platform has the last word: another process may have let them in on newer roles than are known here.
+        out = [person for person in doubtful if await self._access.is_shut_out(chat.space, person, anew=True)]
         for person in out:
             async with self._chats.writing(chat.id) as tree:
                 await unseat(tree.session, chat.id, person)
