@@ -70,7 +70,7 @@ class Turns:
         with self._autosave.watching(turn.draft):
             async with Background() as meanwhile:
                 meanwhile.spawn(self._save_early(turn))
-                await turn.stream(on_text, self._chats.crowd.make_way)
+                await turn.stream(on_text, self._chats.crowd.patience())
 
     async def _save_early(self, turn: Turn) -> None:
         """What the steps worked out, in case the bot is cut off in mid-reply. Nobody waits for this."""

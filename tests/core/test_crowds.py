@@ -15,7 +15,7 @@ from innkeep.core.library.laying import LARGE, lay_down
 from innkeep.core.llm.backend import Delta, ModelError
 from innkeep.core.llm.gathering import in_gulps
 from innkeep.core.store import courtesy, trips
-from innkeep.core.store.crowd import CROWD
+from innkeep.core.store.crowd import CROWD, LONGEST_WAIT
 from innkeep.core.store.database import open_database
 from innkeep.core.store.spaces import UNFINISHED
 from innkeep.core.store.tables import Document, Kind, Original, Setting
@@ -109,17 +109,26 @@ async def test_a_write_waits_for_another_process_to_finish_and_gives_up_in_the_e
             await waiting
 
 
-async def test_others_make_way_for_a_crowd_of_writers_but_not_for_a_few(db, monkeypatch):
+async def test_a_reply_makes_way_for_a_crowd_of_writers_but_not_for_a_few_nor_for_ever(db, monkeypatch):
+    naps = []
+
+    async def nap(seconds):
+        naps.append(seconds)
+
     async def write():
         async with db.write():
             await asyncio.sleep(0)
 
-    monkeypatch.setattr("innkeep.core.store.crowd.CALM_SECONDS", 600)
+    monkeypatch.setattr("innkeep.core.store.crowd.asyncio", SimpleNamespace(sleep=nap))
+    monkeypatch.setattr("innkeep.core.store.crowd.time", SimpleNamespace(monotonic=lambda: 1))
+    make_way = db.crowd.patience()
     await asyncio.gather(*(write() for _ in range(CROWD - 1)))
-    await asyncio.wait_for(db.crowd.make_way(), 60)
+    await make_way()
+    assert not naps
     await asyncio.gather(*(write() for _ in range(CROWD)))
-    with pytest.raises(TimeoutError):
-        await asyncio.wait_for(db.crowd.make_way(), 0.01)
+    await make_way()
+    await make_way()
+    assert sum(naps) == LONGEST_WAIT
 
 
 async def test_a_stream_is_not_read_on_while_nobody_takes_from_it():

@@ -3,12 +3,12 @@ wait for a few writes, and those go only as fast as the event loop comes round."
 
 import asyncio
 import time
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 
 CROWD = 10  # Writes that are waiting or under way.
 CALM_SECONDS = 0.5  # In this long, the turn whose write was last has asked its model.
-LONGEST_WAIT = 5
+LONGEST_WAIT = 5  # In all, so that a crowd which never thins holds no reply up for long.
 
 
 class Crowd:
@@ -25,8 +25,13 @@ class Crowd:
                 self._calm_at = time.monotonic() + CALM_SECONDS
             self._writers -= 1
 
-    async def make_way(self) -> None:
-        """Wait while a crowd is being served. One that is stuck, as in an outage, takes no time from anybody."""
-        give_up = time.monotonic() + LONGEST_WAIT
-        while time.monotonic() < min(self._calm_at, give_up):  # noqa: ASYNC110  (so the waiters do not all wake at once)
-            await asyncio.sleep(CALM_SECONDS)
+    def patience(self) -> Callable[[], Awaitable[None]]:
+        """A function for one piece of work, which waits while a crowd is being served. A stuck one is not waited for."""
+        naps = iter(range(int(LONGEST_WAIT / CALM_SECONDS)))
+
+        async def make_way() -> None:
+            # Each naps by its own clock, so that they do not all wake at once.
+            while time.monotonic() < self._calm_at and next(naps, None) is not None:  # noqa: ASYNC110
+                await asyncio.sleep(CALM_SECONDS)
+
+        return make_way
