@@ -7,6 +7,7 @@ The local embedding model is downloaded if it is not here yet.
 
 import argparse
 import asyncio
+import itertools
 import tempfile
 from collections.abc import AsyncIterator
 from contextlib import aclosing
@@ -22,17 +23,26 @@ from innkeep.core.memory.recall.config import RecallConfig
 from innkeep.core.memory.recall.fast import Recall
 from innkeep.core.memory.recall.found import Query, Recalled
 from innkeep.core.memory.recall.local import fetch_model
+from innkeep.core.memory.recall.passages import size
+from innkeep.core.memory.step import ENOUGH, MESSAGES, NODES
 from innkeep.core.store.database import open_database
 
 WINDOW = 60  # Messages, which is about what 8,192 tokens hold.
-NODES, MESSAGES = 12, 6  # As in a turn.
 TICKET = Ticket("benchmark")
 
 
 def holds(question: Question, found: Recalled) -> bool:
-    rows = (each.node for each in found.nodes if each.node.title == question.name)
-    quoted = any(question.sentence in each.text for each in found.messages)
-    return quoted or any(node.fields.get(question.column) == question.value for node in rows)
+    """Within the letters that a turn takes by default."""
+    letters = 0
+    for row, message in itertools.zip_longest(found.nodes, found.messages):
+        if letters >= ENOUGH:
+            break
+        if row and row.node.title == question.name and row.node.fields.get(question.column) == question.value:
+            return True
+        if message and question.sentence in message.text:
+            return True
+        letters += size(row.node.text if row else "") + size(message.text if message else "")
+    return False
 
 
 async def by_vectors(story: Story) -> list[bool]:

@@ -26,7 +26,7 @@ class Crowd:
             self._writers -= 1
 
     def patience(self) -> Callable[[], Awaitable[None]]:
-        """A function for one piece of work, which waits while a crowd is being served. A stuck one is not waited for."""
+        """A function for one reply, which waits while a crowd is being served. A stuck one is not waited for."""
         naps = iter(range(int(LONGEST_WAIT / CALM_SECONDS)))
 
         async def make_way() -> None:
