@@ -98,7 +98,7 @@ class Types(Finder):
 
 async def _types(viewer: Viewer) -> Sequence[NodeType]:
     chat = await viewer.current_chat()
-    return (await known(viewer, chat)).schema.types if chat else ()
+    return (await memory_of(viewer).schema(await viewer.inn.scenes.setup(chat.id))).types if chat else ()
 
 
 def _spellings(kind: NodeType) -> tuple[str, str]:
