@@ -3,7 +3,7 @@
     python -m benchmarks.crowd [--chats 200] [--platform discord] [--latency 0] [--rounds 3]
 
 The platform's rate limits are in force. The model has no limit, and writes 300 words for each chat at 40 a second.
-Discord's spare budget is the 50 webhook calls a second, from a round's first message to its last final text, less the
+Discord's spare budget is the 50 webhook calls a second, from a round's first words to its last final text, less the
 two that each reply needs for its first words and its final text.
 """
 
@@ -22,8 +22,8 @@ class Watching(Driver):
     def previews_share(self, rounds: int) -> float:
         (calls, seconds), previews, spare = DiscordLimits.overall, 0, 0.0
         for back in range(1, rounds + 1):
-            said, replies = zip(*([*room.messages.values()][-2 * back :][:2] for room in self.rooms), strict=True)
-            lasted = max(each.history[-1][0] for each in replies) - min(each.history[0][0] for each in said)
+            replies = [room.replies()[-back] for room in self.rooms]
+            lasted = max(each.history[-1][0] for each in replies) - min(each.history[0][0] for each in replies)
             previews += sum(len(each.history[1:-1]) for each in replies)
             spare += lasted * calls / seconds - 2 * len(replies)
         return previews / spare

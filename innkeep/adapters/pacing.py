@@ -8,6 +8,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from enum import Enum
 
 RECHECK_SECONDS = 0.05
+RESERVED_FROM = 20  # A budget of more calls than this keeps no more of them back. It soon has room again.
 
 
 class Priority(Enum):
@@ -55,7 +56,9 @@ class Budget:
             self._expiries.popleft()
         if now < self._paused_until:
             return self._paused_until - now
-        if self._running + len(self._expiries) < max(int(self._calls * priority.value / self._sharers()), 1):
+        ours = self._calls / self._sharers()
+        kept = min(ours, RESERVED_FROM) * (1 - priority.value)
+        if self._running + len(self._expiries) < max(int(round(ours - kept, 6)), 1):
             return 0
         return self._expiries[0] - now if self._expiries else RECHECK_SECONDS
 

@@ -56,9 +56,12 @@ class _Live:
             return
         await save()  # Whatever has been on screen is in the database too.
         await self._preview()  # First words go out however busy the platform is.
-        while not await _set_within(self.over, interval):
+        pause = interval
+        while not await _set_within(self.over, pause):
+            pause = interval / 3  # One that had to be skipped gets its turn before those that were not.
             if self.grown.is_set() and self.room.has_spare():
                 await self._preview()
+                pause = interval
 
     async def _wait_for_words(self, interval: float | None) -> None:
         pause = TYPING_AFTER
