@@ -14,7 +14,7 @@ RUNS = (
     "turns",
     "rereading",
     "crowd",
-    "crowd --chats 200 --latency 0.1",
+    "crowd --rounds 1 --latency 0.1",
     "crowd --chats 500 --rounds 1",
     "crowd --chats 500 --rounds 1 --latency 0.1",
     "crowd --platform telegram --rounds 1",
@@ -24,7 +24,7 @@ RUNS = (
     "library",
     "editing",
     "erasure",
-    "agents",
+    "agents --turns 8 --settle 20",
     "recall_speed",
 )
 

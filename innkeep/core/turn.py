@@ -37,7 +37,8 @@ class Turns:
         None if it is no character's turn, or if what it is `answering` has been deleted meanwhile.
         """
         setup = await self._scenes.setup(chat_id)
-        async with self._chats.writing(chat_id) as tree:
+        # Behind every message of a crowd, the first reply would begin only when the last had been stored.
+        async with self._chats.writing(chat_id, ahead=self._chats.crowd.is_there()) as tree:
             head = await tree.head()  # While it is held, taking the inbox need not read it again.
             if action is not Action.REPLY:
                 set_due(tree.chat, None)

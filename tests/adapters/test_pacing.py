@@ -22,6 +22,14 @@ async def test_previews_and_arrows_leave_room_for_what_is_urgent():
     arrow.cancel(), urgent[2].cancel()
 
 
+async def test_a_large_budget_keeps_only_a_few_calls_from_previews():
+    budget, previews = Budget(48, 3600), 0
+    while budget.has_spare():
+        await spend(budget)
+        previews += 1
+    assert previews == 42
+
+
 async def test_waiting_calls_go_in_order_as_the_budget_frees():
     budget, order = Budget(2, 0.02), []
 

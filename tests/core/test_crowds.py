@@ -124,7 +124,7 @@ async def test_a_reply_makes_way_for_a_crowd_of_writers_but_not_for_a_few_nor_fo
     make_way = db.crowd.patience()
     await asyncio.gather(*(write() for _ in range(CROWD - 1)))
     await make_way()
-    assert not naps
+    assert not naps and not db.crowd.is_there()
     await asyncio.gather(*(write() for _ in range(CROWD)))
     await make_way()
     await make_way()

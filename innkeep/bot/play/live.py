@@ -23,10 +23,11 @@ async def previewing(
     progress: Progress,
     voice: Voice,
     save: Callable[[], Awaitable[None]],
+    crowded: Callable[[], bool],
 ) -> AsyncIterator[Callable[[], None]]:
     """Show what is being waited for, and then the text as it grows. Yields the function to call whenever it has."""
     live = _Live(screen, text, progress, voice)
-    task = asyncio.create_task(live.run(save))
+    task = asyncio.create_task(live.run(save, crowded))
     try:
         yield live.grow
     except asyncio.CancelledError:
@@ -49,7 +50,7 @@ class _Live:
         self.grown.set()
         self.stirred.set()
 
-    async def run(self, save: Callable[[], Awaitable[None]]) -> None:
+    async def run(self, save: Callable[[], Awaitable[None]], crowded: Callable[[], bool]) -> None:
         interval = self.room.can.preview_seconds
         await self._wait_for_words(interval)
         if interval is None or await _set_within(self.over, GATHER_SECONDS):
@@ -59,7 +60,7 @@ class _Live:
         pause = interval
         while not await _set_within(self.over, pause):
             pause = interval / 3  # One that had to be skipped gets its turn before those that were not.
-            if self.grown.is_set() and self.room.has_spare():
+            if self.grown.is_set() and self.room.has_spare() and not crowded():
                 await self._preview()
                 pause = interval
 

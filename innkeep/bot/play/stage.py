@@ -237,7 +237,9 @@ class Stage:
         screen = Screen(self.room, crew.posts, turn.reply.slot, []) if fresh else await self.screen(turn.reply.slot)
         save = functools.partial(crew.autosave.save, turn.draft)
         voice = self._voice(turn.reply, turn.take.cue.speaker.document)
-        async with previewing(screen, turn.preview, turn.take.progress, voice, save) as on_text:
+        async with previewing(
+            screen, turn.preview, turn.take.progress, voice, save, crew.chats.crowd.is_there
+        ) as on_text:
             try:
                 async with Background() as meanwhile:
                     meanwhile.spawn(show_place(crew.models, self.chat_id, turn.take.progress))

@@ -40,8 +40,8 @@ class Chats:
             yield await _tree(session, chat_id)
 
     @asynccontextmanager
-    async def writing(self, chat_id: int) -> AsyncIterator[Tree]:
-        async with self._db.write(chat_id) as session:
+    async def writing(self, chat_id: int, *, ahead: bool = False) -> AsyncIterator[Tree]:
+        async with self._db.write(chat_id, ahead=ahead) as session:
             yield await _tree(session, chat_id)
 
     async def current(self, space: str, room: str) -> Chat | None:

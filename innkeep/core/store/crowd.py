@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 CROWD = 10  # Writes that are waiting or under way.
 CALM_SECONDS = 0.5  # In this long, the turn whose write was last has asked its model.
-LONGEST_WAIT = 5  # In all, so that a crowd which never thins holds no reply up for long.
+LONGEST_WAIT = 7  # In all, so that a crowd which never thins holds no reply up for long.
 
 
 class Crowd:
@@ -25,13 +25,16 @@ class Crowd:
                 self._calm_at = time.monotonic() + CALM_SECONDS
             self._writers -= 1
 
+    def is_there(self) -> bool:
+        return time.monotonic() < self._calm_at
+
     def patience(self) -> Callable[[], Awaitable[None]]:
         """A function for one reply, which waits while a crowd is being served. A stuck one is not waited for."""
         naps = iter(range(int(LONGEST_WAIT / CALM_SECONDS)))
 
         async def make_way() -> None:
             # Each naps by its own clock, so that they do not all wake at once.
-            while time.monotonic() < self._calm_at and next(naps, None) is not None:  # noqa: ASYNC110
+            while self.is_there() and next(naps, None) is not None:  # noqa: ASYNC110
                 await asyncio.sleep(CALM_SECONDS)
 
         return make_way
