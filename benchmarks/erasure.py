@@ -12,6 +12,7 @@ from pathlib import Path
 
 from sqlalchemy import insert
 
+from innkeep.background import Background
 from innkeep.core.chats.planting import SLICE, planting
 from innkeep.core.privacy.erasing import Eraser, Gone
 from innkeep.core.privacy.exporting import export
@@ -50,12 +51,12 @@ async def write_meanwhile(db: Database, waits: list[float]) -> None:
 
 
 async def main(count: int, folder: Path) -> None:
-    async with open_database(folder) as db:
+    async with open_database(folder) as db, Background() as meanwhile:
         slices = ([*map(row, range(start, start + SLICE))] for start in range(0, count, SLICE))
         async with planting(db, Chat(space="discord:guild:1", title="Long"), insert(Message), slices):
             pass
         waits: list[float] = []
-        writer = asyncio.create_task(write_meanwhile(db, waits))
+        meanwhile.spawn(write_meanwhile(db, waits))
         began = time.process_time()
         size = sum([len(part) async for part, _ in export(db, [ANN], "")])
         print(f"export: {time.process_time() - began:.1f} s of CPU, {size / 2**20:.1f} MB")
@@ -63,7 +64,6 @@ async def main(count: int, folder: Path) -> None:
         await Eraser(db, lambda _: nullcontext(), forget).person(ANN)
         await scrub(db)
         print(f"erasure: {time.process_time() - began:.1f} s of CPU")
-        writer.cancel()
         print(f"another writer: median {sorted(waits)[len(waits) // 2] * 1000:.0f} ms, most {max(waits) * 1000:.0f} ms")
 
 
