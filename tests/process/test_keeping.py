@@ -100,7 +100,7 @@ async def test_sigterm_lets_a_reply_finish_but_not_for_ever(llm, tmp_path):
 @linux_only
 async def test_beside_a_running_bot_a_backup_and_a_chat_work_and_a_restore_does_not(llm, tmp_path):
     async with playing(llm, tmp_path, FakeDiscord) as (bot, seat):
-        llm.script("Before", "In the terminal", "After")
+        llm.script("Before", "In the terminal", "After", "Restored")
         await seat.say("One")
         await seat.sees("Before")
         status, output = await run(tmp_path, "backup")
@@ -119,9 +119,10 @@ async def test_beside_a_running_bot_a_backup_and_a_chat_work_and_a_restore_does_
         await bot.stop()
         status, output = await run(tmp_path, "restore", backup)
         assert status == 0 and "before-restore" in output
+        await seat.say("Three")  # This is caught up on, and what was said before the restore is not.
         bot.start()
-        await seat.fake.wait_ready(PATIENCE)
-        assert await seat.stored() == [GREETING, "One", "Before"]
+        await seat.sees("Restored")
+        assert await seat.stored() == [GREETING, "One", "Before", "Three", "Restored"]
 
 
 @postgres_only

@@ -1,6 +1,7 @@
 """Where to go on reading each room after the bot has been away. Moves are saved together, so no turn waits for one."""
 
 import asyncio
+import itertools
 import logging
 import time
 
@@ -40,6 +41,10 @@ class Bookmarks:
         await self._write({room: mark for room, mark in marks.items() if mark.startswith(TIME)})
         return {room: float(mark[1:]) if mark.startswith(TIME) else mark for room, mark in marks.items()}
 
+    async def pass_over(self, key_prefix: str) -> None:
+        """Nothing that has been posted so far will be caught up on."""
+        await self._write(dict.fromkeys(await self.of_active(key_prefix), f"{TIME}{time.time()}"))
+
     async def run(self) -> None:
         try:
             while True:
@@ -50,22 +55,20 @@ class Bookmarks:
 
     async def _save(self) -> None:
         """What cannot be saved is kept for the next time. An old bookmark only means reading some posts again."""
-        moves = list(self._moved.items())
         try:
-            for first in range(0, len(moves), ROOMS_AT_ONCE):
-                await self._write(saved := dict(moves[first : first + ROOMS_AT_ONCE]))
-                self._moved = {room: post_id for room, post_id in self._moved.items() if saved.get(room) != post_id}
+            await self._write(saved := dict(self._moved))
+            self._moved = {room: post_id for room, post_id in self._moved.items() if saved.get(room) != post_id}
         except StorageError:
             return
         except Exception:
             log.exception("Bookmarks could not be saved")
 
     async def _write(self, moves: dict[str, str]) -> None:
-        if not moves:
-            return
-        # The lock keeps a chat from being deleted under its new bookmark.
-        current = select(Chat.id, Chat.room).where(Chat.room.in_(moves)).with_for_update(read=True, key_share=True)
-        async with self._db.write("bookmarks") as session:
-            chats = (await session.execute(current)).all()
-            await session.execute(delete(Bookmark).where(Bookmark.chat_id.in_([chat.id for chat in chats])))
-            session.add_all(Bookmark(chat_id=chat.id, post_id=moves[chat.room]) for chat in chats)
+        left = iter(moves)
+        while rooms := list(itertools.islice(left, ROOMS_AT_ONCE)):
+            # The lock keeps a chat from being deleted under its new bookmark.
+            current = select(Chat.id, Chat.room).where(Chat.room.in_(rooms)).with_for_update(read=True, key_share=True)
+            async with self._db.write("bookmarks") as session:
+                chats = (await session.execute(current)).all()
+                await session.execute(delete(Bookmark).where(Bookmark.chat_id.in_([chat.id for chat in chats])))
+                session.add_all(Bookmark(chat_id=chat.id, post_id=moves[chat.room]) for chat in chats)
