@@ -7,6 +7,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from innkeep.core.library.documents import Library, NewDocument
+from innkeep.core.store import trips
 from innkeep.core.store.tables import Base, Kind
 from tests.samples import book, card_json
 
@@ -48,3 +49,11 @@ async def test_a_cancellation_in_the_pool_is_not_logged_as_a_fault(db, caplog):
     for error in (asyncio.CancelledError(), OSError()):
         db.readers.pool.logger.error("Exception during reset", exc_info=error)
     assert [record.exc_info[0] for record in caplog.records] == [OSError]
+
+
+async def test_a_connection_that_is_stopped_while_it_closes_keeps_no_task_waiting():
+    connection = await trips.connect(":memory:")
+    closing = asyncio.create_task(connection.close())
+    await asyncio.sleep(0)
+    connection.stop()  # As SQLAlchemy does when a write is cancelled a second time.
+    await asyncio.wait_for(closing, 30)

@@ -15,9 +15,9 @@ def before_stopping(wind_down: Callable[[], Coroutine[Any, Any, None]]) -> None:
     assert task
 
     def begin() -> None:
-        _on_sigterm(task.cancel)
         winding = asyncio.create_task(wind_down())
         winding.add_done_callback(lambda _: task.cancel())
+        _on_sigterm(winding.cancel)  # So the task is cancelled only once: twice would cut its tidying up short.
 
     _on_sigterm(begin)
 

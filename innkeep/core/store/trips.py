@@ -3,6 +3,7 @@
 Each trip ends in a wait for the event loop. Under load those waits, not SQLite, are what writers queue behind.
 """
 
+import asyncio
 import functools
 import sqlite3
 import time
@@ -94,6 +95,10 @@ class Connection(aiosqlite.Connection):
         self._writing = False
         if self.in_transaction:
             await super().rollback()
+
+    def stop(self) -> asyncio.Future[Any] | None:
+        """A close that is cancelled stops it twice. The thread has ended by then, and would never answer."""
+        return super().stop() if self._running else None
 
 
 def connect(uri: str) -> Connection:
