@@ -55,5 +55,5 @@ async def test_a_connection_that_is_stopped_while_it_closes_keeps_no_task_waitin
     connection = await trips.connect(":memory:")
     closing = asyncio.create_task(connection.close())
     await asyncio.sleep(0)
-    connection.stop()  # As SQLAlchemy does when a write is cancelled a second time.
+    await connection.stop()  # As SQLAlchemy does when a write is cancelled a second time.
     await asyncio.wait_for(closing, 30)

@@ -1,9 +1,10 @@
 """Having the model choose between a keeper's version of an entry or a field and its author's newer one."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Literal
 
+from more_itertools import constrained_batches
 from pydantic import BaseModel, Field
 
 from innkeep.core.assistant.versions import Choice
@@ -40,11 +41,9 @@ async def judge(task: Task, choices: Sequence[Choice], instructions: str) -> lis
     brief = BRIEF + (f"\n\nThe user's instructions, which come first:\n{instructions}" if instructions else "")
     # A blend is about as long as one side of its item, and must fit in the answer.
     room = min(task.room_beside(Decisions) - task.count(brief), 2 * task.reply_tokens)
-    items = [json.dumps({"item": at} | _item(each), ensure_ascii=False) for at, each in enumerate(choices, 1)]
-    decisions = []
-    for numbers in _batches([*map(task.count, items)], room):
-        decisions += await _decide(task, brief, {number: items[number - 1] for number in numbers})
-    return decisions
+    items = {at: json.dumps({"item": at} | _item(each), ensure_ascii=False) for at, each in enumerate(choices, 1)}
+    batches = constrained_batches(items.items(), max(room, 1), MOST_AT_ONCE, lambda x: task.count(x[1]), strict=False)
+    return [decision for batch in batches for decision in await _decide(task, brief, dict(batch))]
 
 
 async def _decide(task: Task, brief: str, items: dict[int, str]) -> list[Decision]:
@@ -56,16 +55,6 @@ async def _decide(task: Task, brief: str, items: dict[int, str]) -> list[Decisio
 
     messages = [ChatMessage("system", brief), ChatMessage("user", "\n".join(items.values()))]
     return sorted((await task.ask(Decisions, messages, check)).value.decisions, key=lambda each: each.item)
-
-
-def _batches(sizes: Sequence[int], room: int) -> Iterator[list[int]]:
-    batch: list[int] = []
-    for number, size in enumerate(sizes, 1):
-        if batch and (len(batch) == MOST_AT_ONCE or size + sum(sizes[each - 1] for each in batch) > room):
-            yield batch
-            batch = []
-        batch.append(number)
-    yield from [batch] if batch else []
 
 
 def _item(choice: Choice) -> Json:

@@ -2,9 +2,10 @@
 
 import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import ClassVar
 
+from more_itertools import constrained_batches
 from pydantic import BaseModel, Field
 
 from innkeep.core.text.languages import Language
@@ -22,8 +23,8 @@ class Translator(ABC):
     async def translate(self, text: str, language: Language, names: Sequence[str]) -> str:
         shield = await asyncio.to_thread(Shield, text, names)
         target, translated = self.codes.get(language.code, language.code), []
-        for lines in _batches(shield.lines):
-            answers = await self._lines(lines, target)
+        for lines in constrained_batches(shield.lines, BATCH_CHARACTERS, BATCH_LINES, strict=False):
+            answers = await self._lines([*lines], target)
             if len(answers) != len(lines) or not all(map(str.strip, answers)):
                 raise self.service.garbled()
             translated += answers
@@ -100,14 +101,3 @@ def new_translator(config: TranslationConfig) -> Translator | None:
             return LibreTranslate(config)
         case "model":
             return None
-
-
-def _batches(lines: Sequence[str]) -> Iterator[list[str]]:
-    batch: list[str] = []
-    for line in lines:
-        if batch and (len(batch) == BATCH_LINES or sum(map(len, [*batch, line])) > BATCH_CHARACTERS):
-            yield batch
-            batch = []
-        batch.append(line)
-    if batch:
-        yield batch
