@@ -1,9 +1,12 @@
 """Putting documents to use in a table's chat, without going through the commands that do so."""
 
+from innkeep.bot.cli.export import export_space
 from innkeep.core.chats.settings import change_settings
 from innkeep.core.library.bindings import Scope, bind
 from innkeep.core.library.documents import NewDocument
 from innkeep.core.store.tables import Kind
+from innkeep.core.transfer.receipt import Receipt
+from innkeep.core.transfer.take_out import spaces_in_use
 
 CHAT = 1  # A table's first.
 
@@ -41,3 +44,9 @@ async def settle(table, **settings):
 
 def entry(title, *keys, content="", **fields):
     return {"comment": title, "key": list(keys), "content": content or f"About {title}."} | fields
+
+
+async def export_all(table, folder):
+    (space,), receipt = await spaces_in_use(table.inn.db), Receipt()
+    await export_space(table.inn.config, space, folder, receipt)
+    return receipt

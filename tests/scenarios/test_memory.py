@@ -285,6 +285,7 @@ async def test_an_export_returns_whole_to_its_chat_and_is_the_past_of_another(ta
     assert "fact1 " in await keeper.say("Tobin?") and "Sly" in keeper.block(PEOPLE)
     for wrong in (b"[]", b"{", b'{"nodes": 3}', b'{"nodes": {}}', b'{"commits": [{"floor": 0, "patches": [{}]}]}'):
         assert "Rows imported" not in (await table.command("memory import", file=File("x.json", wrong))).text
+    assert "older Luker" in (await table.command("memory import", file=File("x.json", b'{"opLog": []}'))).text
     assert "Sly" in await keeper.held()
 
 

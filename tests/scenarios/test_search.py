@@ -16,6 +16,7 @@ from tests.rig.model_servers import FakeLlamaCpp
 from tests.rig.search_engines import FakeDuckDuckGo
 from tests.samples import book, card
 from tests.scenarios.conftest import on
+from tests.scenarios.shelf import export_all
 from tests.scenarios.test_plugins import install, site  # noqa: F401
 
 LINK = "https://sea.example/bell-rock"
@@ -183,6 +184,9 @@ async def test_notes_stay_in_their_chat_until_shared_and_export_as_a_lorebook(ta
     await turn(table, "The lighthouse?", SEARCH, hands_in(note()))
     (exported,) = (await table.command("search export")).files
     assert exported.name.startswith("__SEARCH_TOOLS__") and json.loads(exported.data)["entries"]["0"]["key"]
+    await export_all(table, table.folder / "out")
+    (book,) = (table.folder / "out" / "worlds").glob("Search notes*")
+    assert json.loads(book.read_bytes())["entries"] == json.loads(exported.data)["entries"]
 
     await table.command("chat start", card="Mira")
     await table.command("search on")

@@ -1,9 +1,7 @@
 from innkeep.bot.cli.receipts import print_receipt
-from innkeep.core.memory.files import memory_beside
-from innkeep.core.transfer.receipt import Receipt
-from innkeep.core.transfer.take_out import Export, spaces_in_use
 from tests.samples import book, card
 from tests.scenarios.conftest import SHARED, on
+from tests.scenarios.shelf import export_all
 from tests.scenarios.test_cast import bring, party, settle_on
 
 SECRET, ANSWER = "swordfish", "Sealed lips"
@@ -133,11 +131,7 @@ async def test_a_status_panel_does_not_show_the_table_what_a_whisper_set(table):
 async def test_a_whole_export_says_that_it_leaves_whispers_out(table, capsys):
     await table.start()
     await whisper(table)
-    (space,), receipt = await spaces_in_use(table.inn.db), Receipt()
-    export = Export(table.inn.db, space, table.folder / "out", receipt)
-    await export.prepare()
-    await export.run(lambda: None, lambda chat_id: memory_beside(table.inn.db, chat_id))
-    print_receipt(receipt, "")
+    print_receipt(await export_all(table, table.folder / "out"), "")
     assert "One whisper was left out" in capsys.readouterr().out
     assert not any(SECRET.encode() in path.read_bytes() for path in (table.folder / "out").rglob("*.json*"))
 

@@ -58,7 +58,7 @@ def read_store(value: Any, story: Outline) -> Store:
     if "commits" in body:
         body = _replayed(objects(body["commits"]), story)
     if "nodes" not in body:
-        raise UserError("memory-not-a-graph")
+        raise UserError("memory-old-log" if "opLog" in body else "memory-not-a-graph")
     try:
         return Store.model_validate(body)
     except ValidationError as error:

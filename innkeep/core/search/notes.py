@@ -6,9 +6,12 @@ from collections.abc import Iterable, Mapping
 from sqlalchemy import delete, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from innkeep.core.chats.chats import Chats
 from innkeep.core.chats.witnesses import ALOUD, Viewpoint
+from innkeep.core.formats.decoding import write_json
 from innkeep.core.formats.lorebooks import LoreEntry, Position
 from innkeep.core.search.settings import NAME
+from innkeep.core.store.database import Database
 from innkeep.core.store.tables import Chat, Json
 from innkeep.core.store.tables.search import SearchNote
 
@@ -79,6 +82,13 @@ def as_book(notes: Iterable[SearchNote]) -> Json:
         fields = entry.model_dump(mode="json", by_alias=True, exclude_none=True)
         entries[str(uid)] = fields | inert | {"uid": uid, "displayIndex": uid, "role": 0, "order": SETTLED}
     return {"name": BOOK, "entries": entries}
+
+
+async def notes_file(db: Database, chat_id: int) -> bytes | None:
+    """The chat's own notes, as a lorebook that takes its name from its file."""
+    async with Chats(db).reading(chat_id) as tree:
+        notes = await notes_of(tree.session, tree.chat)
+    return write_json({"entries": as_book(notes)["entries"]}) if notes else None
 
 
 def _inert(text: str) -> str:

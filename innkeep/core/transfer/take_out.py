@@ -36,7 +36,7 @@ from innkeep.core.transfer.settings import plain_settings
 from innkeep.core.transfer.sources import trouble
 from innkeep.errors import UserError
 
-Remembered = Callable[[int], Awaitable[bytes | None]]  # A chat's memory as a file.
+FileOf = Callable[[int], Awaitable[bytes | None]]  # What a feature keeps for a chat, if anything.
 
 
 class Folder:
@@ -116,10 +116,12 @@ class Export:
         self._cards = Roster(map(known, self._of(Kind.CARD)))
         return len(self._documents) + len(self._chats)
 
-    async def run(self, advance: Callable[[], None], remembered: Remembered) -> None:
+    async def run(self, advance: Callable[[], None], memory: FileOf, notes: FileOf) -> None:
         await asyncio.to_thread(self._folder.create)
         for chat in self._chats:
-            await self._chat(chat.id, await remembered(chat.id))
+            await self._chat(chat.id, await memory(chat.id))
+            if book := await notes(chat.id):
+                await self._search_notes(chat, book)
             advance()
         for document in self._documents.values():
             if document.kind in layout.FOLDERS:
@@ -178,6 +180,11 @@ class Export:
             self._group_chats[chat.source["group"]].append(stem)
         else:
             await self._new_group(chat, cast, stem)
+
+    async def _search_notes(self, chat: Chat, book: bytes) -> None:
+        stem = self._folder.claim(Kind.LOREBOOK, safe_stem(f"Search notes - {chat_stem(chat)}"))
+        await self._folder.write(f"{layout.FOLDERS[Kind.LOREBOOK]}/{stem}.json", lambda: book)
+        self._receipt.added[Kind.LOREBOOK] += 1
 
     async def _new_group(self, chat: Chat, cast: Sequence[Document], file: str) -> None:
         """SillyTavern finds a group chat only through a group."""

@@ -146,5 +146,6 @@ memory-strange-types = This chat's schema lacks some of their types, so those ro
 memory-not-a-graph = That file is no memory graph. Use one from `/memory export` or from Luker's export, or a chat's memory_graph__floor_log file.
 memory-is-schema = That file is a memory schema. `/schema import` takes it.
 memory-empty-file = That file holds no rows for this chat.
+memory-old-log = That memory is in an older Luker's format. Open the chat once in today's Luker, which converts it, and import it again. Or have it worked out anew with `/memory rebuild`.
 memory-bad-log = Change { $number } of that log does not fit what came before it. Import the chat that it belongs to first, or export the graph from Luker.
 memory-type-twice = That schema has two types with the id “{ $name }”. Give each its own.

@@ -139,5 +139,6 @@ memory-strange-types = 本聊天的记忆结构缺少其中一些类型，相应
 memory-not-a-graph = 这个文件不是记忆图谱。请使用 `/memory export` 或 Luker 导出的文件，或聊天的 memory_graph__floor_log 文件。
 memory-is-schema = 这个文件是记忆结构。请用 `/schema import` 导入。
 memory-empty-file = 这个文件里没有适用于本聊天的记录。
+memory-old-log = 这份记忆使用的是旧版 Luker 的格式。请先在新版 Luker 中打开一次该聊天以完成转换，再重新导入；也可以用 `/memory rebuild` 重新生成。
 memory-bad-log = 该日志的第 { $number } 次变更与之前的内容对不上。请先导入它所属的聊天，或从 Luker 导出图谱。
 memory-type-twice = 这个记忆结构中有两个类型的 id 都是“{ $name }”。请让它们各不相同。
