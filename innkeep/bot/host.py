@@ -60,7 +60,6 @@ class Innkeeper:
         finally:
             await self._hearing.background.aclose()
             await self._inn.director.aclose()  # First, because replies speak through the adapters.
-            await self._inn.director.take_down_round_notices()
             await self._inn.extras.background.aclose()
             for task in tasks:
                 task.cancel()

@@ -13,7 +13,7 @@ from innkeep.bot.commands.pages import PAGE_SIZE, Flag, Pages
 from innkeep.bot.commands.registry import command
 from innkeep.bot.control.audit import audit
 from innkeep.bot.wording import say
-from innkeep.core.chats.dismissing import dismiss
+from innkeep.core.chats.dismissing import dismiss, seats_concerned
 from innkeep.core.llm.queue import Ticket
 from innkeep.core.store.tables import Grant
 from innkeep.core.store.tables.control import AuditEntry, Block, OpenRoom
@@ -53,7 +53,7 @@ async def block(call: Call, who: Mention) -> Answer:
     async def is_out(space: str, person: str) -> bool:
         return access.is_blocked(await access.standing_of(Ticket(space, person=person)))
 
-    await dismiss(call.inn.db, call.room.space, who.id, is_out)
+    await dismiss(call.inn.db, await seats_concerned(call.inn.db, call.room.space, who.id), is_out)
     if chat := await call.current_chat():
         call.inn.director.wake(call.room, chat.id)  # A round may have been waiting for them alone.
     return answer("access-block-made", name=who.name, scope=_scope_word(scope))

@@ -25,7 +25,6 @@ from innkeep.core.store.patience import until_writable
 from innkeep.errors import StorageError
 
 TELL_AFTER_FAILURES = 3
-PARTING_SECONDS = 2
 
 log = logging.getLogger(__name__)
 
@@ -51,7 +50,7 @@ class Director:
         self._playing, self._asides = Background(), Background()
         self._stranded: Counter[int] = Counter()  # How often in a row the database has failed each chat.
         self._timers = Timers()
-        self._pace = Pace(crew.chats, crew.scenes, crew.access, self._timers, self._time_is_up)
+        self._pace = Pace(db, crew.chats, crew.scenes, crew.access, self._timers, self._time_is_up)
         self.leases = Leases(db, lambda chat_id: self._floors[chat_id].lock.locked(), self._drop_everything)
         calls = {Need.WAKE: self.wake, Need.ANNOUNCE: self.announce}
         self._floors: Floors = Floors(db.peers, self.leases, crew.herald, calls, self._pace.forget)
@@ -72,12 +71,6 @@ class Director:
         await self._asides.aclose()
         await self._crew.tidying.aclose()
         await self.leases.aclose()
-
-    async def take_down_round_notices(self) -> None:
-        """Before stopping, since the next start posts them anew. A platform may be gone already, or slow."""
-        deleting = (room.delete(post_id, voiced=False) for room, post_id in self._floors.round_notices())
-        with suppress(TimeoutError):
-            await asyncio.wait_for(asyncio.gather(*deleting, return_exceptions=True), PARTING_SECONDS)
 
     def wake(self, room: Room, chat_id: int) -> None:
         """The chat has something to answer or show. Messages that arrive during a reply are answered together next."""

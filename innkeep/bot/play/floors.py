@@ -57,9 +57,6 @@ class Floors:
         for floor in self._floors.values():
             floor.woken = False
 
-    def round_notices(self) -> list[tuple[Room, str]]:
-        return [floor.told.notice for floor in self._floors.values() if floor.told.awaiting and floor.told.notice]
-
     def note_steering(self, chat_id: int, by: str) -> None:
         self._steered[chat_id] = Steered(by=by, at=time.time())
 

@@ -44,13 +44,19 @@ class Notices:
         if not await self._tell(notice) and insist:
             self._aside(self._tell_later(notice))
 
-    async def awaiting(self, text: str) -> None:
-        """Say what the story waits for, unless that is up already."""
+    async def awaiting(self, text: str) -> str | None:
+        """Say what the story waits for, unless that is up already. Returns the post that says it."""
         notice = Post(parse(f"⏳ {text}"))
         if notice != self._told.owed:
             self.take_down()
             self._told.owed, self._told.awaiting = notice, True
             await self._tell(notice)
+        return self._told.notice[1] if self._told.notice else None
+
+    def inherit(self, post_id: str) -> None:
+        """Such a post that an earlier process has left up."""
+        if not self._told.notice:
+            self._told.notice, self._told.awaiting = (self._room, post_id), True
 
     def stop_awaiting(self) -> None:
         if self._told.awaiting:

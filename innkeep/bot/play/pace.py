@@ -13,13 +13,15 @@ from innkeep.bot.play.notices import Notices
 from innkeep.bot.play.timers import Timers
 from innkeep.bot.wording import say
 from innkeep.core.chats.chats import Chats
-from innkeep.core.chats.dismissing import unseat
+from innkeep.core.chats.dismissing import dismiss
 from innkeep.core.chats.group import GroupSettings, TurnTaking
 from innkeep.core.chats.players import persona_of
+from innkeep.core.chats.rounds import keep_notice, kept_notice
 from innkeep.core.chats.settings import group_of
 from innkeep.core.chats.speakers import awaited, recent_speakers, spoken_in
 from innkeep.core.scenes import Scenes
 from innkeep.core.scenes.addressing import addressed
+from innkeep.core.store.database import Database
 from innkeep.core.store.tables import Chat, Message, Status
 
 PATIENCE_SECONDS = 30  # The most that typing and further messages add to a quiet spell.
@@ -41,10 +43,16 @@ def quiet_until(written: Sequence[float], typing: Sequence[float], seconds: floa
 
 class Pace:
     def __init__(
-        self, chats: Chats, scenes: Scenes, access: Access, timers: Timers, ring: Callable[[Room, int], None]
+        self,
+        db: Database,
+        chats: Chats,
+        scenes: Scenes,
+        access: Access,
+        timers: Timers,
+        ring: Callable[[Room, int], None],
     ) -> None:
         self._chats, self._scenes, self._timers, self._ring = chats, scenes, timers, ring
-        self._access = access
+        self._access, self._db = access, db
         self._typing: TTLCache[str, dict[str, Typist]] = TTLCache(MOST_ROOMS, PATIENCE_SECONDS)
         self._recent: LRUCache[int, deque[tuple[int, str | None]]] = LRUCache(MOST_ROOMS)
 
@@ -62,6 +70,8 @@ class Pace:
         spoken = spoken_in(waiting)
         group, typing = group_of(chat), self._still_typing(room, spoken)
         mode, until, late = await self._mode(room, chat, group, spoken), 0.0, list[str]()
+        if mode is TurnTaking.ROUNDS and (left_up := await kept_notice(self._db, spoken, room.key)):
+            notices.inherit(left_up)
         if not spoken or (mode is TurnTaking.ADDRESSED and not await self._addressed(chat, spoken)):
             notices.stop_awaiting()
             await self._join_unanswered(chat, waiting)
@@ -76,24 +86,20 @@ class Pace:
         if ripe:
             return True
         self._timers.set(chat.id, until, lambda: self._ring(room, chat.id), brief=mode is TurnTaking.QUIET)
-        if late:
-            await notices.awaiting(say("together-round-awaits", names=", ".join(late)))
+        if late and (post_id := await notices.awaiting(say("together-round-awaits", names=", ".join(late)))):
+            await keep_notice(self._db, spoken[0], room.key, post_id)
         return False
 
     async def _turn_away(self, chat: Chat, spoken: Sequence[Message], *, answering: bool) -> bool:
         """Drop the messages of any who have been blocked or have lost their role since. Whether there were such."""
         written, stale = {each.person: each.created_at for each in spoken if each.person}, time.time() - FRESH_SECONDS
-        doubtful = [
-            person
-            for person, latest in written.items()
-            if (answering and latest < stale) or await self._access.is_shut_out(chat.space, person)
-        ]
-        # The platform has the last word: another process may have let them in on newer roles than are known here.
-        out = [person for person in doubtful if await self._access.is_shut_out(chat.space, person, anew=True)]
-        for person in out:
-            async with self._chats.writing(chat.id) as tree:
-                await unseat(tree.session, chat.id, person)
-        return bool(out)
+
+        async def is_out(space: str, person: str) -> bool:
+            doubtful = (answering and written[person] < stale) or await self._access.is_shut_out(space, person)
+            # The platform has the last word: another process may have let them in on newer roles than are known here.
+            return doubtful and await self._access.is_shut_out(space, person, anew=True)
+
+        return await dismiss(self._db, [(chat.id, chat.space, person) for person in written], is_out)
 
     async def _mode(self, room: Room, chat: Chat, group: GroupSettings, spoken: Sequence[Message]) -> TurnTaking:
         if group.turn_taking is not TurnTaking.AUTO:
