@@ -1,7 +1,10 @@
 """A command that takes a while shows that it is at work."""
 
+import asyncio
+
 import pytest
 
+from innkeep.adapters.room import Room
 from innkeep.core.library.documents import Library
 from tests.scenarios.conftest import on
 
@@ -41,3 +44,13 @@ async def test_a_slow_command_can_still_open_its_form(table, hold_up):
     hold_up(lambda: table.room.typing)
     form = await table.command("card edit", card="Mira", field="description")
     assert form.text == "Mira keeps an inn."
+
+
+@on("telegram-group")
+async def test_a_whisper_shows_the_room_no_typing(table, monkeypatch):
+    await table.start()
+    monkeypatch.setattr("innkeep.bot.commands.dispatch.PROGRESS_SECONDS", 0)
+    typing = []
+    monkeypatch.setattr(Room, "keep_typing", lambda room: asyncio.sleep(0, typing.append(room)))
+    await table.command("whisper", by=table.player, card="Mira", text="I hid the key")
+    assert "I hid the key" in table.prompt and not typing

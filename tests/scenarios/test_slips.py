@@ -104,3 +104,14 @@ async def test_a_misspelled_row_of_memory_is_guessed(table):
     await table.command("memory add", type="character", name="Tobin")
     await table.click(await table.command("memory forget", row="Tobn"), "Tobin")
     assert "Tobin" not in (await table.command("memory list")).text
+
+
+@on("terminal")
+async def test_a_word_that_reads_as_a_command_becomes_part_of_a_note_only_when_they_say_so(table):
+    await table.start()
+    await table.click(await table.command("system set Be brief."), "Leave out “set”")
+    await table.click(await table.command("note add more rain"), "All of it is the text")
+    assert "/note depth" in (await table.command("note dpeth 2")).text
+    await table.exchange("Hello", "Evening")
+    assert "Be brief." in table.prompt and "set Be" not in table.prompt and "add more rain" in table.prompt
+    assert "Set in winter" in (await table.command("note Set in winter")).text

@@ -17,6 +17,7 @@ from innkeep.bot.commands.call import Call, Outcome, Question, Viewer
 from innkeep.bot.commands.guessing import likely_command, not_found
 from innkeep.bot.commands.pages import MOST_BUTTONS, confirm, grid, rows
 from innkeep.bot.commands.registry import COMMANDS, Declaration, Option, listed
+from innkeep.bot.commands.slips import check_line_is_taken, no_such_command, text_or_command
 from innkeep.bot.commands.storing import check_storage
 from innkeep.bot.inn import Inn
 from innkeep.bot.locales import words
@@ -78,9 +79,16 @@ async def _outcome(call: Call, command: Command) -> Outcome:
         return None
     if not declared:
         return _group(call, command, members) if members else await _unknown(call, command)
+    if (
+        command.name != declared.name
+        and declared.name.endswith(" edit")
+        and (doubt := text_or_command(command, members))
+    ):
+        return doubt
     values = await with_kept(call.inn.db.peers, declared.name, command.values)
     async with Background() as meanwhile:
-        meanwhile.spawn(_show_progress(call, declared))
+        if not (declared.secret and call.room.space):  # Everyone would see the bot typing.
+            meanwhile.spawn(_show_progress(call, declared))
         return await _call(call, declared, replace(command, values=values))
 
 
@@ -92,7 +100,7 @@ async def _show_progress(call: Call, declared: Declaration) -> None:
 async def _call(call: Call, declared: Declaration, command: Command) -> Outcome:
     if declared.secret:
         await _keep_secret(call)
-    _check_line_is_taken(declared, command)
+    check_line_is_taken(declared, command)
     texts = await spelled(call, declared, command)
     try:
         given = await arguments(call, declared, texts)
@@ -123,15 +131,11 @@ async def _unknown(call: Call, command: Command) -> Answer | None:
     meant = likely_command(command.name, {*names, *(name.split()[0] for name in names)})
     if not meant and call.room.space and not await call.current_chat():
         return None  # People who are only talking, or another bot's command.
-    lines = [_no_such_command(command.name, meant)]
+    lines = [no_such_command(command.name, meant)]
     if meant in COMMANDS and COMMANDS[meant].secret and command.line:
         await call.responder.conceal()
         lines += [say("form-your-text"), escape(command.line)] if await call.responder.is_private() else []
     return Answer("\n".join(lines), tone=Tone.PROBLEM)
-
-
-def _no_such_command(typed: str, meant: str | None) -> str:
-    return say("error-near-command", name=typed, meant=meant) if meant else say("error-unknown-command", name=typed)
 
 
 async def _keep_secret(call: Call) -> None:
@@ -141,14 +145,6 @@ async def _keep_secret(call: Call) -> None:
         raise UserError("whisper-not-private")
     if not hidden:
         raise UserError("whisper-seen")
-
-
-def _check_line_is_taken(declared: Declaration, command: Command) -> None:
-    """In "/note clear skies ahead", a member's name only happens to begin a text."""
-    if command.line and not declared.options:
-        group = declared.name.partition(" ")[0]
-        if other := next((each for each in listed() if each.takes_line and each.name.startswith(f"{group} ")), None):
-            raise UserError("form-takes-nothing", name=declared.name, other=other.name)
 
 
 def _stand_in(call: Call, command: Command, members: list[Declaration]) -> Declaration | None:
@@ -174,7 +170,7 @@ def _group(call: Call, command: Command, members: list[Declaration]) -> Answer:
         return _refusal(call, min(each.level for each in members))
     name, word = command.name, "".join(command.line.lower().split()[:1])
     if word and (meant := likely_command(word, [each.name.removeprefix(f"{name} ") for each in open_to_them])):
-        return Answer(_no_such_command(f"{name} {word}", f"{name} {meant}"), tone=Tone.PROBLEM)
+        return Answer(no_such_command(f"{name} {word}", f"{name} {meant}"), tone=Tone.PROBLEM)
     lines = [say("help-line", name=each.name, description=words(each.key)) for each in open_to_them]
     buttons = [Button(each.name.removeprefix(f"{name} "), each.name) for each in open_to_them]
     return Answer("\n".join(lines), grid(buttons))

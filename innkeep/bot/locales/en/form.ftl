@@ -10,6 +10,8 @@ form-page = Page { $number } of { $count }
 form-earlier = ‹ Back
 form-later = More ›
 form-takes-nothing = `/{ $name }` takes nothing after it, so nothing was done. If that was all text, put it after `/{ $other }`.
+form-leave-out-button = Leave out “{ $word }”
+form-all-text-button = All of it is the text
 form-expired = That has expired. Give the command again.
 
 ## Editing a field

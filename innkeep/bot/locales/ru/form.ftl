@@ -14,6 +14,8 @@ form-page = Страница { $number } из { $count }
 form-earlier = ‹ Назад
 form-later = Дальше ›
 form-takes-nothing = После `/{ $name }` ничего писать не нужно, поэтому команда не выполнена. Если всё это был текст, напишите его после `/{ $other }`.
+form-leave-out-button = Без слова «{ $word }»
+form-all-text-button = Всё это текст
 form-expired = Время вышло. Повторите команду.
 
 ## Editing a field
