@@ -93,3 +93,15 @@ async def test_losing_the_role_takes_effect_at_once(table):
     table.fake.join(table.guild, table.player)
     await table.say("Hello")
     assert table.llm.requests == []
+
+
+@on("discord-dm")
+async def test_arrows_that_come_back_halfway_through_their_removal_keep_their_order(table):
+    await table.start()
+    greeting = table.latest
+    await table.until(lambda: table.has_arrows(greeting))
+    await table.exchange("Hello", "Evening")
+    await table.until(lambda: not table.has_arrows(greeting))
+    await table.command("undo")
+    await table.until(lambda: table.has_arrows(greeting))
+    assert [*greeting.source.reactions] == ["◀️", "▶️"]

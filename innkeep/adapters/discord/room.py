@@ -1,5 +1,6 @@
 """A channel, thread or DM."""
 
+import asyncio
 import io
 import logging
 from collections import deque
@@ -57,6 +58,7 @@ class DiscordRoom(Room):
         self._writes, self._reactions = Budget(5, 5), Budget(1, 0.25)
         self._preview_budgets = (self._writes, shared.signed)
         self._with_arrows: str | None = None
+        self._adding_arrows: asyncio.Task[None] | None = None
         self._deleted: deque[str] = deque(maxlen=20)
 
     @property
@@ -112,12 +114,13 @@ class DiscordRoom(Room):
             self._with_arrows = None
         me, moderates = self._shared.client.user, await self.may_moderate()
         assert me
-        for arrow in [None] if moderates else ARROWS.values():
+        for arrow in [None] if moderates else reversed(ARROWS.values()):  # So that one put back lands in its place.
             async with self.calling(self._reactions, priority=Priority.TRIMMING):
                 # While this waited, an undo may have made it the latest again, or deleted it.
-                if self._with_arrows != post_id and post_id not in self._deleted:
-                    message = self._message(post_id)
-                    await (message.remove_reaction(arrow, me) if arrow else message.clear_reactions())
+                if self._with_arrows == post_id or post_id in self._deleted:
+                    return
+                message = self._message(post_id)
+                await (message.remove_reaction(arrow, me) if arrow else message.clear_reactions())
 
     async def show_typing(self) -> None:
         if self._shared.signed.has_spare():
@@ -248,13 +251,14 @@ class DiscordRoom(Room):
     def _offer_arrows(self, post_id: str, post: Post) -> None:
         if post.arrows and self._with_arrows != post_id:
             self._with_arrows = post_id
-            self._shared.background.spawn(self._add_arrows(post_id))
+            self._adding_arrows = self._shared.background.spawn(self._add_arrows(post_id))
 
     async def _add_arrows(self, post_id: str) -> None:
         try:
             for arrow in ARROWS.values():
                 async with self.calling(self._reactions, priority=Priority.TRIMMING):
-                    if self._with_arrows == post_id and post_id not in self._deleted:
+                    latest = self._adding_arrows is asyncio.current_task()  # Or else its ▶️ would pass another's ◀️.
+                    if latest and self._with_arrows == post_id and post_id not in self._deleted:
                         await self._message(post_id).add_reaction(arrow)
         except PostGoneError:
             pass
