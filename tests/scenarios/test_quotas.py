@@ -6,6 +6,7 @@ from PIL import Image
 
 from innkeep.bot.control import ledger, quotas
 from innkeep.core.llm.queue import Ticket
+from tests.fake_web import FakeWeb
 from tests.rig import File, Reply
 from tests.samples import GREETING, card
 from tests.scenarios.conftest import SHARED, on
@@ -85,12 +86,14 @@ async def test_a_stopped_reply_is_estimated_and_a_refused_one_is_free(table):
 
 
 @on("discord-dm")
-async def test_a_full_space_takes_no_more_until_something_is_deleted_and_still_plays(table):
+async def test_a_full_space_takes_no_more_until_something_is_deleted_and_still_plays(table, monkeypatch):
     await limit(table, player={"storage_mb": 1})
     await table.start()
     await table.command("card import", file=card("Big", creator_notes="x" * 400_000))
     second = card("Bigger", creator_notes="y" * 400_000)
     assert "no room for that" in (await table.command("card import", file=second)).text
+    monkeypatch.setattr("innkeep.bot.commands.files.WEB", FakeWeb({"cards.example/big.json": second.data}).web())
+    assert "no room for that" in (await table.command("card import", link="https://cards.example/big.json")).text
     await table.exchange("Hello", "Welcome")
     assert table.story[-1] == "Welcome" and "Storage: 0.8 of 1 MB" in (await table.command("usage")).text
 

@@ -1,5 +1,8 @@
 """What only Telegram has."""
 
+from aiohttp import web
+
+from innkeep.bot.commands.privacy import MOST_EXPORTS
 from tests.rig import File, Reply
 from tests.samples import GREETING
 from tests.scenarios.conftest import on
@@ -124,3 +127,20 @@ async def test_a_player_is_told_each_time_why_not_and_is_shown_their_privacy_com
     for name in ("agents on", "memory on"):
         assert "for game masters" in (await table.command(name, by=table.player)).text
     assert "/privacy delete" in (await table.command("help", by=table.player, topic="privacy")).text
+
+
+@on("telegram-dm")
+async def test_an_upload_that_the_web_server_refuses_names_the_limit(table, monkeypatch):
+    async def behind_nginx(request):
+        if request.path.endswith("/sendDocument"):
+            return web.Response(status=413, text="<html>413 Request Entity Too Large</html>")
+        return await handle(request)
+
+    await table.start()
+    handle = table.fake.handle
+    monkeypatch.setattr(table.fake, "handle", behind_nginx)
+    assert "over 50 MB" in (await table.command("chat export")).text
+    for _ in range(MOST_EXPORTS):
+        await table.command("privacy export")
+    monkeypatch.setattr(table.fake, "handle", handle)
+    assert (await table.command("privacy export")).files

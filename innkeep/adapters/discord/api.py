@@ -12,6 +12,7 @@ from yarl import URL
 from innkeep.adapters.room import DeliveryError, PostGoneError
 from innkeep.errors import UserError
 
+SEND_MEGABYTES = 10  # More on a boosted server.
 UNKNOWN_MESSAGE, UNKNOWN_WEBHOOK, NOT_THE_AUTHOR = 10008, 10015, 50005
 PERMISSIONS = discord.Permissions(
     view_channel=True,
@@ -93,7 +94,7 @@ def delivering() -> Iterator[None]:
         if error.status == 403:
             raise DeliveryError("platform-discord-permissions") from None
         if error.status == 413:
-            raise DeliveryError("platform-file-too-large") from None
+            raise DeliveryError("platform-cannot-send", platform="Discord", limit=SEND_MEGABYTES) from None
         raise DeliveryError("platform-failed", reason=f"HTTP {error.status}, code {error.code}") from None
     except (aiohttp.ClientError, OSError) as error:
         raise DeliveryError("platform-failed", reason=type(error).__name__) from None

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
+from http import HTTPStatus
 from typing import TypeVar
 
 import aiohttp
@@ -9,7 +10,7 @@ from aiogram import Bot, exceptions
 from aiogram.client.default import DefaultBotProperties
 from aiogram.client.session.aiohttp import AiohttpSession
 from aiogram.client.telegram import PRODUCTION, TelegramAPIServer
-from aiogram.methods import TelegramMethod
+from aiogram.methods import GetFile, Response, TelegramMethod
 from aiogram.types import User
 from aiogram.utils.token import TokenValidationError
 
@@ -18,6 +19,7 @@ from innkeep.adapters.room import DeliveryError, PostGoneError
 from innkeep.errors import UserError
 
 FLOOD_TRIES = 4
+FETCH_MEGABYTES, SEND_MEGABYTES = 20, 50
 GONE = ("to edit not found", "to delete not found", "can't be edited", "MESSAGE_ID_INVALID")
 
 T = TypeVar("T")
@@ -29,6 +31,14 @@ class UnchangedError(DeliveryError):
 
 class UndeletableError(DeliveryError):
     """A bot can delete a message for 48 hours only."""
+
+
+class _Session(AiohttpSession):
+    def check_response(self, bot: Bot, method: TelegramMethod[T], status_code: int, content: str) -> Response[T]:
+        """The web server in front of the API may refuse an upload itself, and then not in JSON."""
+        if status_code == HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
+            raise exceptions.TelegramEntityTooLarge(method, "too big")
+        return super().check_response(bot, method, status_code, content)
 
 
 class Api:
@@ -52,7 +62,7 @@ class Api:
 
 @asynccontextmanager
 async def connect(token: str, api_url: str | None, sharers: Callable[[], int] = lambda: 1) -> AsyncIterator[Api]:
-    async with AiohttpSession(api=TelegramAPIServer.from_base(api_url) if api_url else PRODUCTION) as session:
+    async with _Session(api=TelegramAPIServer.from_base(api_url) if api_url else PRODUCTION) as session:
         try:
             bot = Bot(token, session, DefaultBotProperties(link_preview_is_disabled=True))
             me = await bot.get_me()
@@ -80,8 +90,10 @@ def delivering() -> Iterator[None]:
             raise UndeletableError("platform-failed", reason="too old") from None
         if any(sign in error.message for sign in GONE):
             raise PostGoneError from None
-        if "too big" in error.message or isinstance(error, exceptions.TelegramEntityTooLarge):
-            raise DeliveryError("platform-file-too-large") from None
+        if "too big" in error.message:
+            if isinstance(error.method, GetFile):
+                raise DeliveryError("platform-cannot-fetch", platform="Telegram", limit=FETCH_MEGABYTES) from None
+            raise DeliveryError("platform-cannot-send", platform="Telegram", limit=SEND_MEGABYTES) from None
         raise DeliveryError("platform-failed", reason=type(error).__name__) from None
     except (exceptions.AiogramError, aiohttp.ClientError, OSError) as error:
         raise DeliveryError("platform-failed", reason=type(error).__name__) from None

@@ -15,12 +15,13 @@ from innkeep.bot.commands.guessing import not_found
 from innkeep.bot.commands.receipt import receipt
 from innkeep.bot.commands.registry import command
 from innkeep.bot.commands.scopes import home
+from innkeep.bot.commands.storing import check_space
 from innkeep.bot.wording import explain, say
 from innkeep.core.formats.chatlog import is_chat
 from innkeep.core.formats.contents import Contents, Holds
 from innkeep.core.library.documents import Library
 from innkeep.core.store.courtesy import courteous
-from innkeep.core.store.tables import Kind
+from innkeep.core.store.tables import Document, Kind
 from innkeep.core.transfer.documents import SLICE_DOCUMENTS, store
 from innkeep.core.transfer.worker import read_off_the_loop
 from innkeep.core.web.fetching import Download
@@ -59,7 +60,7 @@ async def import_chat(
             contents = await read_off_the_loop(given.data, given.name)
         if contents and contents.holds is not Holds.CHAT:
             return await _take_in(call, given, contents)
-    await bring_chat(call, given.data, given.name, card)
+    await _bring_chat(call, given, card)
     return None
 
 
@@ -69,11 +70,17 @@ async def _take_in(call: Call, given: Download, contents: Contents) -> Answer | 
     if contents.holds is Holds.CHAT:
         if not call.manages:
             raise UserError("file-is-chat")
-        await bring_chat(call, given.data, given.name)
+        await _bring_chat(call, given)
         return None
     found = contents.documents
     space = call.standing.own_space if found[0].kind is Kind.PERSONA else home(call)
+    await check_space(call, space, len(given.data))  # Only now is a link's size known, and where it goes.
     library = Library(courteous(call.inn.db))
     slices = (found[start : start + SLICE_DOCUMENTS] for start in range(0, len(found), SLICE_DOCUMENTS))
     kept = [each for part in slices for each in await store(library, space, part)]
     return await receipt(call, contents, kept)
+
+
+async def _bring_chat(call: Call, given: Download, card: Document | None = None) -> None:
+    await check_space(call, call.standing.space, len(given.data))
+    await bring_chat(call, given.data, given.name, card)

@@ -42,7 +42,16 @@ async def export_data(call: Call) -> None:
     exports = call.inn.privacy.exports
     if (had := exports.get(call.person.id, 0)) >= MOST_EXPORTS:
         raise UserError("privacy-export-often", count=had)
-    exports[call.person.id], number = had + 1, 0
+    exports[call.person.id] = had + 1  # At once, so that those that are waiting count too.
+    try:
+        await _send_export(call)
+    except Exception:
+        exports[call.person.id] = exports.get(call.person.id, 1) - 1
+        raise
+
+
+async def _send_export(call: Call) -> None:
+    number = 0
     async with (
         call.inn.privacy.exporting,
         aclosing(export(call.inn.db, _names(call), words("privacy-read-me"))) as parts,

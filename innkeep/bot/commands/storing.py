@@ -18,9 +18,14 @@ async def check_storage(call: Call, name: str, arguments: Mapping[str, object]) 
     group, _, word = name.partition(" ")
     files = [value for value in arguments.values() if isinstance(value, Attachment)]
     if files or word in ADDING or name == "lore add":
-        quotas, standing = call.inn.control.quotas, call.standing
+        standing = call.standing
         named = {value.space for value in arguments.values() if isinstance(value, Document)}
         # Even in a shared room, a player's work goes to their own library, and so does a change to a document there.
         for space in {standing.own_space if group == "persona" else home(call)} | (named & {standing.own_space}):
-            allowance = quotas.of_player(standing) if space == standing.own_space else quotas.of_space(space)
-            await check_room(call.inn.db, allowance, sum(file.size for file in files))
+            await check_space(call, space, sum(file.size for file in files))
+
+
+async def check_space(call: Call, space: str, incoming: int) -> None:
+    quotas, standing = call.inn.control.quotas, call.standing
+    allowance = quotas.of_player(standing) if space == standing.own_space else quotas.of_space(space)
+    await check_room(call.inn.db, allowance, incoming)

@@ -7,5 +7,6 @@ platform-discord-permissions = I lack a permission here. A server admin can allo
 platform-telegram-token = Telegram refused the token; send /token to @BotFather, and copy the answer into telegram.token.
 platform-failed = The chat service did not take that ({ $reason }). Try again in a moment.
 platform-post-gone = That message is gone.
-platform-file-too-large = That file is larger than this chat service allows for bots. The terminal has no such limit.
+platform-cannot-fetch = { $platform } gives a bot no file over { $limit } MB. Send a smaller one, import it by a link, or ask whoever runs the bot to use `innkeep import`.
+platform-cannot-send = { $platform } lets a bot send no file over { $limit } MB. Whoever runs the bot can get it for you with `innkeep export`.
 platform-telegram-privacy = Privacy mode is on, so here I only see commands and replies to me. Make me an admin of this group; or send /setprivacy to @BotFather, choose Disable, and then remove me and add me again.

@@ -7,5 +7,6 @@ platform-discord-permissions = Мне здесь не хватает прав. �
 platform-telegram-token = Telegram не принял токен; отправьте /token боту @BotFather и скопируйте ответ в telegram.token.
 platform-failed = Мессенджер не принял это ({ $reason }). Попробуйте чуть позже.
 platform-post-gone = Этого сообщения больше нет.
-platform-file-too-large = Файл больше, чем этот мессенджер разрешает ботам. В терминале такого ограничения нет.
+platform-cannot-fetch = { $platform } не отдаёт ботам файлы больше { $limit } МБ. Пришлите файл поменьше, импортируйте его по ссылке или попросите владельца бота выполнить `innkeep import`.
+platform-cannot-send = { $platform } не даёт ботам отправлять файлы больше { $limit } МБ. Владелец бота может выгрузить его для вас командой `innkeep export`.
 platform-telegram-privacy = Включён режим приватности, поэтому здесь я вижу только команды и ответы мне. Сделайте меня администратором группы либо отправьте /setprivacy боту @BotFather, выберите Disable, а затем удалите меня из группы и добавьте снова.

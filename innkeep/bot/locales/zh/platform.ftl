@@ -7,5 +7,6 @@ platform-discord-permissions = 我在这里缺少权限。服务器管理员可�
 platform-telegram-token = Telegram 拒绝了令牌；请向 @BotFather 发送 /token，再把得到的令牌填入 telegram.token。
 platform-failed = 聊天平台没有接受这次操作（{ $reason }）。请稍后再试。
 platform-post-gone = 那条消息已不存在。
-platform-file-too-large = 文件超过了这个聊天平台对机器人的大小限制。终端没有这个限制。
+platform-cannot-fetch = { $platform } 不允许机器人接收超过 { $limit } MB 的文件。请发送小一些的文件、通过链接导入，或请机器人的运营者使用 `innkeep import`。
+platform-cannot-send = { $platform } 不允许机器人发送超过 { $limit } MB 的文件。机器人的运营者可以用 `innkeep export` 为你导出。
 platform-telegram-privacy = 隐私模式已开启，我在这里只能看到命令和对我的回复。请把我设为本群管理员；或向 @BotFather 发送 /setprivacy，选择 Disable，再把我移出群组后重新添加。
