@@ -1,14 +1,15 @@
-"""An aiosqlite connection that makes one trip to its thread for a statement, where the stock one makes four.
+"""An aiosqlite connection that makes one short trip to its thread for a statement, where the stock one makes four.
 
-Each trip ends in a wait for the event loop. Under load those waits, not SQLite, are what writers queue behind.
+Those trips, not SQLite, are what a turn's statements cost, and what writers queue behind under load.
 """
 
 import asyncio
 import functools
+import queue
 import sqlite3
 import time
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, Self
 
 import aiosqlite
@@ -17,6 +18,7 @@ from aiosqlite.context import contextmanager
 from innkeep.core.store.engines import WAIT_SECONDS
 
 ROWS_AHEAD = 500
+QUICK_SECONDS = 0.001  # Nearly every statement is done in a tenth of this.
 
 
 class _Cursor(aiosqlite.Cursor):
@@ -81,6 +83,28 @@ class Connection(aiosqlite.Connection):
             except sqlite3.OperationalError as error:
                 if not error.sqlite_errorname.startswith("SQLITE_BUSY") or time.monotonic() > give_up:
                     raise
+
+    async def _execute(self, fn: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+        """The event loop stands still for a quick answer. That costs it less than vying with the thread for the
+        interpreter, which SQLite gives up and takes back at every row, and then being woken."""
+        answers = queue.SimpleQueue[tuple[Any, Exception | None]]()
+
+        def run() -> None:
+            try:
+                answers.put((fn(*args, **kwargs), None))
+            except Exception as error:
+                answers.put((None, error))
+
+        self._tx.put_nowait((None, run))
+        try:
+            result, error = answers.get(timeout=QUICK_SECONDS)
+        except queue.Empty:
+            result, error = await super()._execute(answers.get)  # type: ignore[no-untyped-call]
+        else:
+            await asyncio.sleep(0)
+        if error:
+            raise error
+        return result
 
     @contextmanager
     async def cursor(self) -> aiosqlite.Cursor:
