@@ -197,7 +197,10 @@ class Stage:
             if not (message := await tree.shown_in(slot)):
                 return
             swipes = [swipe.id for swipe in await tree.swipes(message)]
-            card = await tree.session.get(Document, message.card_id) if message.card_id else None
+            if actor := setup and setup.actor(message.card_id):
+                card: Document | None = actor.document
+            else:
+                card = await tree.session.get(Document, message.card_id) if message.card_id else None
             head = await tree.head()
         if message.role is not Role.CHARACTER:
             await self._crew.herald.refresh(self.room, message)
@@ -213,12 +216,10 @@ class Stage:
         voice, new = self._voice(message, card), latest or message.unsettled
         note = " · ".join(filter(None, (note, showing.note)))
         await screen.show(View(showing.text, voice, note, arrows, tuple(showing.buttons)), repost=new)
-        await self._crew.posts.settle(message, screen.posts)
+        retired = await crew.posts.settle(message, screen.posts, latest=latest)
         self._floor.failed_deliveries = 0
-        for post_id in screen.disarmed():
+        for post_id in (*screen.disarmed(), *retired):
             self._disarm(post_id)
-        if latest:
-            await self.retire_arrows(but_slot=slot)
         if showing.extras or len(swipes) > 1 or message.version:
             crew.extras.background.spawn(self._accompany(showing, voice, add=new))
         await self.notices.warn([*notices, *showing.notices])

@@ -54,11 +54,12 @@ class Posts:
         async with self._db.write(room) as session:
             await session.execute(delete(Post).where(Post.room == room, Post.id.in_(post_ids)))
 
-    async def settle(self, message: Message, posts: Sequence[Post]) -> None:
-        """Record that the message is on screen in full, as these posts."""
+    async def settle(self, message: Message, posts: Sequence[Post], *, latest: bool) -> Sequence[str]:
+        """Record that the message is on screen in full, as these posts. The latest retires the others' arrows."""
         async with self._db.write(message.chat_id) as session:
             await (await session.connection()).execute(_SETTLE, {"settled": message.slot})
             await _record(session, posts)
+            return await _retire(session, posts[0].room, message.slot) if latest else ()
 
     async def record(self, posts: Sequence[Post]) -> None:
         async with self._db.write(posts[0].room) as session:
@@ -79,7 +80,11 @@ class Posts:
     async def retire(self, room: str, but_slot: int = 0) -> Sequence[str]:
         """The room's posts that still carry arrows, except one message's. They count as having none from now on."""
         async with self._db.write(room) as session:
-            return (await (await session.connection()).scalars(_RETIRE, {"where": room, "but": but_slot})).all()
+            return await _retire(session, room, but_slot)
+
+
+async def _retire(session: AsyncSession, room: str, but_slot: int) -> Sequence[str]:
+    return (await (await session.connection()).scalars(_RETIRE, {"where": room, "but": but_slot})).all()
 
 
 async def _record(session: AsyncSession, posts: Sequence[Post]) -> None:

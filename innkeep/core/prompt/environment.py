@@ -71,7 +71,7 @@ class Environment:
         self.cast = list(scene.cast) if self.in_group else [Member(scene.card)]
         self.players = _players(scene)
         self.several_players = len(self.players) + len(scene.absent) > 1
-        self.shared_cast = self.stable and self.in_group
+        self.shared_cast = scene.shares_cast
         self.opening_names = self._opening_names()
         self.outlets: dict[str, str] = {}
 
@@ -83,11 +83,8 @@ class Environment:
         self.macros.functions |= dict.fromkeys(("greeting", "charfirstmessage"), Function(self._greeting, 0, 1))
         self.expand = self.macros.expand
 
-        cards = [member.card for member in self.cast] if self.shared_cast else [scene.card]
-        carried = [script for card in cards for script in card.extensions.regex_scripts]
-        scripts = [*scene.scripts, *scene.preset.extensions.regex_scripts, *carried]
         self.regexes = Regexes(self.notices)
-        self.scripts = Scripts(scripts, self.macros, self.regexes)
+        self.scripts = Scripts(scene, self.macros, self.regexes)
 
     def variables(self) -> Json:
         """Their part of a snapshot."""

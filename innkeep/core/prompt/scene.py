@@ -97,6 +97,11 @@ class Scene:
     prompted: bool = True  # False if a reply was asked for with nothing said, even though a player spoke last.
     length: int | None = None  # How many messages the whole story has, if `history` does not tell.
 
+    @property
+    def shares_cast(self) -> bool:
+        """Whoever speaks, every member's card is in the prompt."""
+        return self.preset.layout == "stable" and len(self.cast) > 1
+
 
 class Image(NamedTuple):
     media_type: str

@@ -1,10 +1,10 @@
 """Running regex scripts."""
 
 import re
-from collections.abc import Iterable
 from enum import Enum, auto
 
 from innkeep.core.formats.scripts import PatternMacros, Placement, RegexScript
+from innkeep.core.prompt.scene import Scene
 from innkeep.core.text.macros import Macros
 from innkeep.core.text.regexes import LONGEST_RESULT, Match, Pattern, Regexes
 
@@ -20,6 +20,15 @@ class Use(Enum):
     PROMPT = auto()
 
 
+def scripts_of(scene: Scene) -> dict[Use, list[RegexScript]]:
+    """Those that run in it, in their order."""
+    cards = [member.card for member in scene.cast] if scene.shares_cast else [scene.card]
+    carried = [script for card in cards for script in card.extensions.regex_scripts]
+    scripts = [*scene.scripts, *scene.preset.extensions.regex_scripts, *carried]
+    usable = [script for script in scripts if script.pattern and not script.disabled]
+    return {use: [script for script in usable if _serves(script, use)] for use in Use}
+
+
 def _serves(script: RegexScript, use: Use) -> bool:
     if use in (Use.DISPLAY, Use.PROMPT):
         return script.for_display if use is Use.DISPLAY else script.for_prompt
@@ -27,10 +36,8 @@ def _serves(script: RegexScript, use: Use) -> bool:
 
 
 class Scripts:
-    def __init__(self, scripts: Iterable[RegexScript], macros: Macros, regexes: Regexes) -> None:
-        usable = [script for script in scripts if script.pattern and not script.disabled]
-        self.by_use = {use: [script for script in usable if _serves(script, use)] for use in Use}
-        self._macros, self._regexes = macros, regexes
+    def __init__(self, scene: Scene, macros: Macros, regexes: Regexes) -> None:
+        self.by_use, self._macros, self._regexes = scripts_of(scene), macros, regexes
 
     def set_variables(self, use: Use) -> bool:
         return any(SETS_VARIABLE.search(script.replacement) for script in self.by_use[use])
