@@ -37,6 +37,10 @@ def people(graph):
     return {node.title: (node.aliases, dict(node.fields)) for node in graph.nodes.values()}
 
 
+def shape(graph):
+    return {node.id: (node.text, node.pinned, node.parent, node.edges) for node in graph.nodes.values()}
+
+
 def proposed(answer, text, graph=None, shown=()):
     reading = Reading(SCHEMA, text, Passage(text), graph or Graph(), shown, ["Ann", "Mira"])
     return reading.operations({"event": [{"summary": "They talked."}]} | answer)[1:]
@@ -152,13 +156,28 @@ def test_adding_entries_one_by_one_gives_the_same_sound_graph_as_adding_them_at_
             entries.append(slight)
             tally.extend([slight])
 
-    def shape(graph):
-        return {node.id: (node.text, node.pinned, node.parent, node.edges) for node in graph.nodes.values()}
-
     assert shape(tally.graph) == shape(Tally(entries).graph)
     assert all(
         edge in other.edges for node in tally.graph.nodes.values() for edge, other in tally.graph.neighbours(node)
     )
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_taking_a_late_entry_back_gives_the_graph_that_never_had_it(seed):
+    dice, entries = random.Random(seed), []
+    for event in events(100):
+        who = [person(*dice.sample("ABCDEFGHIJKL", 1 + (dice.random() < 0.05)), state=str(event.id)) for _ in range(2)]
+        ties = [Link(source=who[0].id, relation="related", target=each.id) for each in (who[1], *event.operations)]
+        entries.append(read(event.id, *event.operations, *who, *ties))
+    tally = Tally(entries[:50])
+    for reached in range(51, 101):
+        assert tally.revise(set(), entries[reached - 1 : reached])
+        edited = entries[reached - dice.randint(1, 20)]
+        assert tally.revise({edited.id}, [])
+        assert shape(tally.graph) == shape(Tally(each for each in entries[:reached] if each is not edited).graph)
+        assert tally.revise(set(), [edited])
+    assert shape(tally.graph) == shape(Tally(entries).graph)
+    assert not tally.revise({0}, [])
 
 
 def test_events_compress_into_a_small_top_and_a_gap_is_mended_with_few_calls():

@@ -4,7 +4,7 @@ import asyncio
 import secrets
 from collections.abc import Mapping, Sequence
 
-from sqlalchemy import delete, insert, select
+from sqlalchemy import bindparam, delete, insert, select
 
 from innkeep.core.chats.settings import change_feature
 from innkeep.core.chats.witnesses import Viewpoint
@@ -16,12 +16,16 @@ from innkeep.core.memory.proposals import LONGEST_NAME, UNPRINTABLE, names_in
 from innkeep.core.memory.settings import NAME
 from innkeep.core.memory.tables import cells
 from innkeep.core.store.database import Database
-from innkeep.core.store.tables import CastMember, Chat, Message
+from innkeep.core.store.engines import SpelledJson, to_json
+from innkeep.core.store.tables import CastMember, Chat, Json, Message
 from innkeep.core.store.tables.anchored import NOWHERE
 from innkeep.core.store.tables.memory import MemoryCore, MemoryEntry, Origin
 from innkeep.errors import UserError
+from innkeep.priority import politely
 
 LONGEST_TEXT = 2000
+ROWS_AT_A_TIME = 1000
+_INSERT = insert(MemoryEntry).values(operations=bindparam("operations", type_=SpelledJson))
 
 
 class Corrections:
@@ -81,14 +85,19 @@ class Corrections:
 
 async def replace_memory(db: Database, chat_id: int, entries: Sequence[Entry] = (), person: str | None = None) -> None:
     """Everything that the chat's memory held goes, corrections included."""
-    rows = await asyncio.to_thread(lambda: [entry_row(chat_id, *entry[1:]) | {"person": person} for entry in entries])
+
+    def spelled(entry: Entry) -> Json:
+        row = entry_row(chat_id, *entry[1:])
+        return row | {"person": person, "operations": to_json(row["operations"])}
+
+    rows = await asyncio.to_thread(lambda: [*map(spelled, politely(entries))])
     async with db.write(chat_id) as session:
         for table in (MemoryEntry, MemoryCore):
             await session.execute(delete(table).filter_by(chat_id=chat_id))
         noted = any(entry.source.first == NOWHERE for entry in entries)
         change_feature(await session.get_one(Chat, chat_id), NAME, noted=noted or None, whole=None)
-        if rows:
-            await (await session.connection()).execute(insert(MemoryEntry), rows)
+        for start in range(0, len(rows), ROWS_AT_A_TIME):
+            await (await session.connection()).execute(_INSERT, rows[start : start + ROWS_AT_A_TIME])
 
 
 def _setting(node_id: str, kind: NodeType, values: Mapping[str, str]) -> Correction:

@@ -16,6 +16,8 @@ UNCORRECTED = Correction.model_construct(id="", type="")
 
 @dataclass(eq=False)
 class Draft:
+    """It names its links and children by id. With no cycle among them, a graph is freed as soon as it is dropped."""
+
     id: str
     type: str
     title: str
@@ -23,13 +25,14 @@ class Draft:
     aliases: list[str] = field(default_factory=list)
     values: dict[str, list[tuple[int, str]]] = field(default_factory=dict)  # By column, each with its depth.
     sources: list[Source] = field(default_factory=list)
-    links: dict[tuple["Draft", str, "Draft"], Edge] = field(default_factory=dict)
+    links: dict[Edge, None] = field(default_factory=dict)
     level: int = 0
     parent: "Draft | None" = None
-    children: dict["Draft", str] = field(default_factory=dict)  # With the digests that were summed up.
+    children: dict[str, str] = field(default_factory=dict)  # The digests that were summed up, by id.
     corrections: dict[int, Correction] = field(default_factory=dict)  # By their order.
     said: Correction = UNCORRECTED  # What they come to.
     forgotten: bool = False
+    corrected: frozenset[str] = frozenset()
 
     def write(self, write: Write, source: Source) -> None:
         if source.last >= 0 and source not in self.sources[-1:]:
@@ -67,8 +70,9 @@ class Draft:
             said = said.model_copy(update=changes)
         # A summary is forgotten by forgetting what it sums up.
         self.said, self.forgotten = said, said.forgets_up_to is not None and not said.creates and not self.level
+        self.corrected = frozenset(said.fields if said.aliases is None else [*said.fields, ALIASES])
 
-    def node(self) -> Node:
+    def node(self, known: Mapping[str, "Draft"]) -> Node:
         said = self.said
         after = -math.inf if said.forgets_up_to is None else said.forgets_up_to
         fields = {name: "; ".join([text for at, text in each if at > after]) for name, each in self.values.items()}
@@ -79,11 +83,11 @@ class Draft:
             tuple(self.aliases) if said.aliases is None else said.aliases,
             {column: value for column, value in (fields | said.fields).items() if value},
             tuple(self.sources),
-            tuple([edge for (a, _, b), edge in self.links.items() if not (a.forgotten or b.forgotten)]),
+            tuple([edge for edge in self.links if not known[edge.other(self.id)].forgotten]),
             self.level,
             self.parent.id if self.parent else None,
-            tuple(child.id for child in self.children),
+            tuple(self.children),
             bool(said.pinned),
-            frozenset(said.fields if said.aliases is None else [*said.fields, ALIASES]),
+            self.corrected,
             self.order,
         )

@@ -21,6 +21,7 @@ TALLIES_KEPT = 8  # For each chat.
 
 Audience = frozenset[Viewpoint]
 """Those who must all have witnessed a fact. Anyone who has missed nothing is left out."""
+View = tuple[Audience, int | None]  # With the depth below which it stays.
 
 _OF_CHAT = MemoryEntry.chat_id == bindparam("chat")
 # Rows never change and ids are never reused, so this differs whenever anything does, whichever process did it.
@@ -54,7 +55,7 @@ class Ledger:
         self.state = (0, 0)
         self.corrected = 0  # Differs whenever the corrections do.
         self._reach = -1
-        self._tallies: LRUCache[tuple[Audience, int | None], Tally] = LRUCache(TALLIES_KEPT)
+        self._tallies: LRUCache[View, Tally] = LRUCache(TALLIES_KEPT)
         self._lock = asyncio.Lock()
 
     async def refresh(self, session: AsyncSession, chat_id: int) -> None:
@@ -71,10 +72,10 @@ class Ledger:
                 if missed := ids - kept.keys() - {row.id for row in rows}:  # Committed out of the order of their ids.
                     rows = (await connection.execute(_FROM, {"chat": chat_id, "least": min(missed)})).all()
             # The tallies are out of reach meanwhile, so that a turn which is stopped here leaves none half made.
-            tallies, self._tallies = self._tallies, LRUCache(TALLIES_KEPT)
+            tallies, self._tallies = dict(self._tallies), LRUCache(TALLIES_KEPT)
             added = await asyncio.to_thread(_entries, (row for row in rows if row.id not in kept))
-            if len(kept) == len(self.entries):
-                self._tallies.update(await asyncio.to_thread(_extended, dict(tallies), added))
+            gone = [self.entries[key] for key in self.entries.keys() - kept.keys()]
+            self._tallies.update(await asyncio.to_thread(_revised, tallies, gone, added))
             self.entries = kept | {entry.id: entry for entry in added}
             self.state = len(self.entries), sum(self.entries)
             self.corrected = sum(key for key, each in self.entries.items() if each.origin is Origin.CORRECTION)
@@ -118,17 +119,12 @@ def _entries(rows: Iterable[Row[*tuple[Any, ...]]]) -> list[Entry]:
     ]
 
 
-def _extended(
-    tallies: dict[tuple[Audience, int | None], Tally], added: list[Entry]
-) -> dict[tuple[Audience, int | None], Tally]:
-    """Those that could take the new entries in."""
-    kept = {}
-    for key, tally in tallies.items():
-        if all(map(tally.follows, news := list(_known(added, *key)))):
-            if news:
-                tally.extend(news)
-            kept[key] = tally
-    return kept
+def _revised(tallies: dict[View, Tally], gone: list[Entry], added: list[Entry]) -> dict[View, Tally]:
+    """Those that could follow the change. The others are freed here, off the event loop."""
+    for view in [*tallies]:
+        if not tallies[view].revise({each.id for each in _known(gone, *view)}, [*_known(added, *view)]):
+            del tallies[view]
+    return tallies
 
 
 def _known(entries: Iterable[Entry], who: Audience, below: int | None) -> Iterable[Entry]:

@@ -1,8 +1,9 @@
-"""Adding entries up to a graph. More of them can be added later, at the cost of only what they touch."""
+"""Adding entries up to a graph. More can be added, and the latest taken back, at the cost of only what they touch."""
 
 import itertools
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 from innkeep.core.library.documents import fold
 from innkeep.core.memory.drafts import Draft
@@ -11,6 +12,17 @@ from innkeep.core.memory.operations import Correction, Entry, Link, Needs, Rollu
 from innkeep.core.store.tables.memory import Origin
 
 SYMMETRIC = frozenset(("related", "partner_of", "family_of", "allied_with", "hostile_to"))
+RECENT = 32  # At least so many entries can be taken back, and they cover some hundreds of messages.
+
+State = dict[str, Any]
+
+
+class Mark(NamedTuple):
+    """A point to go back to."""
+
+    tally: State
+    drafts: dict[Draft, State]  # Those that have changed since, as they were.
+    entries: list[Entry]  # Added since.
 
 
 class Tally:
@@ -25,18 +37,53 @@ class Tally:
         self._rollups: dict[str, Rollup] = {}  # Those that are not in force.
         self._summed: set[str] = set()  # The ids that any summary names, in force or not.
         self._corrections: dict[str, dict[int, Correction]] = defaultdict(dict)
+        self._marks: deque[Mark] = deque(maxlen=2)
         entries = list(entries)
         self._take_corrections([each for each in entries if each.origin is Origin.CORRECTION])
-        self.extend([each for each in entries if each.origin is not Origin.CORRECTION])
+        told = [each for each in entries if each.origin is not Origin.CORRECTION]
+        told.sort(key=lambda each: (each.source.last, each.id))
+        self._add(told[:-RECENT])
+        self.extend(told[-RECENT:])
+
+    def revise(self, gone: set[int], added: list[Entry]) -> bool:
+        """Take some entries out, by id, and others in. If it cannot, this sum is spoilt and has to be made again."""
+        while gone or not all(map(self.follows, added)):
+            if not self._marks:
+                return False
+            undone = self._go_back()
+            added = [each for each in undone if each.id not in gone] + added
+            gone = gone - {each.id for each in undone}
+        self.extend(added)
+        return True
 
     def follows(self, entry: Entry) -> bool:
-        """Whether it can be added to the sum so far. Otherwise, the sum has to be made again."""
+        """Whether it can be added to the sum so far."""
         if entry.origin is Origin.CORRECTION:
             return all(isinstance(each, Correction) and self._is_slight(each) for each in entry.operations)
         later = entry.origin is Origin.EXTRACTION and entry.source.first > self._reached
         return later or entry.origin is Origin.COMPRESSION
 
-    def extend(self, entries: Iterable[Entry]) -> None:
+    def extend(self, entries: list[Entry]) -> None:
+        if entries:
+            if not self._marks or len(self._marks[-1].entries) >= RECENT:
+                self._marks.append(Mark(_state(self), {}, []))
+            self._marks[-1].entries.extend(entries)
+            self._add(entries)
+
+    def _go_back(self) -> list[Entry]:
+        mark = self._marks.pop()
+        for thing, state in ((self, mark.tally), *mark.drafts.items()):
+            vars(thing).update(state)
+        return mark.entries
+
+    def _touch(self, draft: Draft) -> Draft:
+        """Before any change to it."""
+        if self._marks and draft not in self._marks[-1].drafts:
+            self._marks[-1].drafts[draft] = _state(draft)
+        self._touched[draft] = None
+        return draft
+
+    def _add(self, entries: list[Entry]) -> None:
         for entry in sorted(entries, key=lambda each: (each.source.first, each.id)):
             if entry.origin is Origin.EXTRACTION:
                 self._reached = entry.source.last
@@ -67,9 +114,7 @@ class Tally:
         return not (correction.releases or correction.forgets_up_to is not None or summed_up)
 
     def _amend(self, correction: Correction) -> None:
-        draft = self._known[correction.id]
-        draft.correct({next(self._turn): correction})
-        self._touched[draft] = None
+        self._touch(self._known[correction.id]).correct({next(self._turn): correction})
 
     def _take_corrections(self, entries: list[Entry]) -> None:
         corrections = [each for entry in entries for each in entry.operations if isinstance(each, Correction)]
@@ -87,22 +132,21 @@ class Tally:
         return all(len(drafts) == 1 and None not in drafts for drafts in found)
 
     def _write(self, write: Write, source: Source) -> None:
-        draft = self._known.get(write.id) or self._create(write.id, write.type, write.title)
+        draft = self._touch(self._known.get(write.id) or self._create(write.id, write.type, write.title))
         for alias in write.aliases if draft.said.aliases is None else ():
             draft = self._call(draft, alias)
         if write.aliases and fold(draft.title) in map(fold, write.aliases):  # Its true name has come out.
             draft.aliases = [draft.title, *(each for each in draft.aliases if fold(each) != fold(write.title))]
             draft.title = write.title
         draft.write(write, source)
-        self._touched[draft] = None
 
     def _register(self, any_id: str, draft: Draft) -> Draft:
         """Returns the draft that it has become, since a correction may say that it is another."""
-        self._known[any_id], self._ids[any_id], self._touched[draft] = draft, draft.id, None
+        self._known[any_id], self._ids[any_id] = self._touch(draft), draft.id
         corrections = self._corrections.pop(any_id, {})
         draft.correct(corrections)
         if corrections and draft.title:
-            self._touched |= {end: None for source, _, target in draft.links for end in (source, target)}
+            self._touched |= {self._known[edge.other(draft.id)]: None for edge in draft.links}
             for name in filter(None, (draft.said.title, *(draft.said.aliases or ()))):
                 draft = self._call(draft, name, insist=True)
         return draft
@@ -120,15 +164,15 @@ class Tally:
 
     def _merge(self, kept: Draft, gone: Draft) -> Draft:
         self._dissolve(gone.parent)
-        kept.absorb(gone)
+        self._touch(kept).absorb(gone)
+        for edge in list(gone.links):
+            source, target = self._known[edge.source], self._known[edge.target]
+            self._join(source, edge.relation, target, ended=True)
+            self._join(kept if source is gone else source, edge.relation, kept if target is gone else target)
         for any_id in [any_id for any_id, draft in self._known.items() if draft is gone]:
             self._known[any_id], self._ids[any_id] = kept, kept.id
-        for source, relation, target in list(gone.links):
-            self._join(source, relation, target, ended=True)
-            self._join(kept if source is gone else source, relation, kept if target is gone else target)
         self._nodes.pop(gone.id, None)
         self._touched.pop(gone, None)
-        self._touched[kept] = None
         return kept
 
     def _link(self, link: Link) -> None:
@@ -138,11 +182,11 @@ class Tally:
             self._join(source, link.relation, target, ended=link.ended)
 
     def _join(self, source: Draft, relation: str, target: Draft, *, ended: bool = False) -> None:
+        edge = Edge(source.id, relation, target.id)
         for end in (source, target) if source is not target else ():
-            end.links.pop((source, relation, target), None)
+            self._touch(end).links.pop(edge, None)
             if not ended:
-                end.links[source, relation, target] = Edge(source.id, relation, target.id)
-            self._touched[end] = None
+                end.links[edge] = None
 
     def _roll_up(self, rollup: Rollup) -> None:
         nodes = [self._nodes.get(self._ids.get(child, "")) for child in rollup.children]
@@ -150,17 +194,17 @@ class Tally:
             *rollup.children.values()
         ]:
             return
-        order = min(self._known[child].order for child in rollup.children)
-        draft = Draft(rollup.id, rollup.type, rollup.title, order, level=rollup.level)
+        children = [self._known[child] for child in rollup.children]
+        draft = Draft(rollup.id, rollup.type, rollup.title, min(each.order for each in children), level=rollup.level)
         draft.values = {column: [(-1, value)] for column, value in rollup.fields.items()}
-        draft.children = {self._known[child]: digest for child, digest in rollup.children.items()}
-        sources = [source for child in draft.children for source in child.sources]
+        draft.children = {self._ids[child]: digest for child, digest in rollup.children.items()}
+        sources = [source for child in children for source in child.sources]
         draft.sources = [Source(min(s.first for s in sources), max(s.last for s in sources))] if sources else []
         draft.correct(self._corrections.get(rollup.id, {}))
         del self._rollups[rollup.id]
-        self._known[rollup.id], self._ids[rollup.id], self._touched[draft] = draft, draft.id, None
-        for child in draft.children:
-            child.parent, self._touched[child] = draft, None
+        self._known[rollup.id], self._ids[rollup.id] = self._touch(draft), draft.id
+        for child in children:
+            self._touch(child).parent = draft
         self._settle()
 
     def _dissolve(self, summary: Draft | None) -> None:
@@ -169,7 +213,7 @@ class Tally:
             return
         self._dissolve(summary.parent)
         for child in summary.children:
-            child.parent, self._touched[child] = None, None
+            self._touch(self._known[child]).parent = None
         del self._known[summary.id], self._ids[summary.id]
         self._nodes.pop(summary.id, None)
         self._touched.pop(summary, None)
@@ -178,10 +222,15 @@ class Tally:
         """Make the nodes of the drafts that have changed."""
         while self._touched:
             draft, _ = self._touched.popitem()
-            node = None if draft.forgotten else draft.node()
-            if draft.parent and draft.parent.children[draft] != (node and node.digest):
+            node = None if draft.forgotten else draft.node(self._known)
+            if draft.parent and draft.parent.children[draft.id] != (node and node.digest):
                 self._dissolve(draft.parent)
             elif node:
                 self._nodes[draft.id] = node
             else:
                 self._nodes.pop(draft.id, None)
+
+
+def _state(thing: Tally | Draft) -> State:
+    held = ((name, each) for name, each in vars(thing).items() if name != "_marks")
+    return {name: each.copy() if isinstance(each, dict | list | set) else each for name, each in held}
