@@ -3,13 +3,17 @@
 import io
 import json
 import re
+from collections.abc import Iterator
 from typing import Any
 
 import yaml
-from pydantic_core import from_json, to_json
+from pydantic_core import from_json
 
 from innkeep.core.formats import limits
 from innkeep.errors import UserError
+from innkeep.priority import politely
+
+MANY_MEMBERS = 100
 
 # JavaScript writes half an emoji when it cuts a text there. The first two branches step over what is sound.
 HALF_EMOJI = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.IGNORECASE)
@@ -64,19 +68,23 @@ def check_nesting(value: Any) -> None:
     raise UserError("file-too-deep", limit=limits.NESTING)
 
 
-def write_json(value: Any, indent: int | None = 4) -> bytes:
-    """Piece by piece: `json.dumps` would keep every other thread waiting until it had finished."""
-    out = io.BytesIO()
-    for piece in json.JSONEncoder(ensure_ascii=False, indent=indent).iterencode(value):
+def write_json(value: Any, indent: int | None = 4, *, ensure_ascii: bool = False, **options: Any) -> bytes:
+    """What `json.dumps` would write, but piece by piece, so that other threads get their turn."""
+    encoder, out = json.JSONEncoder(ensure_ascii=ensure_ascii, indent=indent, **options), io.BytesIO()
+    for piece in politely(encoder.iterencode(value) if indent else _pieces(value, encoder)):
         out.write(piece.encode())
     return out.getvalue()
 
 
-def write_compact_json(value: Any) -> bytes:
-    """Much quicker, for what is large by having many members. Other threads get their turn between those."""
+def _pieces(value: Any, encoder: json.JSONEncoder) -> Iterator[str]:
+    """Where members are many, each is one piece. That is several times quicker than `iterencode`."""
     if not isinstance(value, dict | list):
-        return to_json(value)
-    spell = to_json if len(value) > 100 else write_compact_json
-    if isinstance(value, list):
-        return b"[%b]" % b",".join([spell(each) for each in value])
-    return b"{%b}" % b",".join([b"%b:%b" % (to_json(key), spell(each)) for key, each in value.items()])
+        yield encoder.encode(value)
+        return
+    keyed = isinstance(value, dict)
+    yield "{" if keyed else "["
+    for number, each in enumerate(sorted(value) if keyed and encoder.sort_keys else value):
+        key, member = (encoder.encode(str(each)) + encoder.key_separator, value[each]) if keyed else ("", each)
+        yield encoder.item_separator * bool(number) + key
+        yield from [encoder.encode(member)] if len(value) > MANY_MEMBERS else _pieces(member, encoder)
+    yield "}" if keyed else "]"

@@ -3,7 +3,6 @@
 import asyncio
 import hashlib
 import itertools
-import json
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -13,8 +12,9 @@ from cachetools import LRUCache
 from sqlalchemy import ColumnElement, LargeBinary, String, bindparam, case, delete, exists, func, insert, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from innkeep.core.formats.decoding import write_json
 from innkeep.core.library.entries import insert_entries, lift_entries, read_entries, restore_entries
-from innkeep.core.library.laying import dumps_by_pieces, is_large, lay_down
+from innkeep.core.library.laying import is_large, lay_down
 from innkeep.core.store.database import Database
 from innkeep.core.store.tables import Blob, Document, Json, Kind, Original
 from innkeep.errors import UserError
@@ -47,9 +47,8 @@ class NewDocument:
 
     def digest(self) -> str:
         """The name counts, because two books or presets may differ in nothing else."""
-        dumps = dumps_by_pieces if is_large(self.body) else json.dumps
-        text = dumps([self.kind, self.name, self.body], sort_keys=True)
-        return _digest(text.encode() + (self.image or b"") + (self.assets or b""))
+        spelled = write_json([self.kind, self.name, self.body], None, ensure_ascii=True, sort_keys=True)
+        return _digest(spelled + (self.image or b"") + (self.assets or b""))
 
 
 def fold(name: str) -> str:

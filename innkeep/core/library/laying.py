@@ -1,13 +1,11 @@
 """Storing a large document in slices, out of sight, so that other writers are not held up."""
 
 import asyncio
-import io
-import json
 import secrets
-from typing import Any
 
 from sqlalchemy import bindparam, insert
 
+from innkeep.core.formats.decoding import write_json
 from innkeep.core.formats.loose import dig
 from innkeep.core.library.entries import entry_path, insert_entries, lift_entries
 from innkeep.core.store.courtesy import courteous
@@ -15,7 +13,6 @@ from innkeep.core.store.database import Database
 from innkeep.core.store.engines import SpelledJson
 from innkeep.core.store.spaces import UNFINISHED
 from innkeep.core.store.tables import Document, Json, Kind, Original
-from innkeep.priority import politely
 
 LARGE, SLICE = 500, 250  # Lore entries.
 _ORIGINAL = insert(Original).values(body=bindparam("spelled", type_=SpelledJson))
@@ -23,13 +20,6 @@ _ORIGINAL = insert(Original).values(body=bindparam("spelled", type_=SpelledJson)
 
 def is_large(whole: Json) -> bool:
     return (path := entry_path(whole)) is not None and len(dig(whole, path)) > LARGE
-
-
-def dumps_by_pieces(value: Any, **options: Any) -> str:
-    """Slower than `json.dumps`, but that holds the interpreter's lock throughout, even in a thread."""
-    text = io.StringIO()
-    text.writelines(politely(json.JSONEncoder(**options).iterencode(value)))
-    return text.getvalue()
 
 
 async def lay_down(db: Database, kind: Kind, whole: Json) -> Document:
@@ -46,7 +36,7 @@ async def lay_down(db: Database, kind: Kind, whole: Json) -> Document:
         async with db.write() as session:
             await insert_entries(session, document.id, some, range(start, start + len(some)))
     if kind is Kind.CARD:
-        original = await asyncio.to_thread(dumps_by_pieces, whole, ensure_ascii=False, separators=(",", ":"))
+        original = await asyncio.to_thread(lambda: write_json(whole, None, separators=(",", ":")).decode())
         async with db.write() as session:
             await (await session.connection()).execute(_ORIGINAL, {"document_id": document.id, "spelled": original})
     return document

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel, Field, ValidationError
 
 from innkeep.core.chats.chats import Chats
-from innkeep.core.formats.decoding import check_nesting, read_json, write_compact_json
+from innkeep.core.formats.decoding import check_nesting, read_json, write_json
 from innkeep.core.formats.lenient import bad_field
 from innkeep.core.formats.loose import mapping
 from innkeep.core.formats.memory_schemas import Schema, read_schema
@@ -55,7 +55,7 @@ async def export_memory(db: Database, graphs: Graphs, chat_id: int, schema: Sche
 
     def written() -> bytes:
         filed = [_filed(entry, story) for _, entry in sorted(entries.items())]
-        return write_compact_json(write_store(graph, schema, story) | {OURS: {"entries": filed}})
+        return write_json(write_store(graph, schema, story) | {OURS: {"entries": filed}}, None, separators=(",", ":"))
 
     return await asyncio.to_thread(written)
 
@@ -98,9 +98,10 @@ def _read(data: bytes, schema: Schema, story: Outline, its_own: bool) -> Arrival
     check_nesting(value := read_json(data))
     if read_schema(value, ""):
         raise UserError("memory-is-schema")
-    store, ours = read_store(value, story), mapping(value).get(OURS)
+    ours = mapping(value).get(OURS)
     entries = _matching(ours, story) if ours and its_own else []
     if not (anchored := bool(entries)):
+        store = read_store(value, story)
         anchored = its_own and not ours and store.reach <= len(story.replies)
         entries = entries_of(store, schema, story if anchored else None)
     if not (graph := Tally(entries).graph).nodes:
