@@ -7,7 +7,7 @@ row that exists holds, a turn has nothing to verify, and no fact outlives the wo
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Connection, delete, event, inspect, select
+from sqlalchemy import ColumnElement, Connection, delete, event, func, inspect, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from innkeep.core.store.tables import Message
@@ -29,11 +29,15 @@ def _message_changed(_: Any, connection: Connection, message: Message) -> None:
             connection.execute(delete(table).where(table.chat_id == message.chat_id, *covering))
 
 
+def made_after(table: type[Anchored], depth: int) -> ColumnElement[bool]:
+    return (table.last > depth) | (func.coalesce(table.made_at, depth) > depth)
+
+
 async def cut_after(session: AsyncSession, chat_id: int, depth: int, *, for_good: bool = False) -> None:
     """The story now ends at `depth`. If it was cut `for_good`, what people wrote later goes too."""
     connection = await session.connection()
     for table in anchored_tables():
-        later = (table.last > depth) | (table.made_at > depth) if for_good else table.last > depth
+        later = made_after(table, depth) if for_good else table.last > depth
         await connection.execute(delete(table).where(table.chat_id == chat_id, later))
 
 

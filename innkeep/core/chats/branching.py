@@ -1,76 +1,74 @@
-"""Copying a story up to one of its messages, with all that hangs on it."""
+"""Copying a story up to one of its messages, with all that hangs on it. No row ever leaves the database."""
 
-from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Insert, Integer, Select, bindparam, exists, false, func, insert, literal, select, true
+from sqlalchemy import ColumnElement, Insert, Integer, bindparam, exists, false, func, insert, null, select, true
+from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import aliased
 
-from innkeep.core.chats.anchors import anchored_tables, cut_after
-from innkeep.core.chats.planting import ANYWHERE, SLICE, planting
+from innkeep.core.chats.anchors import anchored_tables, made_after
+from innkeep.core.chats.planting import ANYWHERE, planting
 from innkeep.core.chats.tree import Tree
 from innkeep.core.chats.whispers import forget_whispers
 from innkeep.core.store.courtesy import courteous
 from innkeep.core.store.database import Database
+from innkeep.core.store.slices import by_key
+from innkeep.core.store.spaces import UNFINISHED
 from innkeep.core.store.tables import Base, Binding, CastMember, Chat, Derived, Message, Player, Whisper
 
-RELINKED = ("id", "parent_id", "first_swipe_id")
+SLICE = 500  # Rows in one transaction.
+NEW_CHAT = bindparam("chat_id", type_=Integer)
+# The only bounds on depth. Given a second upper one, SQLite may walk the index as far as that for every slice.
+IN_SLICE = ANYWHERE & Message.depth.between(bindparam("depth"), bindparam("until"))
 
 
 async def branch(db: Database, chat_id: int, last: Message, title: str) -> Chat:
     """A new chat, in no room, whose story ends with `last`. Depths stay the same, so snapshots stay true."""
     async with db.read() as session:
         old = await session.get_one(Chat, chat_id)
-        old_ids = (await session.scalars(_story(chat_id, last, Message.id))).all()
-        anchors = set(await session.scalars(select(Derived.message_id).filter_by(chat_id=chat_id)))
     source = {key: value for key, value in old.source.items() if key != "file"}
-    chat = Chat(space=old.space, title=title, settings=old.settings, seats=old.seats, source=source)
-    slices = ([{"depth": depth}] for depth in range(0, last.depth + 1, SLICE))
-    async with planting(db, chat, _copying_slice(chat_id, last), slices) as session:
-        tables: list[type[Base]] = [CastMember, Player, Binding, Whisper, *anchored_tables()]
+    db, chat = courteous(db), Chat(space=UNFINISHED, title=title, settings=old.settings, seats=old.seats, source=source)
+    slices = ([{"depth": at, "until": min(at + SLICE - 1, last.depth)}] for at in range(0, last.depth + 1, SLICE))
+    async with planting(db, chat, _copying_messages(chat_id), slices, _copying_derived()) as session:
+        tables: list[type[Base]] = [CastMember, Player, Binding, Whisper]
         for table in tables:
-            await session.execute(_copying(table, {"chat_id": chat_id}, {"chat_id": literal(chat.id)}))
-        await cut_after(session, chat.id, last.depth, for_good=True)
+            await _copy(session, chat, table, table.__table__.c.chat_id == chat_id)
         await forget_whispers(Tree(session, chat), last.depth)
-    if anchors:
-        await _copy_derived(db, chat, old_ids, anchors)
+    for table in anchored_tables():
+        holding = (table.chat_id == chat_id) & ~made_after(table, last.depth)
+        async for some in by_key(db, Base.metadata.tables[table.__tablename__], holding, SLICE):
+            async with db.write() as session:
+                await _copy(session, chat, table, some)
+    async with db.write() as session:
+        session.add(chat)
+        chat.space = old.space
     return chat
 
 
-def _story(chat_id: int, last: Message, *columns: Any) -> Select[Any]:
-    """The path with its swipes, in the order in which the copies get their ids."""
+async def _copy(session: AsyncSession, chat: Chat, table: type[Base], where: ColumnElement[bool]) -> None:
+    copying = _copying(table, where, order=[*table.__table__.primary_key])
+    await (await session.connection()).execute(copying, {"chat_id": chat.id})
+
+
+def _copying_messages(chat_id: int) -> Insert:
+    """The path with its swipes. Until it is linked, each copy has its original for a parent."""
     shown = aliased(Message)
     same_slot = func.coalesce(shown.first_swipe_id, shown.id) == func.coalesce(Message.first_swipe_id, Message.id)
     is_swipe = exists().where(
         shown.chat_id == chat_id, shown.on_path == true(), shown.depth == Message.depth, same_slot
     )
-    query = select(*columns).where(Message.chat_id == chat_id, ANYWHERE, Message.depth <= last.depth)
-    return query.where(Message.on_path | is_swipe).order_by(Message.depth, Message.id)
+    told = (Message.chat_id == chat_id) & IN_SLICE & (Message.on_path | is_swipe)
+    order = [Message.depth, Message.id]
+    return _copying(Message, told, order, parent_id=Message.id, first_swipe_id=null(), unsettled=false())
 
 
-def _copying_slice(chat_id: int, last: Message) -> Insert:
-    """From a depth on. The messages never leave the database."""
-    changes = {"chat_id": bindparam("chat_id", type_=Integer), "unsettled": false()}
-    columns = [column for column in Message.__table__.columns if column.name not in RELINKED]
-    rows = _story(chat_id, last, *(changes.get(column.name, column) for column in columns))
-    first = bindparam("depth", type_=Integer)
-    return insert(Message).from_select(columns, rows.where(Message.depth >= first, Message.depth < first + SLICE))
+def _copying_derived() -> Insert:
+    of_originals = (Message.chat_id == NEW_CHAT) & IN_SLICE & (Derived.message_id == Message.parent_id)
+    return _copying(Derived, of_originals, [], message_id=Message.id)
 
 
-async def _copy_derived(db: Database, chat: Chat, old_ids: Sequence[int], anchors: set[int]) -> None:
-    async with db.read() as session:
-        new_ids = await session.scalars(select(Message.id).filter_by(chat_id=chat.id).order_by(Message.id))
-        pairs = [{"old": old, "new": new} for old, new in zip(old_ids, new_ids, strict=False) if old in anchors]
-    changes = {"message_id": bindparam("new"), "chat_id": literal(chat.id)}
-    copying = _copying(Derived, {"message_id": bindparam("old")}, changes)
-    job = courteous(db)
-    for start in range(0, len(pairs), SLICE):
-        async with job.write() as session:
-            await (await session.connection()).execute(copying, pairs[start : start + SLICE])
-
-
-def _copying(table: type[Base], where: dict[str, Any], changes: dict[str, Any]) -> Insert:
-    columns = [column for column in table.__table__.columns if column.name != "id"]
-    rows = select(*(changes.get(column.name, column) for column in columns))
-    rows = rows.where(*(table.__table__.columns[name] == value for name, value in where.items()))
-    return insert(table).from_select(columns, rows.order_by(*table.__table__.primary_key))
+def _copying(table: type[Base], where: ColumnElement[bool], order: list[Any], **changes: Any) -> Insert:
+    """The copies get their ids in that order."""
+    columns, changes = [each for each in table.__table__.columns if each.name != "id"], changes | {"chat_id": NEW_CHAT}
+    rows = select(*(changes.get(each.name, each) for each in columns)).where(where).order_by(*order)
+    return insert(table).from_select(columns, rows)

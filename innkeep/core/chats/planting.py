@@ -10,6 +10,7 @@ from sqlalchemy.orm import aliased
 
 from innkeep.core.store.courtesy import courteous
 from innkeep.core.store.database import Database
+from innkeep.core.store.slices import SOME, exhausting
 from innkeep.core.store.spaces import ABANDONED_SECONDS, UNFINISHED
 from innkeep.core.store.tables import Chat, Document, Json, Message
 
@@ -35,18 +36,23 @@ HEAD = select(Message.id).filter_by(chat_id=bindparam("chat"), on_path=True).ord
 
 
 @asynccontextmanager
-async def planting(db: Database, chat: Chat, inserting: Insert, slices: Iterable[Rows]) -> AsyncIterator[AsyncSession]:
-    """Store a new chat. It appears in its space together with whatever the caller adds to the last transaction."""
+async def planting(
+    db: Database, chat: Chat, inserting: Insert, slices: Iterable[Rows], *also: Insert
+) -> AsyncIterator[AsyncSession]:
+    """Store a new chat. It appears in its space together with whatever the caller adds to the last transaction.
+
+    `also` runs on each slice after `inserting`, before its messages are linked.
+    """
     db, space, played_at = courteous(db), chat.space, chat.played_at or time.time()
     chat.space, chat.played_at = UNFINISHED, time.time()
     last: Rows = ()
     for rows in slices:
         if last:
             async with db.write() as session:
-                await _grow(session, chat, inserting, last)
+                await _grow(session, chat, [inserting, *also], last)
         last = rows
     async with db.write() as session:
-        await _grow(session, chat, inserting, last)
+        await _grow(session, chat, [inserting, *also], last)
         head_id = await session.scalar(HEAD, {"chat": chat.id})
         chat.space, chat.played_at, chat.head_id = space, played_at, head_id
         yield session
@@ -61,24 +67,20 @@ async def uproot(db: Database, chat_id: int) -> None:
 
 async def sweep(db: Database) -> None:
     """Clear away deleted chats, and what an interrupted import or branch has left."""
-    db, long_ago = courteous(db), time.time() - ABANDONED_SECONDS
+    long_ago = time.time() - ABANDONED_SECONDS
     gone = select(Chat.id).where(Chat.space == UNFINISHED, Chat.played_at < long_ago)
-    some = select(Message.id).where(Message.chat_id.in_(gone)).limit(SLICE)
-    while True:
-        async with db.write() as session:
-            connection = await session.connection()
-            if (await connection.execute(delete(Message).where(Message.id.in_(some)))).rowcount < SLICE:
-                await connection.execute(delete(Chat).where(Chat.id.in_(gone)))
-                await connection.execute(
-                    delete(Document).where(Document.space == UNFINISHED, Document.created_at < long_ago)
-                )
-                return
+    some = select(Message.id).where(Message.chat_id.in_(gone)).limit(SOME)
+    async with exhausting(db, delete(Message).where(Message.id.in_(some))) as session:
+        connection = await session.connection()
+        await connection.execute(delete(Chat).where(Chat.id.in_(gone)))
+        await connection.execute(delete(Document).where(Document.space == UNFINISHED, Document.created_at < long_ago))
 
 
-async def _grow(session: AsyncSession, chat: Chat, inserting: Insert, rows: Rows) -> None:
+async def _grow(session: AsyncSession, chat: Chat, inserts: Sequence[Insert], rows: Rows) -> None:
     session.add(chat)
     await session.flush()
     if rows:
         connection = await session.connection()
-        await connection.execute(inserting, [row | {"chat_id": chat.id} for row in rows])
+        for inserting in inserts:
+            await connection.execute(inserting, [row | {"chat_id": chat.id} for row in rows])
         await connection.execute(LINK, {"chat": chat.id, "first": rows[0]["depth"]})

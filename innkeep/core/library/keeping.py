@@ -22,11 +22,10 @@ from innkeep.core.library.documents import (
 from innkeep.core.library.patches import Patch, Path, path_of, pointer
 from innkeep.core.library.patching import AVATAR, BLOBS, IMAGE, NAME, is_beside
 from innkeep.core.library.revisions import Editor, opened, record
-from innkeep.core.store.courtesy import courteous
+from innkeep.core.store.slices import SOME, exhausting
 from innkeep.core.store.tables import Blob, Document, Json, Kind, Message, Revision
 from innkeep.errors import UserError
 
-SLICE = 500  # Messages in one transaction.
 CARD_SPACE = "card:"
 NAME_PATHS = (("name",), ("data", "name"), ("scriptName",))
 
@@ -78,15 +77,10 @@ async def remove(library: Library, document: Document) -> None:
     if document.space in READ_ONLY:
         raise UserError("library-read-only", name=document.name)
     # Left to the foreign key, a long story's messages would all be rewritten while every other writer waits.
-    db, column = courteous(library.db), Message.card_id if document.kind is Kind.CARD else Message.persona_id
-    some = select(Message.id).where(column == document.id).limit(SLICE)
-    while True:
-        async with db.write() as session:
-            connection = await session.connection()
-            if (
-                await connection.execute(update(Message).where(Message.id.in_(some)).values({column: None}))
-            ).rowcount < SLICE:
-                return await erase(session, document)
+    column = Message.card_id if document.kind is Kind.CARD else Message.persona_id
+    some = select(Message.id).where(column == document.id).limit(SOME)
+    async with exhausting(library.db, update(Message).where(Message.id.in_(some)).values({column: None})) as session:
+        await erase(session, document)
 
 
 async def erase(session: AsyncSession, document: Document) -> None:
