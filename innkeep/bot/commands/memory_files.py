@@ -11,6 +11,7 @@ from innkeep.bot.commands.importing import import_file
 from innkeep.bot.commands.memory import memory_of
 from innkeep.bot.commands.memory_rows import known
 from innkeep.bot.commands.registry import command
+from innkeep.bot.features.memory import Remembering
 from innkeep.bot.locales import words
 from innkeep.bot.wording import say
 from innkeep.core.memory.corrections import replace_memory
@@ -43,6 +44,7 @@ async def bring_in(
         question = say("memory-ask-replace", old=len(here.graph.nodes), new=len(arrival.graph.nodes))
         raise Question(question, words("memory-replace-button"))
     await replace_memory(call.inn.db, chat.id, arrival.entries, call.standing.author.person)
+    call.inn.plugins[Remembering].add_up(chat.id)
     await call.audit("memory import", f"#{chat.id}")
     lines = [say("memory-imported" if arrival.anchored else "memory-imported-past", rows=len(arrival.graph.nodes))]
     if strange := sorted({node.type for node in arrival.graph.nodes.values()} - here.schema.by_id.keys()):

@@ -15,6 +15,7 @@ from innkeep.bot.commands.finders import SUGGESTIONS
 from innkeep.bot.commands.memory import memory_of
 from innkeep.bot.commands.pages import Flag, Pages, rows
 from innkeep.bot.commands.registry import Finder, command
+from innkeep.bot.features.memory import Remembering
 from innkeep.bot.locales import words
 from innkeep.bot.wording import excerpt, say
 from innkeep.core.chats.group import Steering
@@ -157,6 +158,7 @@ async def _corrections(call: Call) -> tuple[Known, Corrections]:
 
 
 def _done(call: Call, here: Known, key: str, entry: int, name: str, node_id: str = "") -> Answer:
+    call.inn.plugins[Remembering].add_up(here.chat.id)
     buttons = [button(words("memory-open-button"), "memory row", row=f"#{node_id}")] if node_id else []
     buttons.append(button(words("memory-undo-button"), "memory undo", entry=entry))
     off = [say("memory-is-off")] * (memory_of(call).mode(here.chat) == "off")
@@ -226,7 +228,8 @@ async def forget(call: Call, row: NamedRow) -> Answer:
 
 @command("memory undo", listed=False)
 async def undo(call: Call, entry: int) -> Answer:
-    _, corrections = await _corrections(call)
+    here, corrections = await _corrections(call)
     if not await corrections.undo(entry):
         raise UserError("memory-nothing-to-undo")
+    call.inn.plugins[Remembering].add_up(here.chat.id)
     return Answer(say("memory-undone"), replaces=True)

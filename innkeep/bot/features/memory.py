@@ -32,6 +32,10 @@ class Remembering:
     rebuilds: Rebuilds
     work: Background
 
+    def add_up(self, chat_id: int) -> None:
+        """After a change that may have the whole graph added up again, so that the next reply need not wait."""
+        self.work.spawn(self.memory.graphs.seen(chat_id))
+
     def forget_chat(self, chat_id: int) -> None:
         """Some of its text has been erased, so this process keeps no copy."""
         for cache in (self.memory.graphs, self.memory.cores, self.memory.recall):
