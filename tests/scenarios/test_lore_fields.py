@@ -11,6 +11,7 @@ from tests.scenarios.shelf import CHAT
 FERRY = {"keys": ["ferry"], "content": "It leaves at dawn."}
 FILTER = CharacterFilter.model_validate({"names": ["Mira", "Wren"], "tags": ["pirate"], "isExclude": True})
 CHANGES = [
+    ("secondary-keys", "龙，凤凰、/a，b/", "secondary_keys", ("龙", "凤凰", "/a，b/")),
     ("logic", "not-any", "logic", Logic.NOT_ANY),
     ("whole-words", "no", "match_whole_words", False),
     ("match-case", "yes", "case_sensitive", True),

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Sequence
 
+WIDE = {code: code + 0xFEE0 for code in range(ord("!"), ord("~") + 1)}  # A Chinese keyboard types "((" as "（（".
+
 
 def in_character(text: str, marks: Sequence[str]) -> str:
     """The text without its asides. A mark is one that begins an aside, or an opening and a closing one."""
     story = text
-    for mark in filter(str.strip, marks):
+    for mark in filter(str.strip, [*marks, *(each.translate(WIDE) for each in marks)]):
         opening, *closing = mark.split(maxsplit=1)
         story = _without_brackets(story, opening, closing[0].strip()) if closing else _without_line_ends(story, opening)
     if story == text:

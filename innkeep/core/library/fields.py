@@ -13,7 +13,8 @@ from innkeep.core.store.tables import Json
 from innkeep.errors import UserError
 
 NEXT_GREETING = "<NEXT>"
-KEYWORD = re.compile(r" *(/(?:\\.|[^\\/\n])+/[a-z]*(?= *(?:[,\n]|$))|[^,\n]+)")  # A /pattern/ may hold commas.
+# A /pattern/ may hold commas. Chinese has two of its own.
+KEYWORD = re.compile(r" *(/(?:\\.|[^\\/\n])+/[a-z]*(?= *(?:[,，、\n]|$))|[^,，、\n]+)")
 
 
 @dataclass(frozen=True)

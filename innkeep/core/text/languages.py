@@ -31,6 +31,8 @@ ENGLISH = LANGUAGES["en"]
 ALSO_KNOWN_AS = {
     "chinese": "zh-Hans", "中文": "zh-Hans", "zh": "zh-Hans", "zh-cn": "zh-Hans", "zh-tw": "zh-Hant",
     "portuguese": "pt-BR", "pt": "pt-BR", "no": "nb",
+    "английский": "en", "китайский": "zh-Hans", "японский": "ja",
+    "英语": "en", "英文": "en", "俄语": "ru", "日语": "ja",
 }  # fmt: skip
 
 
