@@ -15,7 +15,8 @@ from innkeep.adapters.events import Command, Person, Said
 from innkeep.adapters.markup import escape
 from innkeep.adapters.room import DeliveryError, Room
 
-COMMAND = re.compile(r"/([a-z][a-z0-9_]*)(?:@(\w+))?[:,]?(?:\s+|$)", re.IGNORECASE)
+COMMAND = re.compile(r"[/／]([^\W\d_]\w*)(?:@(\w+))?[:,]?(?:\s+|$)")  # In any script: "/помощь" is no story.
+FORM_WORDS = CANCEL, SKIP = "cancel", "skip"
 FORM_SECONDS = 10 * 60
 EMOTE = "me"  # "/me waves" is story.
 
@@ -53,9 +54,9 @@ class TypedInput:
         name, _, line = self.split(text) or ("", "", "")
         interview = self._interviews.pop((room.key, person.id), None) if text else None  # A picture answers nothing.
         command = Command(room, person, name, responder, line=line, target=target, id=f"{room.key}:{post_id}")
-        if interview and name == "cancel":
+        if interview and name == CANCEL:
             return responder.answer(Answer(self.host.words(room, person, "form-cancelled")))
-        if interview and name in ("", "skip"):
+        if interview and name in ("", SKIP):
             asked = interview.fields.pop(0)
             interview.values[asked.name] = asked.value if name else text
             if interview.fields:

@@ -40,14 +40,24 @@ async def test_a_misspelled_name_is_put_right_by_a_button_that_keeps_the_rest(ta
 async def test_what_was_meant_is_named(table):
     await table.start()
     assert "Did you mean /chat start?" in (await table.command("chat strat")).text.replace("`", "")
+    for typed, meant in {
+        "chat new": "/chat start",
+        "retry": "/swipe",
+        "cancel": "/stop",
+        "chat Mira": "no command",
+    }.items():
+        assert meant in (await table.command(typed)).text
     assert "NAME [| DESCRIPTION]" in (await table.command("help", topic="persona")).text
     assert not (await table.command("chat start", card="Zebulon")).buttons
 
     await table.exchange("Hello", "Evening")
     await table.say("/7")
+    await table.say("/помощь")
+    assert "no message #0" in (await table.command("edit", text="#0 Oh")).text
+    assert "2d1" in str((await table.command("roll", dice="2д1"), await table.stored()))
     await table.command("hide", message="2")
     await table.exchange("Well?", "Yes")
-    assert "Hello" not in table.prompt and "/7" not in table.prompt
+    assert "Hello" not in table.prompt and "/7" not in table.prompt and "помощь" not in table.prompt
 
 
 @on("terminal")

@@ -124,6 +124,7 @@ async def leave(call: Call) -> Chat | None:
         async with call.inn.director.hold(call.room, chat.id, interrupt=True) as hold:
             await call.inn.chats.end(call.room.key)
             await hold.retire_arrows()
+            hold.notices.stop_awaiting()
     return chat
 
 

@@ -9,15 +9,16 @@ from innkeep.adapters.commands import Choice, OptionKind, Value
 from innkeep.adapters.events import Command, Person
 from innkeep.adapters.markup import escape
 from innkeep.adapters.room import DeliveryError, Room
+from innkeep.adapters.typed import FORM_WORDS
 from innkeep.background import Background
 from innkeep.bot.access import Level
 from innkeep.bot.commands.actions import action, button, with_kept
 from innkeep.bot.commands.arguments import UnknownName, arguments, spelled
 from innkeep.bot.commands.call import Call, Outcome, Question, Viewer
-from innkeep.bot.commands.guessing import likely_command, not_found
+from innkeep.bot.commands.guessing import not_found
 from innkeep.bot.commands.pages import MOST_BUTTONS, confirm, grid, rows
 from innkeep.bot.commands.registry import COMMANDS, Declaration, Option, listed
-from innkeep.bot.commands.slips import check_line_is_taken, no_such_command, text_or_command
+from innkeep.bot.commands.slips import check_line_is_taken, likely_command, no_such_command, text_or_command
 from innkeep.bot.commands.storing import check_storage
 from innkeep.bot.inn import Inn
 from innkeep.bot.locales import words
@@ -77,7 +78,7 @@ async def _outcome(call: Call, command: Command) -> Outcome:
         return _refusal(call, declared.level if declared else Level.PLAYER)
     if command.id and call.standing.level > Level.STRANGER and not await first_sight(call.inn.db, command.id):
         return None
-    if not declared:
+    if not declared or (declared.needs_a_button and not command.values):
         return _group(call, command, members) if members else await _unknown(call, command)
     if (
         command.name != declared.name
@@ -131,7 +132,7 @@ async def _unknown(call: Call, command: Command) -> Answer | None:
     meant = likely_command(command.name, {*names, *(name.split()[0] for name in names)})
     if not meant and call.room.space and not await call.current_chat():
         return None  # People who are only talking, or another bot's command.
-    lines = [no_such_command(command.name, meant)]
+    lines = [say("form-none-open") if command.name in FORM_WORDS else no_such_command(command.name, meant)]
     if meant in COMMANDS and COMMANDS[meant].secret and command.line:
         await call.responder.conceal()
         lines += [say("form-your-text"), escape(command.line)] if await call.responder.is_private() else []
@@ -172,6 +173,7 @@ def _group(call: Call, command: Command, members: list[Declaration]) -> Answer:
     if word and (meant := likely_command(word, [each.name.removeprefix(f"{name} ") for each in open_to_them])):
         return Answer(no_such_command(f"{name} {word}", f"{name} {meant}"), tone=Tone.PROBLEM)
     lines = [say("help-line", name=each.name, description=words(each.key)) for each in open_to_them]
+    lines[:0] = [say("error-unknown-member", name=f"{name} {word}")] if word else []
     buttons = [Button(each.name.removeprefix(f"{name} "), each.name) for each in open_to_them]
     return Answer("\n".join(lines), grid(buttons))
 
@@ -184,7 +186,8 @@ async def _ask_for(call: Call, declared: Declaration, option: Option, given: Val
     if option.finder or option.choices:
         choices = await _choices(call, option)
         buttons = [button(c.label, declared.name, **given, **{option.name: c.value}) for c in choices[:MOST_BUTTONS]]
-        return Answer(say("form-choose" if buttons else "form-nothing-to-choose", name=declared.name), rows(buttons, 2))
+        key = "form-choose" if buttons else "form-nothing-to-choose"
+        return Answer(say(key, name=declared.name, group=declared.name.split()[0]), rows(buttons, 2))
     fields = [
         Field(each.name, declared.describe(each), required=each.required, long=not each.required)
         for each in declared.options

@@ -78,7 +78,7 @@ class Messages(Finder):
     """A message of the current chat, by its position: #1 is the first."""
 
     async def find(self, viewer: Viewer, text: str) -> Message | None:
-        if not (position := _id(text)) or not (chat := await viewer.current_chat()):
+        if (position := _id(text)) is None or not (chat := await viewer.current_chat()):
             return None
         async with viewer.inn.chats.reading(chat.id) as tree:
             if message := await tree.session.scalar(tree.story().where(Message.depth == position - 1)):

@@ -1,8 +1,8 @@
 """What someone may have meant by a name or a command that does not exist. A guess is offered, never acted on."""
 
 import re
-from collections.abc import Callable, Collection, Iterable
-from difflib import SequenceMatcher, get_close_matches
+from collections.abc import Callable, Iterable
+from difflib import SequenceMatcher
 
 from innkeep.adapters.answers import Answer, Button, Tone
 from innkeep.adapters.commands import Choice
@@ -35,12 +35,6 @@ async def misspelled_name(viewer: Viewer, finder: Finder, line: str) -> tuple[st
     ends = [word.end() for word in re.finditer(r"\S+", line[:MAX_NAME])][:MOST_WORDS]
     likeness, end = max(((_likeness(line[:end], each), end) for end in ends for each in candidates), default=(0, 0))
     return (line[:end], line[end:].lstrip().removeprefix("| ")) if likeness >= ALIKE else (line, "")
-
-
-def likely_command(typed: str, names: Collection[str]) -> str | None:
-    """The one that is spelled most like it, or else the only one that begins so."""
-    begun = [name for name in names if name.startswith(typed)]
-    return next(iter(get_close_matches(typed[:MAX_NAME], names, 1, ALIKE) or begun * (len(begun) == 1)), None)
 
 
 async def _candidates(viewer: Viewer, finder: Finder, text: str) -> list[Choice]:

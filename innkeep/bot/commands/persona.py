@@ -25,7 +25,7 @@ from innkeep.core.store.tables import Document, Kind
 from innkeep.errors import UserError
 
 MOST_OFFERED = 3  # As buttons, in one row.
-NAME_END = re.compile(r"[,:]\s+|，|\s+[-–—]\s+|\s+")
+NAME_END = re.compile(r"[,:]\s+|[，｜]|\s+[-–—]\s+|\s+")
 
 
 class Wearable(Finder):

@@ -86,6 +86,11 @@ class Declaration:
         """Unless its function's return type rules that out."""
         return inspect.signature(self.run).return_annotation not in (Answer, Answer | None, None)
 
+    @property
+    def needs_a_button(self) -> bool:
+        """Someone who types "/retry" or "/forget" means something else, and is not to be asked for its options."""
+        return not self.listed and any(option.required for option in self.options)
+
     def describe(self, option: Option) -> str:
         try:
             return _described(f"{self.key}.{option.name}")

@@ -1,6 +1,6 @@
 """Typed lines that may not mean what they spell."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from difflib import get_close_matches
 
 from innkeep.adapters.answers import Answer, Tone
@@ -13,10 +13,35 @@ from innkeep.bot.wording import say
 from innkeep.core.library.documents import MAX_NAME
 from innkeep.errors import UserError
 
-# What other bots' commands, or our other groups, have taught people to type.
-FOR_EDIT = ("set", "add", "new", "change", "update")
-OTHER_VERBS = {"list": "show", "get": "show", "help": "show", "on": "show"}
-OTHER_VERBS |= dict.fromkeys(("off", "clear", "delete", "remove"), "reset")
+FAMILIAR = {  # What other bots have taught people to type, and what it may be called here.
+    word: meanings.split(", ")
+    for known, meanings in {
+        "regenerate regen reroll retry": "swipe",
+        "new restart": "chat start, start, add, edit",
+        "reset clear": "chat start, reset, clear",
+        "import": "card import",
+        "forget": "memory forget",
+        "char character characters": "card",
+        "lorebook world": "lore",
+        "add create": "card new, new, add, start, edit",
+        "set change switch update": "chat settings, use, resume, edit",
+        "delete remove": "delete, remove, forget, clear, reset",
+        "off": "unbind, clear, reset",
+        "get list": "list, show",
+    }.items()
+    for word in known.split()
+}
+
+
+def likely_command(typed: str, names: Collection[str]) -> str | None:
+    """The one that it stands for, or else the only one that begins so."""
+    begun = [name for name in names if name.startswith(typed)]
+    return _stands_for(typed, names) or (begun[0] if len(begun) == 1 else None)
+
+
+def _stands_for(typed: str, names: Collection[str]) -> str | None:
+    known = [name for name in FAMILIAR.get(typed, ()) if name in names]
+    return next(iter(known or get_close_matches(typed[:MAX_NAME], names, 1, ALIKE)), None)
 
 
 def no_such_command(typed: str, meant: str | None) -> str:
@@ -35,8 +60,7 @@ def text_or_command(command: Command, members: Sequence[Declaration]) -> Answer 
     """A question, for "/note set …" or "/note dpeth 2". What follows a group's name would replace a stored text."""
     word, *rest = command.line.split(maxsplit=1)
     names = [each.name.removeprefix(f"{command.name} ") for each in members]
-    alike = next(iter(get_close_matches(word[:MAX_NAME], names, 1, ALIKE)), None)
-    if not word.islower() or not (meant := "edit" if word in FOR_EDIT else OTHER_VERBS.get(word, alike)):
+    if not word.islower() or not (meant := _stands_for(word, names)):
         return None
     edit, all_of_it = f"{command.name} edit", words("form-all-text-button")
     buttons = [button(words("form-leave-out-button", word=word), edit, text=text) for text in rest if meant == "edit"]

@@ -20,6 +20,7 @@ from innkeep.core.text.dice import Roll, roll
 from innkeep.errors import UserError
 
 MOST_DICE_SHOWN = 20
+RUSSIAN_D = re.compile(r"^([0-9]*)[дк](?=[0-9])", re.IGNORECASE)
 BONUS = re.compile(r"\+|- ?[0-9]")
 
 
@@ -106,7 +107,7 @@ async def _announce(call: Call, told: Callable[[], tuple[str, str]], credit: str
 
 def _formula_and_purpose(line: str) -> tuple[str, str]:
     """Of "2d6 + 1 to climb", they are "2d6+1" and "to climb"."""
-    formula, _, purpose = " ".join(line.split()).partition(" ")
+    formula, _, purpose = RUSSIAN_D.sub(r"\1d", " ".join(line.split())).partition(" ")
     while (formula.endswith(("+", "-")) and purpose) or BONUS.match(purpose):
         more, _, purpose = purpose.partition(" ")
         formula += more

@@ -1,11 +1,12 @@
 form-question = { $label }: send it as your next message, or `/cancel`.
 form-optional = { $label }: send it as your next message, or `/skip`.
+form-none-open = No question is waiting for your answer. `/stop` ends a reply that is being written.
 form-cancelled = Cancelled.
 form-cancel-button = Cancel
 form-too-long = That text is longer than the { $limit } characters that a form holds. Attach the new text as a file instead.
 form-too-late = That took too long to open. Try again.
 form-choose = Choose one, or type its name after /{ $name }.
-form-nothing-to-choose = There is nothing to choose from yet.
+form-nothing-to-choose = There is nothing to choose from yet. `/help { $group }` shows how to add something.
 form-page = Page { $number } of { $count }
 form-earlier = ‹ Back
 form-later = More ›

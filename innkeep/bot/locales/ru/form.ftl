@@ -1,5 +1,6 @@
 form-question = { $label }: отправьте следующим сообщением. Отмена: `/cancel`.
 form-optional = { $label }: отправьте следующим сообщением. Пропустить: `/skip`.
+form-none-open = Сейчас нет вопроса, который ждёт вашего ответа. Остановить ответ персонажа: `/stop`.
 form-cancelled = Отменено.
 form-cancel-button = Отмена
 form-too-long = Этот текст не помещается в форму: в неё входит до { $limit } { $limit ->
@@ -9,7 +10,7 @@ form-too-long = Этот текст не помещается в форму: в 
     }. Прикрепите новый текст файлом.
 form-too-late = Форма открывалась слишком долго. Попробуйте ещё раз.
 form-choose = Выберите вариант или напишите его название после /{ $name }.
-form-nothing-to-choose = Выбирать пока не из чего.
+form-nothing-to-choose = Выбирать пока не из чего. Как что-нибудь добавить: `/help { $group }`.
 form-page = Страница { $number } из { $count }
 form-earlier = ‹ Назад
 form-later = Дальше ›

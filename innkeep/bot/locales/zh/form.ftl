@@ -1,11 +1,12 @@
 form-question = { $label }：请在下一条消息中发送，或用 `/cancel` 取消。
 form-optional = { $label }：请在下一条消息中发送，或用 `/skip` 跳过。
+form-none-open = 现在没有等你回答的问题。要停止正在生成的回复，请用 `/stop`。
 form-cancelled = 已取消。
 form-cancel-button = 取消
 form-too-long = 这段文本超过了表单能容纳的 { $limit } 个字符。请改用文件发送新文本。
 form-too-late = 打开得太慢了。请再试一次。
 form-choose = 请选择一项，或在 /{ $name } 后输入名称。
-form-nothing-to-choose = 还没有可选的内容。
+form-nothing-to-choose = 还没有可选的内容。`/help { $group }` 可查看如何添加。
 form-page = 第 { $number } 页，共 { $count } 页
 form-earlier = ‹ 上一页
 form-later = 下一页 ›
