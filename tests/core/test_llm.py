@@ -156,11 +156,18 @@ async def test_a_fallback_answers_with_a_prompt_of_its_own_but_never_after_the_f
             assert (len(llm.requests), len(spare.requests)) == (2, 1)
 
 
-async def test_a_silent_server_is_passed_over_for_a_while(llm):
+async def test_a_silent_server_is_passed_over_for_a_while(llm, monkeypatch):
+    loop = asyncio.get_running_loop()
+    clock = loop.time
+
+    def silent_for_a_minute(_):
+        monkeypatch.setattr(loop, "time", lambda: clock() + 60)
+        return Reply("Never", stall_after=0)
+
+    llm.responder = silent_for_a_minute
     async with FakeLLM() as spare:
-        main = Connection(url=llm.api_url, fallback="spare", first_token_seconds=0.5)
+        main = Connection(url=llm.api_url, fallback="spare", first_token_seconds=60)
         async with open_models({"main": main, "spare": Connection(url=spare.api_url)}) as models:
-            llm.script(Reply("Never", stall_after=0))
             for _ in range(2):
                 await collect(models["main"], CHAT)
         assert (len(llm.requests), len(spare.requests)) == (1, 2)

@@ -8,6 +8,10 @@ from tests.samples import GREETING, card
 PATIENCE = 120
 
 
+def has_button(post, label):
+    return f"'{label}'" in repr(post.body.get("components") or post.body.get("reply_markup"))
+
+
 @dataclass(eq=False)
 class Seat:
     fake: object
@@ -33,7 +37,12 @@ class Seat:
         return await self.fake.say(self.user, self.room, text)
 
     async def sees(self, text):
-        return await self.fake.wait_reply(self.room, text, timeout=PATIENCE)
+        """In a post that is finished. A preview may have all the words of a reply that is not yet stored."""
+
+        def finished():
+            return [post for post in self.room.replies() if text in post.text and not has_button(post, "Stop")]
+
+        return (await self.fake.wait_for(finished, PATIENCE))[0]
 
     async def glimpses(self, text):
         """In a reply that is still being written."""

@@ -12,6 +12,17 @@ def configure(folder, url):
     (folder / "innkeep.toml").write_text(f'[connections.default]\nurl = "{url}"\n[terminal]\nname = "Ann"')
 
 
+def open_terminal():
+    """While a line is printed, a terminal acts on Ctrl+C and Ctrl+D itself. This one always passes them on."""
+    import termios
+
+    keyboard, terminal = os.openpty()
+    *modes, keys = termios.tcgetattr(terminal)
+    keys[termios.VINTR] = keys[termios.VEOF] = 0
+    termios.tcsetattr(terminal, termios.TCSANOW, [*modes, keys])
+    return keyboard, terminal
+
+
 async def test_piped_lines_are_answered_in_turn_and_the_chat_is_there_next_time(llm, tmp_path):
     configure(tmp_path, llm.api_url)
     llm.script("First reply", "Второй ответ")
@@ -25,7 +36,7 @@ async def test_piped_lines_are_answered_in_turn_and_the_chat_is_there_next_time(
 @linux_only
 async def test_the_keys_swipe_stop_and_leave(llm, tmp_path):
     configure(tmp_path, llm.api_url)
-    (keyboard, terminal), screen = os.openpty(), bytearray()
+    (keyboard, terminal), screen = open_terminal(), bytearray()
     ends = {"stdin": terminal, "stdout": terminal, "stderr": terminal}
     process = await asyncio.create_subprocess_exec(*INNKEEP, "chat", cwd=tmp_path, **ends)
     asyncio.get_running_loop().add_reader(keyboard, lambda: screen.extend(os.read(keyboard, 1 << 16)))

@@ -57,17 +57,21 @@ async def test_a_full_disk_or_an_absent_database_gives_a_notice_and_loses_nothin
                 await seat.sees("⚠️ The bot")
         for seat in seats:
             await seat.sees("Heard you")
-            assert await seat.stored() == [GREETING, "One", "Heard you"] and "⚠️ The bot" not in str(seat.shown()[2:])
+            assert await seat.stored() == [GREETING, "One", "Heard you"]
+            await seat.fake.wait_for(lambda seat=seat: "⚠️ The bot" not in str(seat.shown()[2:]), PATIENCE)
 
         # It fails in the middle of a reply, too.
-        seat, llm.tokens_per_second, llm.responder = seats[0], 5, lambda _: Reply(LONG)
+        seat, llm.tokens_per_second, out = seats[0], 10, asyncio.Event()
+        llm.responder = lambda _: Reply(LONG, stall_after=39, until=out.is_set)
         await seat.say("Two")
         await seat.glimpses("word0")
         async with outage():
+            out.set()
             await seat.sees("⚠️ The bot")
             for text in ("Three", "Four"):
                 await seat.say(text)
             llm.responder = lambda _: Reply("Both of those")
+        await llm.wait_for(lambda: "Four" in llm.requests[-1].prompt, PATIENCE)
         await seat.sees("Both of those")
         story = await seat.stored()
         assert story[3:5] == ["Two", LONG] and [each for each in story[5:] if each != "Both of those"] == [

@@ -10,16 +10,15 @@ from prometheus_client.parser import text_string_to_metric_families
 from innkeep.adapters.discord.api import PERMISSIONS
 from tests.ports import reserved_port
 from tests.process.conftest import linux_only, run
-from tests.rig import FakeDiscord, FakeLLM, FakeTelegram, innkeep
-from tests.samples import GREETING, card
+from tests.process.seats import PATIENCE, Seat
+from tests.rig import FakeDiscord, FakeLLM, FakeTelegram, Reply, innkeep
 
-PATIENCE = 90
 TALE = " ".join(f"tale{number}" for number in range(60))
 
 
 @linux_only
 async def test_a_reload_drops_no_stream_and_the_endpoints_and_log_tell_no_secret(llm, tmp_path):
-    async with FakeDiscord() as fake, FakeLLM() as second, httpx.AsyncClient(trust_env=False) as web:
+    async with FakeDiscord() as fake, FakeLLM() as second, httpx.AsyncClient(trust_env=False, timeout=PATIENCE) as web:
         ann, ben, port = fake.user("Ann"), fake.user("Ben"), reserved_port()
         watched = f'[monitoring]\nport = {port}\nlog_format = "json"\nlog_level = "debug"\n'
         settings = {"owners": [f"discord:{ann.id}"], "discord": fake}
@@ -30,20 +29,18 @@ async def test_a_reload_drops_no_stream_and_the_endpoints_and_log_tell_no_secret
 
         async with innkeep(tmp_path, llm, extra=watched, **settings) as bot:
             await fake.wait_for(lambda: "Connected to" in bot.log.read_text(), PATIENCE)
-            await command(ann, "card import", file=card())
-            await command(ann, "chat start", card="Mira")
-            await fake.wait_reply(room := fake.dm(ann), GREETING, timeout=PATIENCE)
+            seat = Seat(fake, ann, fake.dm(ann))
+            await seat.start()
             assert "no access" in await command(ben, "card list")
 
-            llm.tokens_per_second = 12
-            llm.script(TALE)
-            await fake.say(ann, room, "A tale, please")
+            llm.script(Reply(TALE, stall_after=30, until=lambda: "Now in force" in bot.log.read_text()))
+            await seat.say("A tale, please")
             await fake.wait_for(lambda: llm.requests, PATIENCE)
             moved = watched + '[connections.default]\nkey = "canary-key"'
             innkeep(tmp_path, second, players=[f"discord:{ben.id}"], extra=moved, **settings)  # Rewrites the file.
             bot.child.send_signal(signal.SIGHUP)
             await fake.wait_for(lambda: "Now in force: connections, access" in bot.log.read_text(), PATIENCE)
-            await fake.wait_reply(room, TALE, timeout=PATIENCE)
+            await seat.sees(TALE)
             assert "Odile" in await command(ben, "card list")
 
             config = tmp_path / "innkeep.toml"
@@ -51,8 +48,8 @@ async def test_a_reload_drops_no_stream_and_the_endpoints_and_log_tell_no_secret
             assert "did you mean log" in await command(ann, "admin reload")
             config.write_text(config.read_text().replace("log_levle", "log_level").replace(fake.token, "another"))
             assert "after a restart: discord" in await command(ann, "admin reload")
-            await fake.say(ann, room, "More")
-            await fake.wait_reply(room, "Reply number 1", timeout=PATIENCE)
+            await seat.say("More")
+            await seat.sees("Reply number 1")
             assert second.requests[0].headers["Authorization"] == "Bearer canary-key" and len(llm.requests) == 1
 
             await command(ann, "usage")

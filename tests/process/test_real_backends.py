@@ -1,6 +1,5 @@
 """Real llama-server and Ollama with a small ChatML model. `.ci/run` provides them; elsewhere these are skipped."""
 
-import os
 from contextlib import aclosing
 from dataclasses import replace
 
@@ -14,8 +13,8 @@ from innkeep.core.llm.models import open_model
 from innkeep.core.prompt.scene import ChatMessage
 from tests.core.test_backends import CHAT, OPEN, TEXT, TICKET, collect, text_of
 from tests.process.conftest import run
+from tests.real_servers import VARIABLES
 
-SERVERS = {"llamacpp": "TEST_LLAMA_URL", "ollama": "TEST_OLLAMA_URL"}
 STORIES = {
     "en": "The rain had not let up since noon, and the innkeeper counted her candles. ",
     "ru": "Дождь не утихал с полудня, и хозяйка трактира пересчитывала свечи. ",
@@ -23,10 +22,9 @@ STORIES = {
 }
 
 
-@pytest.fixture(params=SERVERS)
-def connection(request):
-    if not (url := os.environ.get(SERVERS[request.param])):
-        pytest.skip(f"set {SERVERS[request.param]} to the server's /v1 address")
+@pytest.fixture(params=VARIABLES)
+def connection(request, real_server):
+    url = real_server(request.param)
     return Connection(kind=request.param, url=url, context=1024, first_token_seconds=900, stall_seconds=300)
 
 

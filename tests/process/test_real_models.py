@@ -14,12 +14,10 @@ from tests.process.test_chat import configure
 from tests.rig import FakeDiscord
 
 REPLY = re.compile(r"Who are you\?\s+Odile\n\S")
-LLAMA_URL = os.environ.get("TEST_LLAMA_URL")
 
 
-@pytest.mark.skipif(not LLAMA_URL, reason="set TEST_LLAMA_URL to a llama-server's /v1 address")
-async def test_an_exchange_with_llama_server(tmp_path):
-    configure(tmp_path, LLAMA_URL)
+async def test_an_exchange_with_llama_server(tmp_path, real_server):
+    configure(tmp_path, real_server("llamacpp"))
     status, output = await run(tmp_path, "chat", typed="Who are you?\n", seconds=900)
     assert status == 0 and REPLY.search(output) and "⚠" not in output
 

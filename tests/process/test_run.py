@@ -1,54 +1,45 @@
 import asyncio
-import json
 import re
 import signal
 
 import pytest
 
 from tests.process.conftest import linux_only, run
-from tests.process.seats import Seat
+from tests.process.seats import PATIENCE, Seat
 from tests.rig import FakeDiscord, FakeTelegram, Reply, innkeep
 from tests.samples import GREETING
 
-PATIENCE = 90
-
 
 @linux_only
-async def test_one_process_serves_both_platforms_and_a_kill_loses_nothing(llm, tmp_path):
+async def test_one_process_serves_both_platforms_and_a_kill_loses_nothing(llm, tmp_path, databases):
     async with FakeDiscord() as discord, FakeTelegram() as telegram:
-        seats = [(fake, user, fake.dm(user)) for fake in (discord, telegram) for user in [fake.user("Ann")]]
-        players = [f"discord:{seats[0][1].id}", f"telegram:{seats[1][1].id}"]
+        seats = [Seat(fake, user, fake.dm(user)) for fake in (discord, telegram) for user in [fake.user("Ann")]]
+        players = [f"discord:{seats[0].user.id}", f"telegram:{seats[1].user.id}"]
         llm.responder = lambda _: Reply("Half of a tale and the rest", stall_after=4)
 
         async def both_ready():
             await asyncio.gather(discord.wait_ready(PATIENCE), telegram.wait_ready(PATIENCE))
 
-        async with innkeep(tmp_path, llm, discord, telegram, players=players) as bot:
+        def saved():
+            return [row["text"] for row in databases.rows(tmp_path / "data")["messages"]].count("Half of a tale")
+
+        extra = "connections.default.stall_seconds = 600"
+        async with innkeep(tmp_path, llm, discord, telegram, players=players, extra=extra) as bot:
             await both_ready()
             said = {}
-            for fake, user, room in seats:
-                await Seat(fake, user, room).start()
-                said[fake] = await fake.say(user, room, "A tale, please")
-                await fake.wait_for(
-                    lambda room=room: room.drafts or "Half of a tale" in room.replies()[-1].text, PATIENCE
-                )
-            await asyncio.sleep(1.5)  # A stream is saved at least once a second.
+            for seat in seats:
+                await seat.start()
+                said[seat] = await seat.say("A tale, please")
+                await seat.glimpses("Half of a tale")
+            await llm.wait_for(lambda: saved() == 2, PATIENCE, every=0.2)
             await bot.restart(signal.SIGKILL)
             await both_ready()
 
-            for fake, user, room in seats:
-                await fake.redeliver(said[fake])
-                assert "Half of a tale" in (await fake.wait_reply(room, "cut short", timeout=PATIENCE)).text
-                sent = await fake.slash(user, room, "chat export")
-                (file,) = await fake.wait_for(
-                    lambda room=room, sent=sent: [
-                        f for m in getattr(sent, "messages", room.replies()) for f in m.files
-                    ],
-                    PATIENCE,
-                )
-                texts = [json.loads(line)["mes"] for line in file.data.splitlines()[1:]]
-                assert texts == [GREETING, "A tale, please", "Half of a tale"]
-                fake.assert_clean()
+            for seat in seats:
+                await seat.fake.redeliver(said[seat])
+                assert "Half of a tale" in (await seat.sees("cut short")).text
+                assert await seat.stored() == [GREETING, "A tale, please", "Half of a tale"]
+                seat.fake.assert_clean()
             assert len(llm.requests) == 2 and await bot.stop() == 0
 
         log = bot.log.read_text()

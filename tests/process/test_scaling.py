@@ -53,7 +53,7 @@ async def pair(llm, tmp_path, databases):
             (folder := tmp_path / str(shard)).mkdir()
             extra = f"discord = {{shard_count = 2, shards = [{shard}]}}\n"
             extra += f'telegram = {{webhook_url = "{url}", listen_port = {port}}}'
-            extra += "\nconnections.default.concurrency = 16"
+            extra += "\nconnections.default = {concurrency = 16, stall_seconds = 600}"
             players = [f"telegram:{each.id}" for each in people]
             bot = innkeep(folder, llm, discord, telegram, [f"discord:{owner.id}"], players, extra)
             bots.append(await stack.enter_async_context(bot))

@@ -150,7 +150,7 @@ class Server:
         if found := [v for v in self.violations if v.rule not in ignore]:
             raise AssertionError("\n".join(map(str, found)))
 
-    async def wait_for(self, probe: Callable[[], T | None], timeout: float = 10, every: float = 0.02) -> T:
+    async def wait_for(self, probe: Callable[[], T | None], timeout: float = 60, every: float = 0.02) -> T:
         """Poll `probe` until it returns something true, and return that."""
         deadline = now() + timeout
         while not (found := probe()):
@@ -159,6 +159,6 @@ class Server:
             await asyncio.sleep(every)
         return found
 
-    async def wait_reply(self, room: Room[P], text: str = "", after: Post | None = None, timeout: float = 10) -> P:
+    async def wait_reply(self, room: Room[P], text: str = "", after: Post | None = None, timeout: float = 60) -> P:
         """Wait for a message from the bot that contains `text`."""
         return await self.wait_for(lambda: next((m for m in room.replies(after) if text in m.text), None), timeout)

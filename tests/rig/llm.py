@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import math
 import re
 import time
 from collections import deque
@@ -21,6 +22,7 @@ class Reply:
     finish_reason: str | None = None
     status: int = 200  # 429 comes with Retry-After: 1
     stall_after: int | None = None  # go silent after this many tokens, until the client hangs up
+    until: Callable[[], object] | None = None  # or until this is true
     cut_after: int | None = None  # drop the connection after this many tokens
 
     def calls(self) -> list[Json]:
@@ -115,7 +117,9 @@ class FakeLLM(Server):
         for index, delta in enumerate([*deltas, None]):
             if index == reply.cut_after and request.transport:
                 request.transport.close()
-            if index in (reply.stall_after, reply.cut_after):
+            if index == reply.stall_after and reply.until:
+                await self.wait_for(reply.until, math.inf)
+            elif index in (reply.stall_after, reply.cut_after):
                 await asyncio.Event().wait()
             if delta:
                 await asyncio.sleep(record.arrived + self.first_token_delay + index / self.tokens_per_second - now())

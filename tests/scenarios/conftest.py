@@ -27,6 +27,8 @@ async def table(request, tmp_path, monkeypatch, caplog, databases):
     platform, _, kind = request.param.partition("-")
     async with AsyncExitStack() as stack:
         llm = await stack.enter_async_context(FakeLLM(tokens_per_second=2000))
+        if platform == "discord":  # "Thinking" changes no answer, and a busy machine needs it to be in time.
+            monkeypatch.setattr("innkeep.bot.commands.dispatch.PROGRESS_SECONDS", 1)
         if platform in PLATFORMS:
             fake, make = PLATFORMS[platform]
             table = make(llm, tmp_path, await stack.enter_async_context(fake()), kind)

@@ -50,6 +50,7 @@ class Crew:
 
     def __init__(self, table):
         self.table, self.asked, self._scripts = table, defaultdict(list), defaultdict(list)
+        self.waits_for = {}  # An agent that answers only once another has been asked.
         table.llm.responder = self
 
     async def start(self, profile=None, file=None, **envelope):
@@ -84,7 +85,10 @@ class Crew:
         if not isinstance(answer, dict):
             return answer
         tools = request.body.get("tools")
-        return Reply(tool_calls=[(tools[-1]["function"]["name"], answer)]) if tools else json.dumps(answer)
+        reply = Reply(tool_calls=[(tools[-1]["function"]["name"], answer)]) if tools else Reply(json.dumps(answer))
+        if other := self.waits_for.get(name):
+            reply.stall_after, reply.until = 0, lambda: self.asked[other]
+        return reply
 
     @staticmethod
     def _who(request):

@@ -1,5 +1,6 @@
 import re
 
+from tests.rig import Perm
 from tests.rig.fake_discord.model import walk
 from tests.scenarios.table import Seen, Table
 
@@ -17,6 +18,7 @@ class DiscordTable(Table):
     def __init__(self, llm, folder, fake, kind):
         super().__init__(llm, folder)
         self.fake, self.shared = fake, kind != "dm"
+        self.deleted_by_people = fake.deleted_by_people
         self.owner, self.player, self.friend, self.stranger = map(fake.user, ("Owner", "Ann", "Ben", "Stranger"))
         self.guild = fake.guild("Inn", self.owner)
         self.role = fake.role(self.guild, "players")
@@ -29,6 +31,14 @@ class DiscordTable(Table):
         players = [f"discord:role:{self.role.id}" if self.shared else f"discord:{self.player.id}"]
         self.settings["discord"] = {"token": fake.token, "api_url": fake.api_url}
         self.settings["access"] = {"owners": [f"discord:{self.owner.id}"], "players": players}
+
+    async def tidied(self):
+        """Arrows go on and come off after the rest has settled. Wait for that before changing what their calls meet."""
+        await self.inn.director._crew.tidying.drain()
+        await self.caught_up()
+
+    async def caught_up(self):
+        await self.adapter._shared.background.drain()
 
     def another_room(self):
         return self.fake.channel(self.guild, "kitchen")
@@ -81,6 +91,8 @@ class DiscordTable(Table):
     async def press(self, arrow, by=None, post=None, wait=True):
         message, user = (post or self.latest).source, by or self.player
         await self.until(lambda: post or arrow in message.reactions)
+        if self.shared and self.room.permissions(self.fake.bot) & Perm.MANAGE_MESSAGES:  # It takes their last one off.
+            await self.until(lambda: user not in message.reactions.get(arrow, []))
         async with self.event(wait):
             await self.fake.react(user, message, arrow, remove=user in message.reactions.get(arrow, []))
 

@@ -5,13 +5,14 @@ import json
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 
+from innkeep.adapters.events import Deleted
 from innkeep.bot.config import Config
 from innkeep.bot.host import Innkeeper
 from innkeep.bot.inn import open_inn
 from innkeep.bot.platforms import new_adapter
 from tests.samples import card
 
-PATIENCE = 60
+PATIENCE = 180  # One call in a Telegram group may wait a minute for its flood limit.
 
 
 @dataclass
@@ -27,13 +28,16 @@ class Seen:
 
 
 class Watched(Innkeeper):
-    """Counts events, so that a test can wait for one to have been dealt with instead of sleeping."""
+    """Counts what people do, so that a test can wait for it to have been dealt with instead of sleeping."""
 
-    handled, online = 0, False
+    def __init__(self, inn, deleted_by_people):
+        super().__init__(inn)
+        self.handled, self.online, self._deleted_by_people = 0, False, deleted_by_people
 
     async def handle(self, event):
         await super().handle(event)
-        self.handled += 1
+        # The bot hears of its own deletions too, and at any time.
+        self.handled += not isinstance(event, Deleted) or int(event.post_id) in self._deleted_by_people
 
     async def connected(self, adapter, account):
         await super().connected(adapter, account)
@@ -45,11 +49,12 @@ class Table:
 
     shared = False
     fake = None
+    deleted_by_people = ()
     downtime = 0
 
     def __init__(self, llm, folder):
         self.llm, self.folder = llm, folder
-        self.settings = {"connections": {"default": {"url": llm.api_url, "model": llm.model}}}
+        self.settings = {"connections": {"default": {"url": llm.api_url, "model": llm.model, "stall_seconds": 600}}}
 
     # The process
 
@@ -69,19 +74,24 @@ class Table:
         await self.close()
         await asyncio.sleep(self.downtime)
         await self.open()
+        await self.caught_up()
         await self.settled()
 
     async def _serve(self):
         data_dir = self.folder / "data"
         config = Config(data_dir=data_dir, database=self.databases.url(data_dir), **self.settings)
         async with open_inn(config) as self.inn:
-            self.keeper = Watched(self.inn)
+            self.keeper = Watched(self.inn, self.deleted_by_people)
             await self.run_adapter(config)
 
     async def run_adapter(self, config):
-        await self.keeper.serve(new_adapter(*next(iter(config.accounts.items())), self.keeper))
+        self.adapter = new_adapter(*next(iter(config.accounts.items())), self.keeper)
+        await self.keeper.serve(self.adapter)
 
     # Waiting
+
+    async def caught_up(self):
+        """After a restart, the platform may hand the last events over again."""
 
     async def until(self, probe):
         return await self.llm.wait_for(probe, PATIENCE)

@@ -24,6 +24,10 @@ class TelegramTable(Table):
         self.settings["telegram"] = {"token": fake.token, "api_url": fake.api_url}
         self.settings["access"] = {"owners": [f"telegram:{self.owner.id}"], "players": players}
 
+    async def restart(self):
+        await self.until(lambda: not self.fake.updates)  # One that is not confirmed would come again.
+        await super().restart()
+
     def another_room(self):
         return self.fake.topic(self.group, "kitchen", self.owner)
 

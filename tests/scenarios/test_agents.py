@@ -56,6 +56,7 @@ async def test_the_synthesizer_works_beside_the_critic_and_is_redone_on_a_reject
     crew.asked.clear()
     crew.will("synthesizer", STALL)
     crew.will("critic", reject("planner"))
+    crew.waits_for["critic"] = "synthesizer"
     await table.say("Hello again")
     assert crew.counts == {"distiller": 1, "prose_guard": 1, "planner": 2, "critic": 2, "synthesizer": 2, "writer": 1}
     assert "Too tame" in crew.prompt("planner") and "<planner 1>" not in crew.prompt("synthesizer")
@@ -69,6 +70,7 @@ async def test_progress_is_shown_and_stop_cancels_the_agents(table):
     crew.will("planner", STALL)
     await table.say("Hello", wait=False)
     await table.until(lambda: any("Agents at work: planner" in text for text in table.previews() + table.story))
+    await table.until(lambda: crew.asked["planner"])
     await table.command("stop")
     await table.until(lambda: crew.asked["planner"][0].disconnected)
     assert "writer" not in crew.counts and (await table.stored())[-1] == "Hello"
@@ -119,7 +121,7 @@ async def test_placeholders_are_filled_and_what_fills_them_stays_text(table):
 @on("terminal")
 async def test_guidance_goes_where_it_is_told(table):
     await Crew(table).start(spec(["lone"]), card(mes_example="<START>\n{{char}}: An example"))
-    await table.command("note set", text="A note")
+    await table.command("note edit", text="A note")
     await table.say("Hello")
     assert table.llm.requests[-1].body["messages"][-1]["content"].endswith("<lone 1>")
     await table.command("agents instruction", text="Obey, {{char}}:")

@@ -1,5 +1,8 @@
 """Reviews, reruns, agendas, and every way in which a run can fall short."""
 
+import asyncio
+from unittest.mock import patch
+
 import pytest
 
 from tests.scenarios.conftest import on
@@ -8,6 +11,7 @@ from tests.scenarios.crew import DOWN, STALL, Crew, agent, reject, reviewer, spe
 pytestmark = on("terminal")
 
 REVIEWED = spec(["a", "b"], ["c"], [reviewer()], ["end"])
+SECONDS = 777
 AGENDA = {"planner": {}, "agents": {name: agent(name) for name in ("scout", "poet", "finalizer")}}
 
 
@@ -24,6 +28,22 @@ async def with_limits(table, **limits):
     table.settings["agents"] = limits
     await table.restart()
     return Crew(table)
+
+
+async def run_out_of_time(table, stuck):
+    """A turn whose limit of `SECONDS` is reached once its agents are `stuck`, however slow the machine."""
+    timeout, deadlines = asyncio.timeout, {}
+
+    def noted(seconds):
+        deadlines[seconds] = timeout(seconds)
+        return deadlines[seconds]
+
+    with patch.object(asyncio, "timeout", noted):
+        await table.say("Hello", wait=False)
+        await table.until(stuck)
+    await asyncio.sleep(0.5)  # Time for any agent that should not be sent.
+    deadlines[SECONDS].reschedule(0)
+    await table.settled()
 
 
 async def agenda(table, crew=None, **limits):
@@ -79,10 +99,10 @@ async def test_two_reviewers_share_the_reruns(table):
 
 
 async def test_a_deadline_during_a_rerun_leaves_the_rejected_work_out(table):
-    crew = await (await with_limits(table, seconds=2)).start(REVIEWED)
+    crew = await (await with_limits(table, seconds=SECONDS)).start(REVIEWED)
     crew.will("judge", reject("a"))
     crew.will("a", {"text": "Rejected words"}, STALL)
-    await table.say("Hello")
+    await run_out_of_time(table, lambda: len(crew.asked["a"]) == 2)
     assert "<b 1>" in table.prompt and "Rejected words" not in table.prompt and "<c 1>" not in table.prompt
     assert table.story[-1] == "Story 1" and warned(table, "ran out of time")
     await table.until(lambda: crew.asked["a"][-1].disconnected)
@@ -182,10 +202,10 @@ async def test_an_agenda_leaves_room_for_its_last_agent_under_the_operators_limi
 
 
 async def test_an_agenda_sends_only_so_many_at_once(table):
-    crew = await agenda(table, await with_limits(table, seconds=2), maxConcurrentAgents=2)
+    crew = await agenda(table, await with_limits(table, seconds=SECONDS), maxConcurrentAgents=2)
     crew.will("planner", plan("poet", "scout", "scout", "scout"))
     crew.will("scout", STALL, STALL, STALL)
-    await table.say("Hello")
+    await run_out_of_time(table, lambda: len(crew.asked["scout"]) >= 2)
     assert crew.counts == {"planner": 1, "poet": 1, "scout": 2, "writer": 1} and "<poet 1>" in table.prompt
 
 

@@ -2,9 +2,10 @@ import json
 
 from innkeep.core.chats.settings import change_group
 from innkeep.core.diagnosis.prompts import shared_start
-from tests.rig import File
+from tests.rig import File, Reply
 from tests.samples import GREETING, book, card
 from tests.scenarios.conftest import SHARED, on
+from tests.scenarios.crew import STALL
 
 
 async def bring(table, name, **fields):
@@ -50,7 +51,7 @@ async def test_one_who_steps_out_misses_the_scene_with_its_lore_and_variables(ta
     lore = book({"keys": ["vault"], "content": "The vault is cursed.", "extensions": {"sticky": 20}})
     await table.start(card(character_book=lore))
     await bring(table, "Tobin", character_book=lore)
-    await table.command("note set", text="code={{getvar::code}} mood={{getvar::mood}}")
+    await table.command("note edit", text="code={{getvar::code}} mood={{getvar::mood}}")
     await table.exchange("Tobin, before", "Aye")
     await table.command("cast remove", card="Tobin")
     await table.exchange("The vault {{setvar::code::4711}}", "Hush")
@@ -119,10 +120,9 @@ async def test_list_pooled_manual_and_muted(table):
 @on("discord-channel")
 async def test_a_restart_between_answers_drops_and_doubles_none(table):
     await party(table, "Tobin", "Wren", activation_strategy=1)
-    table.llm.first_token_delay = 1
+    table.llm.script("Evening", STALL)
     await table.say("Hello", wait=False)
     await table.until(lambda: len(table.llm.requests) == 2)
-    table.llm.first_token_delay = 0
     await table.restart()
     assert await speakers(table) == ["Mira", "Tobin", "Wren"] and len(table.story) == 4 and not table.notice
 
@@ -133,7 +133,8 @@ async def test_a_run_is_bounded_and_a_player_interrupts_it(table):
     await table.command("cast talk")
     assert await speakers(table) == ["Tobin", "Mira", "Tobin"]
 
-    table.llm.first_token_delay = 0.5
+    table.llm.script(Reply("And another thing", stall_after=0, until=lambda: table.keeper.handled == before + 2))
+    before = table.keeper.handled
     await table.command("cast talk", replies=20, wait=False)
     await table.until(lambda: len(table.llm.requests) == 4)
     await table.say("Enough, Mira")
@@ -143,7 +144,7 @@ async def test_a_run_is_bounded_and_a_player_interrupts_it(table):
 @on("terminal")
 async def test_stop_ends_the_answers_that_were_still_due(table):
     await party(table, "Tobin", "Wren", activation_strategy=1)
-    table.llm.first_token_delay = 5
+    table.llm.script(STALL)
     await table.say("Hello", wait=False)
     await table.until(lambda: table.llm.requests)
     await table.command("stop")

@@ -1,15 +1,10 @@
 """Memory on a real llama-server. A tiny model writes nonsense, which must corrupt nothing."""
 
-import os
-
-import pytest
-
 from innkeep.core.memory.mentions import Passage
 from tests.scenarios import table as tables
 from tests.scenarios.conftest import on
 from tests.scenarios.remembering import Keeper, chat_file
 
-LLAMA_URL = os.environ.get("TEST_LLAMA_URL")
 STORY = [
     "Welcome to the Lantern Inn. The smith Tobin is in the cellar.",
     "I go down and give Tobin the brass key.",
@@ -21,13 +16,12 @@ STORY = [
 ]
 
 
-@pytest.mark.skipif(not LLAMA_URL, reason="set TEST_LLAMA_URL to a llama-server's /v1 address")
 @on("terminal")
-async def test_extraction_and_deep_recall_on_llama_server(table, monkeypatch):
+async def test_extraction_and_deep_recall_on_llama_server(table, monkeypatch, real_server):
     monkeypatch.setattr(tables, "PATIENCE", 900)
     monkeypatch.setattr("innkeep.core.memory.step.DEEP_SECONDS", 800)
     monkeypatch.setattr("innkeep.core.memory.step.MemoryStep.seconds", 850)
-    table.settings["connections"]["tiny"] = {"kind": "llamacpp", "url": LLAMA_URL}
+    table.settings["connections"]["tiny"] = {"kind": "llamacpp", "url": real_server("llamacpp")}
     keeper = await Keeper(table).open()
     for kind in ("extraction", "recall"):
         await table.command("model task", kind=kind, connection="tiny")

@@ -141,10 +141,8 @@ async def test_the_operator_orders_steps_within_what_they_read(table, site):
     ],
 )
 async def test_a_step_that_goes_wrong_is_skipped_and_the_reply_still_comes(table, site, caplog, body, told):
-    source = (
-        f"async def work(moment): {body}\nplug = plugging(step('bad', work, seconds=0.2), giving('good', '<Good>'))"
-    )
-    await install(table, site, bad=source)
+    steps = f"step('bad', work, seconds={0.2 if told == 'took longer' else 60}), giving('good', '<Good>')"
+    await install(table, site, bad=f"async def work(moment): {body}\nplug = plugging({steps})")
     await table.exchange("Hello", "Evening")
     assert table.story == [GREETING, "Evening"] and "<Good>" in table.prompt and told in table.notice.text
     assert bool(faults(caplog)) == (told in ("failed", "no words"))

@@ -133,6 +133,7 @@ async def test_a_space_is_erased_a_month_after_the_bot_is_removed_unless_it_retu
 @pytest.mark.parametrize("outage", [True, False])
 async def test_a_servers_outage_is_no_removal(table, outage):
     await table.start()
+    await table.tidied()
     del table.fake.guilds[table.guild.id]
     gone = {"id": str(table.guild.id)} | ({"unavailable": True} if outage else {})
     table.fake.gateway.dispatch("GUILD_DELETE", gone, table.guild)

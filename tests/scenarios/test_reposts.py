@@ -40,8 +40,10 @@ async def test_the_original_stays_if_the_copy_does_not_go_up(table):
 @on("discord-channel")
 async def test_an_original_that_could_not_be_deleted_is_deleted_later(table):
     await reposting(table)
-    table.fake.fail_next(2, 403, "DELETE /api/v10/channels/")
-    said = await table.exchange("I knock", "Come in")
+    table.llm.script("Come in")
+    async with table.event():
+        said = await table.fake.say(table.player, table.room, "I knock")
+        table.fake.fail_next(2, 403, f"DELETE /api/v10/channels/{table.room.id}/messages/{said.id}")
     await table.until(lambda: said.deleted)
     assert table.story == await table.stored() == [GREETING, "I knock", "Come in"]
 
@@ -52,6 +54,7 @@ async def test_nothing_is_reposted_that_a_copy_would_spoil(table):
     async with table.event():
         pictured = await table.fake.say(table.player, table.room, "My map", [File("map.png", png())])
     aside = await table.say("I knock ((brb))")
+    await table.tidied()
     table.fake.overwrite(table.hall, table.fake.bot, deny=Perm.MANAGE_MESSAGES)
     undeletable = await table.say("I wait")
     assert not any(said.deleted for said in (pictured, aside, undeletable))

@@ -1,5 +1,8 @@
 import asyncio
+from contextlib import asynccontextmanager
+from unittest.mock import patch
 
+from innkeep.bot.play.floors import Floors
 from tests.samples import card
 from tests.scenarios.conftest import SHARED, on
 
@@ -14,10 +17,20 @@ async def answer_both(table):
 
 
 async def press_together(table, arrow):
+    """Neither press gets the chat before the other has asked for it."""
+    seized, both = Floors.seized, asyncio.Barrier(2)
+
+    @asynccontextmanager
+    async def together(*arguments, **options):
+        await both.wait()
+        async with seized(*arguments, **options):
+            yield
+
     await table.until(lambda: table.has_arrows(table.latest))
     before = table.keeper.handled
-    await asyncio.gather(*(table.press(arrow, by=each, wait=False) for each in (table.player, table.friend)))
-    await table.until(lambda: table.keeper.handled >= before + 2)
+    with patch.object(Floors, "seized", together):
+        await asyncio.gather(*(table.press(arrow, by=each, wait=False) for each in (table.player, table.friend)))
+        await table.until(lambda: table.keeper.handled >= before + 2)
     await table.settled()
 
 
@@ -68,7 +81,6 @@ async def test_all_who_were_answered_together_may_steer_and_undo_spares_their_me
 @on(*SHARED)
 async def test_two_presses_at_once_make_one_swipe(table):
     await answer_both(table)
-    table.llm.first_token_delay = 1
     await press_together(table, "▶️")
     assert len(table.llm.requests) == 2 and table.latest.position == "2/2"
 

@@ -1,3 +1,6 @@
+from sqlalchemy import update
+
+from innkeep.core.store.tables import Message
 from tests.scenarios.conftest import SHARED, on
 from tests.scenarios.test_turn_taking import DISCORD, begin, timers
 
@@ -47,8 +50,10 @@ async def test_a_rounds_timer_survives_a_restart(table):
     assert after.next_run_time == before.next_run_time and len(table.llm.requests) == 2
 
     table.llm.script("Time is up")
-    await table.command("chat settings", setting="round", value="4")
-    await table.restart()
+    await table.close()
+    async with table.databases.open(table.folder / "data") as db, db.write() as session:
+        await session.execute(update(Message).values(created_at=Message.created_at - 597))
+    await table.open()
     await table.until(lambda: len(table.llm.requests) > 2)
     await table.settled()
     assert (await table.stored())[5:6] == ["I draw"]
@@ -117,7 +122,9 @@ async def test_no_message_is_dropped_on_what_this_process_knew_before_another_le
 async def test_the_notice_of_a_round_outlasts_neither_a_restart_nor_its_last_message(table):
     await in_rounds(table)
     said = await table.say("I draw")
-    await table.restart()
+    (left_up,) = hourglasses(table)
+    await table.restart()  # Stopping leaves it up, just as a crash does.
+    await table.until(lambda: left_up.source.deleted)
     assert len(hourglasses(table)) == 1
     async with table.event():
         await table.fake.delete(said)

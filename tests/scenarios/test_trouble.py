@@ -33,9 +33,9 @@ async def test_a_stalled_reply_keeps_its_words(table):
     table.settings["connections"]["default"]["stall_seconds"] = 0.5
     await table.restart()
     await table.start()
-    await table.exchange("A tale", Reply("Half of a tale", stall_after=2))
+    await table.exchange("A tale", Reply("Half of a tale", stall_after=1))
     assert "stopped answering" in table.notice.text
-    assert table.story == [GREETING, "Half of"]
+    assert table.story == [GREETING, "Half"]
 
 
 async def test_a_hiccup_before_the_first_word_is_not_noticed(table):

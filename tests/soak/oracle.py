@@ -6,16 +6,13 @@ from itertools import pairwise
 from sqlalchemy import select
 
 from innkeep.core.store.tables import Chat, Message, Post, Poster, Role, Status
+from tests.process.seats import has_button
 from tests.soak.faults import WORD
 
 DOUBT_SECONDS = 30  # On a loaded machine, a post may wait this long to be recorded. It is not edited until then.
 # What no bot can avoid when webhooks vanish, answers get lost, and a restart forgets the calls just made.
 UNAVOIDABLE = {"unknown_webhook", "unknown_message", "not_author", "not_modified", "rate_limit", "rate_limit_global"}
 UNAVOIDABLE |= {"webhook_delivery", "ack_deadline", "late_ack", "unknown_interaction"}
-
-
-def has_button(post, label):
-    return f"'{label}'" in repr(post.body.get("components") or post.body.get("reply_markup"))
 
 
 class Verdict:

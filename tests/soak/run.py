@@ -9,9 +9,10 @@ from random import Random
 from statistics import median
 
 from innkeep.core.store.database import connect
+from tests.process.seats import has_button
 from tests.rig.base import now
 from tests.soak.house import PATIENCE, House
-from tests.soak.oracle import UNAVOIDABLE, has_button, judge
+from tests.soak.oracle import UNAVOIDABLE, judge
 
 SAMPLES = 40
 MOST_GROWTH = 1.03

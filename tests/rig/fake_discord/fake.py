@@ -109,6 +109,7 @@ class FakeDiscord(World):
         self.revise(message, {"content": text})
 
     async def delete(self, message: Message) -> None:
+        self.deleted_by_people.add(message.id)
         self.remove(message)
 
     async def react(self, user: User, message: Message, emoji: str, remove: bool = False) -> None:

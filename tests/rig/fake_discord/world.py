@@ -53,6 +53,7 @@ class World(Server):
         self.webhooks: dict[int, Webhook] = {}
         self.interactions: dict[str, Interaction] = {}
         self.commands: dict[int | None, list[Json]] = {}  # by guild id; None holds the global ones
+        self.deleted_by_people: set[int] = set()
         self.cdn: dict[str, File] = {}
         self.emojis: dict[str, Json] = {}  # the application's own, by id
 

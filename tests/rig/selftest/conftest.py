@@ -7,6 +7,7 @@ import pytest
 
 from innkeep.adapters.discord.api import point_at
 from tests.rig import DiscordLimits, FakeDiscord
+from tests.rig.base import now
 
 
 class Client(discord.AutoShardedClient):
@@ -45,6 +46,12 @@ async def d():
             yield SimpleNamespace(
                 fake=fake, owner=owner, alice=alice, guild=guild, room=room, client=client, tree=tree, channel=channel
             )
+
+
+def all_at_once(fake, monkeypatch):
+    """For the rate limits, no time passes until a call has been refused."""
+    began = now()
+    monkeypatch.setattr("tests.rig.limits.now", lambda: now() if fake.violations else began)
 
 
 @contextlib.contextmanager

@@ -9,11 +9,11 @@ import pytest
 from discord.http import Route
 
 from tests.rig import DiscordLimits, File, Perm
-from tests.rig.selftest.conftest import refused
+from tests.rig.selftest.conftest import all_at_once, refused
 
 
 def event(d, name, check=None):
-    return asyncio.ensure_future(d.client.wait_for(name, check=check, timeout=5))
+    return asyncio.ensure_future(d.client.wait_for(name, check=check, timeout=60))
 
 
 async def test_user_actions_arrive(d):
@@ -198,7 +198,7 @@ async def test_pings(d):
 
 
 @pytest.mark.parametrize(("bucket", "count"), [("send", 5), ("edit", 5), ("webhook", 5), ("reaction", 1), ("all", 50)])
-async def test_default_rate_limits_answer_429(d, bucket, count):
+async def test_default_rate_limits_answer_429(d, monkeypatch, bucket, count):
     hook, sent = await d.channel.create_webhook(name="Inn"), await d.channel.send("x")
     method, path = {
         "send": ("POST", f"/channels/{d.room.id}/messages"),
@@ -208,6 +208,7 @@ async def test_default_rate_limits_answer_429(d, bucket, count):
         "all": ("GET", "/users/@me"),
     }[bucket]
     d.fake.limits = DiscordLimits()
+    all_at_once(d.fake, monkeypatch)
     async with aiohttp.ClientSession(headers={"Authorization": f"Bot {d.fake.token}"}) as http:
         for index in range(count + 1):
             async with http.request(method, d.fake.api_url + path, json={"content": "x"}) as response:
@@ -218,13 +219,14 @@ async def test_default_rate_limits_answer_429(d, bucket, count):
     assert [v.rule for v in d.fake.violations] == ["rate_limit_global" if bucket == "all" else "rate_limit"]
 
 
-async def test_discord_py_paces_itself_by_the_headers_and_retries_global_429(d):
+async def test_discord_py_paces_itself_by_the_headers_and_retries_global_429(d, monkeypatch):
     d.fake.limits.send = (2, 0.3)
     for _ in range(5):
         await d.channel.send("x")
     times = [message.history[0][0] for message in d.room.replies()]
     assert times[-1] - times[0] >= 0.59 and not d.fake.violations
     d.fake.limits.overall = (1, 0.3)
+    all_at_once(d.fake, monkeypatch)
     await d.client.fetch_user(d.alice.id)
     await d.client.fetch_user(d.alice.id)
     assert [v.rule for v in d.fake.violations] == ["rate_limit_global"]

@@ -28,12 +28,12 @@ async def test_shards_split_the_guilds():
 
 async def test_plain_client_heartbeats_and_intents():
     async with FakeDiscord() as fake:
-        fake.gateway.heartbeat, owner = 0.5, fake.user("owner")
+        fake.gateway.heartbeat, owner = 3, fake.user("owner")
         room = fake.channel(fake.guild("g", owner), "c")
         async with connected(fake, discord.Client, message_content=False, guild_reactions=False) as client:
             await fake.react(owner, await fake.say(owner, room, "hidden"), "▶️")
             await fake.say(owner, room, mention := f"<@{fake.bot.id}>")
-            await fake.wait_for(lambda: fake.gateway.heartbeats >= 2)
+            await fake.wait_for(lambda: fake.gateway.heartbeats >= 2 and len(heard(client)) == 2)
             assert heard(client) == ["", mention] and not client.cached_messages[0].reactions
         fake.gateway.privileged = 0
         with pytest.raises(discord.PrivilegedIntentsRequired):

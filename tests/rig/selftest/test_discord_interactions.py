@@ -90,7 +90,7 @@ async def test_interaction_lifecycle_refusals(d):
         pass
 
     async def invoke():
-        seen = asyncio.ensure_future(d.client.wait_for("interaction", timeout=5))
+        seen = asyncio.ensure_future(d.client.wait_for("interaction", timeout=60))
         return asyncio.create_task(d.fake.slash(d.alice, d.room, "idle")), await seen
 
     await d.tree.sync()

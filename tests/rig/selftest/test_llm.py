@@ -1,3 +1,4 @@
+import asyncio
 import json
 
 import aiohttp
@@ -12,10 +13,10 @@ async def llm():
         yield fake
 
 
-async def ask(llm, timeout=5, **more):
+async def ask(llm, **more):
     body = {"model": llm.model, "messages": [{"role": "user", "content": "hi"}], **more}
     async with (
-        aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(timeout), raise_for_status=True) as http,
+        aiohttp.ClientSession(raise_for_status=True) as http,
         http.post(f"{llm.api_url}/chat/completions", json=body) as response,
     ):
         if not more.get("stream"):
@@ -51,7 +52,9 @@ async def test_faults(llm):
             await ask(llm)
     with pytest.raises(aiohttp.ClientPayloadError):
         await ask(llm, stream=True)
+    stalled = asyncio.create_task(ask(llm, stream=True))
+    await llm.wait_for(lambda: llm.requests[3:])
     with pytest.raises(TimeoutError):
-        await ask(llm, timeout=0.3, stream=True)
+        await asyncio.wait_for(stalled, 0.3)
     await llm.wait_for(lambda: llm.requests[3].disconnected)
     assert not llm.requests[2].disconnected

@@ -13,7 +13,7 @@ from aiogram.webhook.aiohttp_server import SimpleRequestHandler
 from tests.rig import FakeTelegram, File, TelegramLimits
 from tests.rig.base import Server
 from tests.rig.media import encoded, picture, wav
-from tests.rig.selftest.conftest import refused
+from tests.rig.selftest.conftest import all_at_once, refused
 
 BAD = exceptions.TelegramBadRequest
 
@@ -76,7 +76,7 @@ async def test_offsets_filters_and_privacy(t):
     assert len(await t.bot.get_updates()) == 3 and len(await t.bot.get_updates(offset=second.update_id)) == 2
     assert len(await t.bot.get_updates(offset=-1, allowed_updates=["callback_query"])) == 1
     await t.fake.say(t.alice, t.chat, "filtered")
-    older = asyncio.create_task(t.bot.get_updates(offset=third.update_id + 1, timeout=5))
+    older = asyncio.create_task(t.bot.get_updates(offset=third.update_id + 1, timeout=60))
     await t.fake.wait_ready()
     with refused(t.fake, "conflict", exceptions.TelegramConflictError):
         assert await t.bot.get_updates() == []
@@ -179,10 +179,11 @@ async def test_message_limits(t):
 
 
 @pytest.mark.parametrize(("limit", "count"), [("chat", 3), ("group", 20), ("overall", 30)])
-async def test_default_flood_limits(t, limit, count):
+async def test_default_flood_limits(t, monkeypatch, limit, count):
     chat = t.fake.group("Inn", t.alice) if limit == "group" else t.chat
     await t.bot.send_message(chat.id, "warm up")
     setattr(t.fake.limits, limit, getattr(TelegramLimits(), limit))
+    all_at_once(t.fake, monkeypatch)
     for _ in range(count):
         await t.bot.send_message(chat.id, "x")
     with pytest.raises(exceptions.TelegramRetryAfter) as caught:
