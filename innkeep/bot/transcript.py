@@ -77,6 +77,6 @@ def _paragraph(text: str) -> str:
 
 def _run(run: Run) -> str:
     html = escape(run.text, quote=False)
-    for style, tag in TAGS.items():
+    for style, tag in TAGS.items() if run.style else ():
         html = f"<{tag}>{html}</{tag}>" if style in run.style else html
     return html

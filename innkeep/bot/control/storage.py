@@ -19,7 +19,7 @@ from sqlalchemy import (
 
 from innkeep.bot.control.quotas import Allowance
 from innkeep.core.store.database import Database
-from innkeep.core.store.tables import Base, Blob, Chat, Document
+from innkeep.core.store.tables import Base, Blob, Chat, Document, Post
 from innkeep.errors import UserError
 
 MEGABYTE = 1_000_000
@@ -27,7 +27,9 @@ MEGABYTE = 1_000_000
 
 async def stored_bytes(db: Database, space: str) -> int:
     """Its documents and chats with all that hangs on them, whichever feature's table that is in."""
-    parts = [_size(table, where) for table in Base.metadata.sorted_tables if (where := _in(table, space)) is not None]
+    # Posts are only a few ids for each message, and finding them takes as long as all the rest.
+    tables = (table for table in Base.metadata.sorted_tables if table is not Post.__table__)
+    parts = [_size(table, where) for table in tables if (where := _in(table, space)) is not None]
     pictures = (Document.image, Document.avatar, Document.assets)
     used = or_(*(Blob.digest.in_(select(column).where(Document.space == space)) for column in pictures))
     async with db.read() as session:

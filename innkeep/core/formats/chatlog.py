@@ -11,6 +11,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from pydantic_core import to_json
+
 from innkeep.core.formats.dates import read_date, write_date
 from innkeep.core.formats.decoding import read_json, read_text
 from innkeep.core.formats.loose import mapping
@@ -129,9 +131,8 @@ def new_header(created_at: float) -> Json:
 
 def write_chat(log: ChatLog) -> bytes:
     lines = itertools.chain([] if log.header is None else [log.header], map(_line, log.messages))
-    spell, out = json.JSONEncoder(ensure_ascii=False).encode, io.BytesIO()
-    for line in politely(lines):
-        out.write(f"{spell(line)}\n".encode())
+    out = io.BytesIO()
+    out.writelines(to_json(line) + b"\n" for line in politely(lines))
     return out.getvalue()
 
 

@@ -2,11 +2,11 @@
 
 import asyncio
 import functools
-import json
 import logging
 from importlib import import_module
 from typing import Any
 
+import pydantic_core
 from sqlalchemy import JSON, URL, Dialect, Executable, TypeDecorator, event
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
@@ -26,7 +26,7 @@ class SpelledJson(TypeDecorator[str]):
 
 
 def to_json(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return pydantic_core.to_json(value).decode()
 
 
 @functools.cache

@@ -10,7 +10,6 @@ SHORTEST = 12  # A shorter sentence joins the next.
 _ENDING = r"""[.!?…]["”»)*]{0,8}(?=\s)|[。！？]{1,8}[”」』）]{0,8}|\*(?=\s[A-ZА-Я"“«])|$"""
 _ACTION = r"\*[^*\n]{1,300}[.!?…。！？]\*"
 _SENTENCE = re.compile(rf"{_ACTION}|\S.{{0,300}}?(?:{_ENDING})|\S.{{0,300}}(?=\s)|\S.{{0,300}}", re.M)
-_WORD = re.compile(r"\w+")
 _QUESTION = re.compile("[?？]")
 _PERSONAL = re.compile(r"\b(?:i|me|my|we|our|я|мне|меня|мо[йяеёию]|мы|нас|наш\w*)\b|我", re.I)
 _REFERRING = re.compile(
@@ -67,23 +66,16 @@ def refers_back(text: str) -> bool:
     return bool(_REFERRING.search(text))
 
 
-def is_personal(text: str) -> bool:
-    return any(map(_is_personal_word, _WORD.findall(text)))
+def traits(text: str) -> tuple[bool, bool, bool]:
+    """Whether it asks, is personal, and tells a time."""
+    found = {*map(_traits_of_word, text.split())}
+    return asks(text), any(personal for personal, _ in found), any(timed for _, timed in found)
 
 
-def tells_time(text: str) -> bool:
-    return any(map(_is_time_word, _WORD.findall(text)))
-
-
-# Word by word, because most words have been seen before. A search of the whole text takes several times as long.
-@functools.lru_cache(20_000)
-def _is_personal_word(word: str) -> bool:
-    return bool(_PERSONAL.search(word))
-
-
-@functools.lru_cache(20_000)
-def _is_time_word(word: str) -> bool:
-    return bool(_TIMED.search(word))
+@functools.lru_cache(30_000)
+def _traits_of_word(word: str) -> tuple[bool, bool]:
+    """Most words have been seen before. A search of the whole text takes several times as long."""
+    return bool(_PERSONAL.search(word)), bool(_TIMED.search(word))
 
 
 def unaddressed(text: str, names: frozenset[str]) -> str:

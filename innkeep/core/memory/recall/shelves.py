@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from innkeep.core.chats.witnesses import Viewpoint
 from innkeep.core.memory.recall.corpus import Corpus, Mask, Part, Places, digest_of
 from innkeep.core.memory.recall.lexicon import Lexicon, Words
-from innkeep.core.memory.recall.passages import asks, is_personal, passages, tells_time, unaddressed
+from innkeep.core.memory.recall.passages import passages, traits, unaddressed
 from innkeep.core.memory.recall.probe import calling_names
 from innkeep.core.memory.recall.words import is_unspaced, spelled_terms
 from innkeep.priority import politely
@@ -75,8 +75,8 @@ class Stretch:
             for sentences in passages(each.text):
                 texts += [each.text[start:end] for start, end in sentences]
                 text = each.text[(start := sentences[0][0]) : (end := sentences[-1][1])]
-                traits = len(sentences), asks(text), is_personal(text), tells_time(text)
-                rows.append((each.id, each.created_at, each.version, each.depth, start, end, day, voice, *traits, 0))
+                kind = len(sentences), *traits(text)
+                rows.append((each.id, each.created_at, each.version, each.depth, start, end, day, voice, *kind, 0))
         names = frozenset(calling_names(voice.name for voice in voices))
         self.voices, self.passages = list(voices), np.array(rows, PASSAGE)
         self.part = part = Part((unaddressed(text, names) for text in texts), map(digest_of, texts))

@@ -52,8 +52,9 @@ def words_of(text: str) -> list[str]:
 
 
 def terms_of(text: str) -> list[int]:
-    terms = _terms if _UNSPACED.search(text) else _spaced_terms
-    return [*chain.from_iterable(map(terms, words_of(text)))]
+    if _UNSPACED.search(text):
+        return [*map(_term, chain.from_iterable(map(_pieces, words_of(text))))]
+    return [*chain.from_iterable(map(_spaced_terms, text.split()))]
 
 
 def spelled_terms(text: str) -> dict[int, str]:
@@ -79,13 +80,10 @@ def is_unspaced(word: str) -> bool:
     return bool(_UNSPACED.match(word))
 
 
-def _terms(word: str) -> tuple[int, ...]:
-    return tuple(map(_term, _pieces(word))) if is_unspaced(word) else _spaced_terms(word)
-
-
-@functools.lru_cache(20_000)
-def _spaced_terms(word: str) -> tuple[int, ...]:
-    return tuple(map(_term, _pieces(word)))
+@functools.lru_cache(30_000)
+def _spaced_terms(written: str) -> tuple[int, ...]:
+    """Of what stands between two spaces. Most of that has been seen before, capitals and commas and all."""
+    return tuple(_term(piece) for word in words_of(written) for piece in _pieces(word))
 
 
 def _pieces(word: str) -> Iterator[str]:
