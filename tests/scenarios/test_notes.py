@@ -28,6 +28,7 @@ async def test_a_note_goes_where_and_when_it_is_told(table):
 
 async def test_the_default_note_serves_chats_that_have_none(table):
     await table.command("note default", text="It is winter.")
+    await table.click(await table.command("note default", text="off"), "Undo")
     await table.start()
     assert "winter" in str(await messages(table))
     await table.command("note clear")

@@ -119,7 +119,7 @@ async def test_no_message_is_dropped_on_what_this_process_knew_before_another_le
 
 
 @DISCORD
-async def test_the_notice_of_a_round_outlasts_neither_a_restart_nor_its_last_message(table):
+async def test_the_notice_of_a_round_outlasts_neither_a_restart_nor_its_last_message_nor_its_chat(table):
     await in_rounds(table)
     said = await table.say("I draw")
     (left_up,) = hourglasses(table)
@@ -128,4 +128,9 @@ async def test_the_notice_of_a_round_outlasts_neither_a_restart_nor_its_last_mes
     assert len(hourglasses(table)) == 1
     async with table.event():
         await table.fake.delete(said)
+    await table.until(lambda: not hourglasses(table))
+
+    await table.say("I aim")
+    assert hourglasses(table)
+    await table.command("chat end")
     await table.until(lambda: not hourglasses(table))

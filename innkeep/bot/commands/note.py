@@ -16,6 +16,7 @@ from innkeep.bot.wording import say
 from innkeep.core.chats.settings import change_metadata, metadata_in_force, settings_of
 from innkeep.core.formats.metadata import Note, NotePosition
 from innkeep.core.library.settings import change_setting, space_settings
+from innkeep.core.store.tables import Json
 
 Role = Literal["system", "user", "assistant"]  # In the order of SillyTavern's numbers.
 Position = Literal["in-chat", "before-main", "after-main"]
@@ -86,16 +87,22 @@ async def default_note(
     elif adopt:
         note = await _note(call)
         changes = note.model_dump(mode="json", by_alias=True) | {"note_role": get_args(Role).index(note.role)}
+    earlier = Note.model_validate(await _default(call)).text
     if changes:
         async with call.inn.db.write() as session:
             await change_setting(session, call.standing.space, "note", changes)
-    async with call.inn.db.read() as session:
-        stored = (await space_settings(session, call.standing.space)).note
+    stored = await _default(call)
     note = Note.model_validate(stored)
     buttons = [control("note-adopt-button", "note default", adopt=1)] if await call.current_chat() else []
     buttons += [control("note-drop-button", "note default", drop=1)] if stored else []
+    buttons += undo("note default", earlier, note.text)
     lines = [say("note-default"), _placement(note)] if stored else [say("note-no-default")]
     return quoting(lines, note.text, words("note-title"), [buttons] if buttons else ())
+
+
+async def _default(call: Call) -> Json:
+    async with call.inn.db.read() as session:
+        return (await space_settings(session, call.standing.space)).note
 
 
 async def _note(call: Call) -> Note:
