@@ -27,5 +27,5 @@ async def imagine(steps: Steps, take: Take, text: str) -> Moment:
     scene, catcher = await take.scene(), _Catcher()
     said = Line(take.cue.below, Role.PLAYER, scene.persona.name, text)
     before = [step for step in steps.context if step.name in catcher.reads]
-    await replace(steps, context=[*before, catcher])(take)(replace(scene, history=[*scene.history, said]))
+    await replace(steps, context=[*before, catcher])(take)(take, replace(scene, history=[*scene.history, said]))
     return catcher.moment

@@ -7,8 +7,9 @@ row that exists holds, a turn has nothing to verify, and no fact outlives the wo
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, delete, event, func, inspect, select
+from sqlalchemy import ColumnElement, Connection, delete, event, func, select
 from sqlalchemy.ext.asyncio import AsyncSession
+from sqlalchemy.orm.attributes import get_history
 
 from innkeep.core.store.tables import Message
 from innkeep.core.store.tables.anchored import Anchored
@@ -22,8 +23,7 @@ def anchored_tables() -> list[type[Anchored]]:
 
 @event.listens_for(Message, "after_update")
 def _message_changed(_: Any, connection: Connection, message: Message) -> None:
-    changed = inspect(message).attrs
-    if message.on_path and (changed.version.history.has_changes() or changed.hidden.history.has_changes()):
+    if message.on_path and any(get_history(message, name).has_changes() for name in ("version", "hidden")):
         for table in anchored_tables():
             covering = table.first <= message.depth, table.last >= message.depth
             connection.execute(delete(table).where(table.chat_id == message.chat_id, *covering))

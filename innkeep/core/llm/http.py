@@ -77,11 +77,16 @@ class Wire:
         content = json.dumps(body, ensure_ascii=False).encode(errors="replace") if body else None
         method, headers = ("POST", {"Content-Type": "application/json"}) if body else ("GET", {})
         timeout = httpx.Timeout(seconds, connect=CONNECT_SECONDS)
-        async with self._client.stream(method, url, content=content, headers=headers, timeout=timeout) as response:
+        request = self._client.build_request(method, url, content=content, headers=headers, timeout=timeout)
+        response = await self._client.send(request, stream=True)
+        try:
             if not response.is_success:
                 await response.aread()
                 raise failure(response.status_code, response.text, response.headers)
             yield response
+        finally:
+            await response.aclose()
+            del response.stream  # It points back, so the prompt would stay in memory until a rare search for garbage.
 
 
 @contextmanager

@@ -27,7 +27,7 @@ from innkeep.errors import UserError
 
 Saver = Callable[[AsyncSession], Awaitable[None]]
 
-Preparing = Callable[["Take"], Callable[[Scene], Awaitable[tuple[Scene, Prompt]]]]
+Preparing = Callable[["Take"], Callable[["Take", Scene], Awaitable[tuple[Scene, Prompt]]]]
 """Gives a take the function that runs its steps and builds its prompt."""
 
 
@@ -60,7 +60,7 @@ class Take:
         if calling := self._calling:
             manual = [Injection(calling.manual)] if scene.templates else []  # In raw text it must precede the cue.
             scene = replace(scene, context=scene.context - calling.tokens(self.facts), injections=manual)
-        scene, prompt = await self._prepare(scene)
+        scene, prompt = await self._prepare(self, scene)
         self.lines = scene.history
         self._thinks_first = await self._habits.thinks_first(self.facts.model)
         known = {"variables": scene.metadata.variables} | scene.state

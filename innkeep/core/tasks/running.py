@@ -95,33 +95,35 @@ class Steps:
 
 
 class Run:
-    """The steps of one take. Its prompt may be built again for another model, and then their results stand."""
+    """The steps of one take. Its prompt may be built again for another model, and then their results stand.
+
+    It does not keep the take, which keeps it: the two would hold a whole prompt until a rare search for garbage.
+    """
 
     def __init__(self, steps: Steps, take: Take) -> None:
-        self._db, self._gate, self._take = steps.db, steps.gate, take
+        self._db, self._gate = steps.db, steps.gate
         self._filters, self._steps = wanted(steps.filters, take), wanted(steps.context, take)
         self._work: dict[str, asyncio.Task[Contribution | None]] = {}
         self._shelf = Shelf(steps.db, take.savers)
 
-    async def __call__(self, scene: Scene) -> tuple[Scene, Prompt]:
-        take = self._take
+    async def __call__(self, take: Take, scene: Scene) -> tuple[Scene, Prompt]:
         for each in self._filters:
             scene = await gated(self._gate, each, take, functools.partial(each.filter, take, scene)) or scene
         following = [step for step in self._steps if step.follows_window]
         if following and "window" not in scene.state and len(scene.history) > 2:  # An imported chat, on its first turn.
             scene = _with_window(scene, await asyncio.to_thread(build_prompt, scene))
-        prompt = await self._build(scene, [step for step in self._steps if step.name not in self._work])
+        prompt = await self._build(take, scene, [step for step in self._steps if step.name not in self._work])
         for _ in range(WINDOW_MOVES):
             if not following or prompt.state["window"] == scene.state.get("window", 0):
                 break
             scene = _with_window(scene, prompt)
-            prompt = await self._build(scene, following)
+            prompt = await self._build(take, scene, following)
         return scene, prompt
 
-    async def _build(self, scene: Scene, due: Sequence[ContextStep]) -> Prompt:
+    async def _build(self, take: Take, scene: Scene, due: Sequence[ContextStep]) -> Prompt:
         async with asyncio.TaskGroup() as group:
             for step in due:
-                self._work[step.name] = group.create_task(self._contribute(step, scene))
+                self._work[step.name] = group.create_task(self._contribute(take, step, scene))
         results, left_out = await self._results(self._work), list[Notice]()
         while True:
             try:
@@ -133,12 +135,12 @@ class Run:
                     raise
                 del results[longest := max(lengths, key=lengths.__getitem__)]
                 left_out.append(Notice("step-too-long", {"step": longest}))
-        self._take.notices += left_out
-        self._take.tools = [tool for result in results.values() for tool in result.tools]
+        take.notices += left_out
+        take.tools = [tool for result in results.values() for tool in result.tools]
         return prompt
 
-    async def _contribute(self, step: ContextStep, scene: Scene) -> Contribution | None:
-        take, read = self._take, await self._results(step.reads)
+    async def _contribute(self, take: Take, step: ContextStep, scene: Scene) -> Contribution | None:
+        read = await self._results(step.reads)
         scene = with_contributions(scene, read.items())
         progress = functools.partial(take.progress.set, step.name)
         moment = Moment(
