@@ -1,10 +1,10 @@
 """Where to go on reading each room after the bot has been away. Moves are saved together, so no turn waits for one."""
 
 import asyncio
-import itertools
 import logging
 import time
 
+from more_itertools import chunked
 from sqlalchemy import delete, select
 
 from innkeep.core.store.database import Database
@@ -64,8 +64,7 @@ class Bookmarks:
             log.exception("Bookmarks could not be saved")
 
     async def _write(self, moves: dict[str, str]) -> None:
-        left = iter(moves)
-        while rooms := list(itertools.islice(left, ROOMS_AT_ONCE)):
+        for rooms in chunked(moves, ROOMS_AT_ONCE):
             # The lock keeps a chat from being deleted under its new bookmark.
             current = select(Chat.id, Chat.room).where(Chat.room.in_(rooms)).with_for_update(read=True, key_share=True)
             async with self._db.write("bookmarks") as session:

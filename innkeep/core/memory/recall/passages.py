@@ -3,6 +3,8 @@
 import functools
 import re
 
+from innkeep.core.memory.recall.words import COMMON_WORDS
+
 LONGEST = 420  # A passage, by `size`.
 SHORTEST = 12  # A shorter sentence joins the next.
 
@@ -72,7 +74,7 @@ def traits(text: str) -> tuple[bool, bool, bool]:
     return asks(text), any(personal for personal, _ in found), any(timed for _, timed in found)
 
 
-@functools.lru_cache(30_000)
+@functools.lru_cache(COMMON_WORDS)
 def _traits_of_word(word: str) -> tuple[bool, bool]:
     """Most words have been seen before. A search of the whole text takes several times as long."""
     return bool(_PERSONAL.search(word)), bool(_TIMED.search(word))

@@ -11,6 +11,7 @@ from Stemmer import Stemmer
 
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # Thai, kana, Han and Hangul.
 LONGEST_WORD = 40
+COMMON_WORDS = 8000  # So many are cached. They make up most of any story.
 
 _WORD = re.compile(rf"[{UNSPACED}]+|[^\W_{UNSPACED}]{{1,{LONGEST_WORD}}}")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
@@ -80,7 +81,7 @@ def is_unspaced(word: str) -> bool:
     return bool(_UNSPACED.match(word))
 
 
-@functools.lru_cache(30_000)
+@functools.lru_cache(COMMON_WORDS)
 def _spaced_terms(written: str) -> tuple[int, ...]:
     """Of what stands between two spaces. Most of that has been seen before, capitals and commas and all."""
     return tuple(_term(piece) for word in words_of(written) for piece in _pieces(word))
