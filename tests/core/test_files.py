@@ -14,6 +14,7 @@ from innkeep.bot.cli.inspect import describe
 from innkeep.core.formats import png as chunks
 from innkeep.core.formats.cards import card_view
 from innkeep.core.formats.contents import Holds, Stored
+from innkeep.core.formats.decoding import write_json
 from innkeep.core.formats.lorebooks import WorldInfo
 from innkeep.core.formats.pictures import read_picture
 from innkeep.core.formats.presets import Preset
@@ -303,3 +304,8 @@ def test_any_damage_is_read_or_refused_clearly(sample, data):
     at, noise = data.draw(st.integers(0, len(sample))), data.draw(st.binary(min_size=1, max_size=4))
     with suppress(UserError):
         assert read_file(sample[:at] + noise + sample[at + len(noise) :], "file").documents
+
+
+def test_json_in_pieces_is_spelled_as_the_digests_of_stored_documents_were():
+    value = ["é", {"z": [{"b": 1.5, "a": None}] * 150, "a": {f"{n}": [n, {}] for n in range(150)}, "e": []}]
+    assert write_json(value, None, ensure_ascii=True, sort_keys=True) == json.dumps(value, sort_keys=True).encode()
