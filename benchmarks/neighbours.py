@@ -9,6 +9,7 @@ The fakes share the machine with the bot, so the first row shows how much of a d
 
 import argparse
 import asyncio
+import gc
 import itertools
 import json
 import statistics
@@ -236,6 +237,7 @@ def main() -> None:
     names = parser.parse_args().jobs or JOBS
     if unknown := set(names).difference(JOBS):
         parser.error(f"no such job: {', '.join(unknown)}")
+    gc.disable()  # Here, for the fakes, whose pauses of 80 ms would be put down to the bot.
     with tempfile.TemporaryDirectory() as home:
         asyncio.run(measure(names, Path(home)))
 
