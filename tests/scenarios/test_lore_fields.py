@@ -48,6 +48,14 @@ async def test_each_field_reaches_the_entry_that_is_played(table, name):
     assert [getattr(entry, played) for _, _, played, _ in CHANGES] == [value for *_, value in CHANGES]
 
 
+@on("terminal")
+async def test_an_imported_key_that_holds_a_chinese_comma_stays_whole_when_others_are_added(table):
+    await table.start(card(character_book=book(FERRY | {"keys": ["你好", "你好，世界"]})))
+    await table.command("lore edit", book="Mira", entry="0", field="keys", text="你好, 你好，世界，龙、虎")
+    (entry,) = next(each for each in (await table.inn.scenes.setup(CHAT)).books() if "Mira" in each.name).entries
+    assert entry.keys == ("你好", "你好，世界", "龙", "虎")
+
+
 async def test_a_rare_field_is_found_by_button_and_shown_once_it_is_in_use(table):
     await table.start(card(character_book=book(FERRY)))
     everyday = await table.command("lore edit", book="Mira", entry="ferry")

@@ -6,15 +6,15 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from innkeep.core.formats.cards import card_fields
-from innkeep.core.formats.loose import dig
+from innkeep.core.formats.loose import dig, texts
 from innkeep.core.formats.lorebooks import IN_EXTENSIONS, Logic
 from innkeep.core.library.patches import Path
 from innkeep.core.store.tables import Json
 from innkeep.errors import UserError
 
 NEXT_GREETING = "<NEXT>"
-# A /pattern/ may hold commas. Chinese has two of its own.
-KEYWORD = re.compile(r" *(/(?:\\.|[^\\/\n])+/[a-z]*(?= *(?:[,，、\n]|$))|[^,，、\n]+)")
+COMMAS = ",，、\n"  # Chinese has two of its own.
+PATTERN = r"/(?:\\.|[^\\/\n])+/[a-z]*"
 
 
 @dataclass(frozen=True)
@@ -42,8 +42,17 @@ class Keywords(Text):
     def show(self, value: Any) -> str:
         return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
 
-    def parse(self, text: str) -> list[str]:
-        return [word.strip() for word in KEYWORD.findall(text) if word.strip()]
+    def parse(self, text: str, whole: Collection[str] = ()) -> list[str]:
+        """Commas part them, except within a /pattern/ or one of `whole`."""
+        unbroken = "|".join([*map(re.escape, sorted(whole, key=len, reverse=True)), PATTERN])
+        found = re.findall(rf" *((?:{unbroken})(?= *(?:[{COMMAS}]|$))|[^{COMMAS}]+)", text)
+        return [word.strip() for word in found if word.strip()]
+
+    def write(self, holder: Json, text: str) -> None:
+        """SillyTavern lets a key hold a Chinese comma, and a change to its neighbours must not break it up."""
+        if text != self.read(holder):
+            whole = [each for each in texts(dig(holder, self.path)) if "，" in each or "、" in each]
+            put(holder, self.path, self.parse(text, whole))
 
 
 class Greetings(Text):
@@ -110,7 +119,7 @@ class OneOf(Text):
 class SomeOf(Keywords):
     choices: Mapping[str, Any] = field(default_factory=dict)
 
-    def parse(self, text: str) -> list[str]:
+    def parse(self, text: str, whole: Collection[str] = ()) -> list[str]:
         return [OneOf(self.path, choices=self.choices).parse(word) for word in super().parse(text)]
 
 
