@@ -41,6 +41,8 @@ class TypedInput:
         if not (match := COMMAND.match(text)) or match[1].lower() == EMOTE:
             return None
         name, rest = match[1].lower().replace("_", " "), text[match.end() :]
+        if not name.isascii() and "/" in rest:  # No command is named so, and "/тяжело вздохнул/" is an action.
+            return None
         words = rest.split(maxsplit=1)
         if words and (longer := f"{name} {words[0].lower()}") in self._names:
             name, rest = longer, "".join(words[1:])

@@ -56,7 +56,8 @@ async def test_what_was_meant_is_named(table):
     assert "no message #0" in (await table.command("edit", text="#0 Oh")).text
     assert "2d1" in str((await table.command("roll", dice="2д1"), await table.stored()))
     await table.command("hide", message="2")
-    await table.exchange("Well?", "Yes")
+    await table.exchange("/тяжело вздохнул/ Well?", "Yes")
+    assert "вздохнул" in table.prompt
     assert "Hello" not in table.prompt and "/7" not in table.prompt and "помощь" not in table.prompt
 
 
