@@ -6,6 +6,7 @@ import time
 import pytest
 from sqlalchemy import update
 
+from innkeep.adapters.room import DeliveryError
 from innkeep.bot.inn import open_inn
 from innkeep.bot.privacy import destinations
 from innkeep.core.privacy import exporting, stories
@@ -214,6 +215,17 @@ async def test_the_process_that_wrote_the_reply_forgets_its_prompt_when_another_
     async with open_inn(table.inn.config) as other:
         await other.privacy.erase([f"discord:{table.player.id}"])
     assert not await shows_it()
+
+
+@on("terminal")
+async def test_an_export_that_breaks_off_counts_once_a_part_has_arrived(table, monkeypatch):
+    async def breaking_off(*_):
+        yield b"The first part", False
+        raise DeliveryError("platform-failed", reason="blocked")
+
+    monkeypatch.setattr("innkeep.bot.commands.privacy.export", breaking_off)
+    answers = [await table.command("privacy export") for _ in range(4)]
+    assert "in an hour" in answers[-1].text
 
 
 @on("terminal")

@@ -43,23 +43,17 @@ async def export_data(call: Call) -> None:
     if (had := exports.get(call.person.id, 0)) >= MOST_EXPORTS:
         raise UserError("privacy-export-often", count=had)
     exports[call.person.id] = had + 1  # At once, so that those that are waiting count too.
+    number, parts = 1, export(call.inn.db, _names(call), words("privacy-read-me"))
     try:
-        await _send_export(call)
+        async with call.inn.privacy.exporting, aclosing(parts):
+            async for part, last in parts:
+                text = say("privacy-exported", count=number) if last else say("privacy-export-part", number=number)
+                await call.responder.answer(Answer(text, files=[File(f"innkeep-data-{number}.zip", part)]))
+                number += 1
     except Exception:
-        exports[call.person.id] = exports.get(call.person.id, 1) - 1
+        if number == 1:  # Once a part has arrived it counts, or refusing the last would get round the limit.
+            exports[call.person.id] = exports.get(call.person.id, 1) - 1
         raise
-
-
-async def _send_export(call: Call) -> None:
-    number = 0
-    async with (
-        call.inn.privacy.exporting,
-        aclosing(export(call.inn.db, _names(call), words("privacy-read-me"))) as parts,
-    ):
-        async for part, last in parts:
-            number += 1
-            text = say("privacy-exported", count=number) if last else say("privacy-export-part", number=number)
-            await call.responder.answer(Answer(text, files=[File(f"innkeep-data-{number}.zip", part)]))
 
 
 @command("privacy delete", Level.STRANGER)
