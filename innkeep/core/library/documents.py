@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import itertools
+import json
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -47,7 +48,11 @@ class NewDocument:
 
     def digest(self) -> str:
         """The name counts, because two books or presets may differ in nothing else."""
-        spelled = write_json([self.kind, self.name, self.body], None, ensure_ascii=True, sort_keys=True)
+        whole = [self.kind, self.name, self.body]
+        if is_large(self.body):  # The same spelling, more slowly, but other threads get their turn.
+            spelled = write_json(whole, None, ensure_ascii=True, sort_keys=True)
+        else:
+            spelled = json.dumps(whole, sort_keys=True).encode()
         return _digest(spelled + (self.image or b"") + (self.assets or b""))
 
 
