@@ -80,8 +80,10 @@ class Stored:
         """Returns the steps that take it back: none, if it changed nothing."""
         inverses: list[Patch] = []
         while rest := patch[len(inverses) :]:
-            if len(run := [*itertools.takewhile(self._is_on_entry, rest)]) > MANY:
-                inverses += await self._apply_to_rows(run)
+            if self.rehearsed and self.rehearsed.steps == rest[: len(self.rehearsed.steps)]:
+                inverses += await self._apply_to_rows(self.rehearsed)
+            elif len(run := [*itertools.takewhile(self._is_on_entry, rest)]) > MANY:
+                inverses += await self._apply_to_rows(await self._rewrite(run))
             else:
                 inverses += [await self._apply_one(operation) for operation in run or rest[:1]]
         return [step for steps in reversed(inverses) for step in steps]
@@ -103,8 +105,7 @@ class Stored:
         fresh = {seq: row for seq, row in new.items() if seq not in kept}
         return Rewrite(steps, [seq for seq in old if seq not in kept], fresh, inverses)
 
-    async def _apply_to_rows(self, steps: Patch) -> list[Patch]:
-        rewrite = self.rehearsed if self.rehearsed and self.rehearsed.steps == steps else await self._rewrite(steps)
+    async def _apply_to_rows(self, rewrite: Rewrite) -> list[Patch]:
         if gone := [{"gone": seq} for seq in rewrite.gone]:  # There may be more than one statement can name.
             connection = await self.session.connection()
             await connection.execute(delete(Entry).where(self._mine, Entry.seq == bindparam("gone")), gone)
