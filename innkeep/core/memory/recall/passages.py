@@ -12,6 +12,7 @@ SHORTEST = 12  # A shorter sentence joins the next.
 _ENDING = r"""[.!?…]["”»)*]{0,8}(?=\s)|[。！？]{1,8}[”」』）]{0,8}|\*(?=\s[A-ZА-Я"“«])|$"""
 _ACTION = r"\*[^*\n]{1,300}[.!?…。！？]\*"
 _SENTENCE = re.compile(rf"{_ACTION}|\S.{{0,300}}?(?:{_ENDING})|\S.{{0,300}}(?=\s)|\S.{{0,300}}", re.M)
+_WORD = re.compile(r"\w+")
 _QUESTION = re.compile("[?？]")
 _PERSONAL = re.compile(r"\b(?:i|me|my|we|our|я|мне|меня|мо[йяеёию]|мы|нас|наш\w*)\b|我", re.I)
 _REFERRING = re.compile(
@@ -70,7 +71,7 @@ def refers_back(text: str) -> bool:
 
 def traits(text: str) -> tuple[bool, bool, bool]:
     """Whether it asks, is personal, and tells a time."""
-    found = {*map(_traits_of_word, text.split())}
+    found = {*map(_traits_of_word, _WORD.findall(text.lower()))}
     return asks(text), any(personal for personal, _ in found), any(timed for _, timed in found)
 
 

@@ -55,7 +55,7 @@ def words_of(text: str) -> list[str]:
 def terms_of(text: str) -> list[int]:
     if _UNSPACED.search(text):
         return [*map(_term, chain.from_iterable(map(_pieces, words_of(text))))]
-    return [*chain.from_iterable(map(_spaced_terms, text.split()))]
+    return [*chain.from_iterable(map(_spaced_terms, words_of(text)))]
 
 
 def spelled_terms(text: str) -> dict[int, str]:
@@ -82,9 +82,8 @@ def is_unspaced(word: str) -> bool:
 
 
 @functools.lru_cache(COMMON_WORDS)
-def _spaced_terms(written: str) -> tuple[int, ...]:
-    """Of what stands between two spaces. Most of that has been seen before, capitals and commas and all."""
-    return tuple(_term(piece) for word in words_of(written) for piece in _pieces(word))
+def _spaced_terms(word: str) -> tuple[int, ...]:
+    return tuple(map(_term, _pieces(word)))
 
 
 def _pieces(word: str) -> Iterator[str]:
