@@ -1,5 +1,7 @@
 """From a card to a reply."""
 
+import asyncio
+
 from tests.rig import File, Reply
 from tests.samples import GREETING, book, card, png_card
 from tests.scenarios.conftest import EVERY_ROOM, SHARED, on
@@ -34,14 +36,14 @@ async def test_a_newcomer_reaches_a_first_reply_from_start(table):
 async def test_a_long_reply_streams_and_arrives_whole(table):
     await table.start()
     paragraphs = [" ".join(f"w{p}x{n}." for n in range(90)) for p in range(8)]
+    table.llm.tokens_per_second, previewed = 250, asyncio.Event()
+    table.llm.script(Reply("\n\n".join(paragraphs), stall_after=700, until=previewed.is_set))
+    await table.say("Tell me everything", wait=False)
+    await table.until(lambda: any("w0x0." in text and "w7x89." not in text for text in table.previews()))
+    previewed.set()
+    await table.settled()
 
-    def previewed():
-        return any("w0x0." in text and "w7x89." not in text for text in table.previews())
-
-    table.llm.tokens_per_second = 250
-    await table.exchange("Tell me everything", Reply("\n\n".join(paragraphs), stall_after=700, until=previewed))
-
-    assert previewed() and "\n\n".join(table.story[1:]) == "\n\n".join(paragraphs)
+    assert "\n\n".join(table.story[1:]) == "\n\n".join(paragraphs)
 
 
 async def test_a_reply_loses_its_label_and_ends_where_the_player_would_speak(table):
