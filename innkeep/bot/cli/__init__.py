@@ -3,6 +3,7 @@
 import argparse
 import gc
 import importlib
+import os
 import sys
 from pathlib import Path
 from types import ModuleType
@@ -52,6 +53,8 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def main() -> None:
+    # Before numpy loads. Its threads gain us nothing, and uvloop can hang waiting for them when it starts a program.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     with speaking(environment_locale()):
         _run(_parser().parse_args())
 

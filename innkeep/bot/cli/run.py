@@ -8,7 +8,7 @@ from argparse import Namespace
 from contextlib import AbstractAsyncContextManager, nullcontext
 
 from innkeep.bot.cli.models import at_the_keyboard, model_problem, tell, with_model_file
-from innkeep.bot.cli.process import before_stopping, run_until_stopped, settle_in
+from innkeep.bot.cli.process import before_stopping, run_until_stopped, serving_loop, settle_in
 from innkeep.bot.config import Config, load_config
 from innkeep.bot.control.reloading import Reread
 from innkeep.bot.host import Innkeeper
@@ -32,7 +32,7 @@ def main(arguments: Namespace) -> None:
     config.connections = {name: with_model_file(each) for name, each in config.connections.items()}
     set_up_logging(config.secrets, config.monitoring)
     with nullcontext() if config.database else only_bot(config.data_dir):
-        run_until_stopped(_serve(config, functools.partial(load_config, arguments.config)))
+        run_until_stopped(_serve(config, functools.partial(load_config, arguments.config)), serving_loop)
 
 
 async def _serve(config: Config, reread: Reread) -> None:
