@@ -18,7 +18,7 @@ from aiosqlite.context import contextmanager
 from innkeep.core.store.engines import WAIT_SECONDS
 
 ROWS_AHEAD = 500
-QUICK_SECONDS = 0.001  # Nearly every statement is done in a tenth of this.
+QUICK_SECONDS = 0.001  # Nearly every statement is done sooner.
 
 
 class _Cursor(aiosqlite.Cursor):
