@@ -4,6 +4,7 @@ import asyncio
 
 from innkeep.core.chats.bookmarks import Bookmarks
 from innkeep.core.chats.posts import Posts
+from innkeep.core.library.documents import Library
 from innkeep.core.text.notices import Notice
 from innkeep.core.turn import Turns
 from tests.rig import Reply
@@ -89,3 +90,18 @@ async def test_a_preview_that_a_crash_kept_from_being_recorded_is_taken_down(tab
     await table.until(lambda: preview.deleted)
     await table.settled()
     assert len(table.story) == 2 and table.story[1].startswith("Half") and not table.latest.buttons
+
+
+@on("discord-dm")
+async def test_a_command_that_is_under_way_ends_before_the_client_that_it_answers_through(table, monkeypatch):
+    under_way = []
+
+    async def for_ever(*_):
+        under_way.append(asyncio.current_task())
+        await asyncio.Event().wait()
+
+    monkeypatch.setattr(Library, "named", for_ever)
+    await table.fake.slash(table.host, table.room, "card show", card="Odile")
+    await table.until(lambda: under_way)
+    await table.close()
+    assert under_way[0].cancelled()

@@ -153,6 +153,10 @@ class DiscordAdapter(Adapter):
         await self.on_raw_reaction_add(event)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
+        """The library's own task would outlive the client, and go on calling through it."""
+        self._shared.background.spawn(self._interact(interaction))
+
+    async def _interact(self, interaction: discord.Interaction) -> None:
         if not interaction.channel_id:
             return
         room, data = (

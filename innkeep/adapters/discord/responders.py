@@ -43,6 +43,9 @@ class InteractionResponder(Responder):
         deferring = asyncio.create_task(self._defer())
         try:
             yield
+        except asyncio.CancelledError:  # Shutting down, which must not wait for Discord.
+            deferring.cancel()
+            raise
         finally:
             self._due.set()
             await deferring
