@@ -68,8 +68,8 @@ async def test_a_full_disk_or_an_absent_database_gives_a_notice_and_loses_nothin
         async with outage():
             out.set()
             await seat.sees("⚠️ The bot")
-            for text in ("Three", "Four"):
-                await seat.say(text)
+            await seat.fake.wait_reply(seat.room, "⚠️ The bot", after=await seat.say("Three"), timeout=PATIENCE)
+            await seat.say("Four")  # Behind one that is waiting, whether or not the outage has ended when it is heard.
             llm.responder = lambda _: Reply("Both of those")
         await llm.wait_for(lambda: "Four" in llm.requests[-1].prompt, PATIENCE)
         await seat.sees("Both of those")
