@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 from sqlalchemy import delete, select, true, update
 from sqlalchemy.ext.asyncio import AsyncSession
@@ -20,6 +21,7 @@ from innkeep.core.store.database import Database
 from innkeep.core.store.tables import Chat, Derived, Json, Message, Player, Post, Poster, Role, Status
 from innkeep.core.store.tables.squashes import Squash
 from innkeep.core.text.digests import digest
+from innkeep.errors import StorageError
 
 
 @dataclass(frozen=True)
@@ -47,9 +49,17 @@ class Change(NamedTuple):
     withdrawn: bool  # It left the inbox unanswered.
 
 
+@dataclass
+class _Line:
+    """The transactions that are waiting for one room."""
+
+    failure: StorageError | None = None  # The latest.
+
+
 class Inbox:
     def __init__(self, db: Database) -> None:
         self._db = db
+        self._lines: WeakValueDictionary[str, _Line] = WeakValueDictionary()
 
     async def receive(self, space: str, room: str, arrival: Arrival) -> Receipt | None:
         """Store a message for the room's chat. None means that the room has no chat."""
@@ -134,9 +144,17 @@ class Inbox:
     async def _in_room(self, room: str, post_id: str = "") -> AsyncIterator[AsyncSession]:
         """A transaction for the chat that a post belongs to, or else for the room's current one."""
         posted_in = select(Message.chat_id).join(Post).where(Post.room == room, Post.id == post_id)
-        async with self._db.write(room) as session:
-            await self._db.take_chat(session, posted_in if post_id else select(Chat.id).filter_by(room=room))
-            yield session
+        line = self._lines.setdefault(room, _Line())
+        earlier = line.failure
+        try:
+            async with self._db.write(room) as session:
+                if line.failure and line.failure is not earlier:  # Or it would pass one that has to try again.
+                    raise line.failure
+                await self._db.take_chat(session, posted_in if post_id else select(Chat.id).filter_by(room=room))
+                yield session
+        except StorageError as error:
+            line.failure = error
+            raise
 
 
 async def erase(session: AsyncSession, message: Message) -> None:
