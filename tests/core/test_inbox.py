@@ -18,6 +18,7 @@ async def test_a_message_does_not_pass_one_that_met_the_end_of_an_outage(db, mon
 
     async def fail_once(*_):
         monkeypatch.setattr(db, "take_chat", take_chat)
+        await asyncio.sleep(0)  # The second is waiting by now.
         raise StorageError("storage-away")
 
     monkeypatch.setattr(db, "take_chat", fail_once)
