@@ -18,7 +18,7 @@ STORY = [
 
 @on("terminal")
 async def test_extraction_and_deep_recall_on_llama_server(table, monkeypatch, real_server):
-    monkeypatch.setattr(tables, "PATIENCE", 900)
+    monkeypatch.setattr(tables, "PATIENCE", 1800)  # It may ramble to its limit, at a few tokens a second.
     monkeypatch.setattr("innkeep.core.memory.step.DEEP_SECONDS", 800)
     monkeypatch.setattr("innkeep.core.memory.step.MemoryStep.seconds", 850)
     table.settings["connections"]["tiny"] = {"kind": "llamacpp", "url": real_server("llamacpp")}
