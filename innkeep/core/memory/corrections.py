@@ -4,6 +4,7 @@ import asyncio
 import secrets
 from collections.abc import Mapping, Sequence
 
+from more_itertools import chunked
 from sqlalchemy import bindparam, delete, insert, select
 
 from innkeep.core.chats.settings import change_feature
@@ -96,8 +97,8 @@ async def replace_memory(db: Database, chat_id: int, entries: Sequence[Entry] = 
             await session.execute(delete(table).filter_by(chat_id=chat_id))
         noted = any(entry.source.first == NOWHERE for entry in entries)
         change_feature(await session.get_one(Chat, chat_id), NAME, noted=noted or None, whole=None)
-        for start in range(0, len(rows), ROWS_AT_A_TIME):
-            await (await session.connection()).execute(_INSERT, rows[start : start + ROWS_AT_A_TIME])
+        for some in chunked(rows, ROWS_AT_A_TIME):
+            await (await session.connection()).execute(_INSERT, some)
 
 
 def _setting(node_id: str, kind: NodeType, values: Mapping[str, str]) -> Correction:

@@ -71,7 +71,7 @@ class Environment:
         self.cast = list(scene.cast) if self.in_group else [Member(scene.card)]
         self.players = _players(scene)
         self.several_players = len(self.players) + len(scene.absent) > 1
-        self.shared_cast = scene.shares_cast
+        self.shared_cast = scene.shared_cast
         self.opening_names = self._opening_names()
         self.outlets: dict[str, str] = {}
 

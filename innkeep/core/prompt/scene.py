@@ -98,7 +98,7 @@ class Scene:
     length: int | None = None  # How many messages the whole story has, if `history` does not tell.
 
     @property
-    def shares_cast(self) -> bool:
+    def shared_cast(self) -> bool:
         """Whoever speaks, every member's card is in the prompt."""
         return self.preset.layout == "stable" and len(self.cast) > 1
 

@@ -22,7 +22,7 @@ class Use(Enum):
 
 def scripts_of(scene: Scene) -> dict[Use, list[RegexScript]]:
     """Those that run in it, in their order."""
-    cards = [member.card for member in scene.cast] if scene.shares_cast else [scene.card]
+    cards = [member.card for member in scene.cast] if scene.shared_cast else [scene.card]
     carried = [script for card in cards for script in card.extensions.regex_scripts]
     scripts = [*scene.scripts, *scene.preset.extensions.regex_scripts, *carried]
     usable = [script for script in scripts if script.pattern and not script.disabled]

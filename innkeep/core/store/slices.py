@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from typing import Any
 
+from more_itertools import chunked
 from sqlalchemy import ColumnElement, Delete, Integer, Table, Update, and_, bindparam, select, true, tuple_
 from sqlalchemy.ext.asyncio import AsyncSession
 
@@ -40,10 +41,10 @@ async def by_key(
         found = await (await session.connection()).stream(
             select(*table.primary_key).where(where).order_by(*table.primary_key)
         )
-        keys = [tuple(row) async for some in found.partitions(KEYS_AT_A_TIME) for row in some]
+        keys = [tuple(row) async for rows in found.partitions(KEYS_AT_A_TIME) for row in rows]
     reuses_ids = table.autoincrement_column is not None and not table.dialect_options["sqlite"]["autoincrement"]
-    for start in range(0, len(keys), size):  # A reused id may have passed to someone else's row by its turn.
-        yield and_(_among(table, keys[start : start + size]), where if reuses_ids else true())
+    for some in chunked(keys, size):  # A reused id may have passed to someone else's row by its turn.
+        yield and_(_among(table, some), where if reuses_ids else true())
 
 
 def _among(table: Table, keys: Sequence[tuple[Any, ...]]) -> ColumnElement[bool]:
